@@ -1,0 +1,63 @@
+//! The module, frame by frame. It shares the list of waits with the planner and nothing else, so
+//! it can judge a schedule.
+
+use super::drift::Fps;
+use super::{WAITS_MS, waits_until_check};
+use crate::rules::{Move, ROUNDS};
+
+/// Frame lengths in microseconds, each off by up to 30%.
+#[derive(Debug)]
+pub struct Frames {
+    mean_us: u64,
+    random: fastrand::Rng,
+}
+
+impl Frames {
+    pub fn new(fps: Fps, seed: u64) -> Self {
+        Self { mean_us: 1_000_000 / u64::from(fps.get()), random: fastrand::Rng::with_seed(seed) }
+    }
+
+    pub fn next_us(&mut self) -> u64 {
+        self.mean_us * self.random.u64(700..=1300) / 1000
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Signal {
+    Checked { round: usize, played: Option<Move> },
+    Struck { round: usize },
+    Solved,
+}
+
+/// One run, from its starting press.
+#[derive(Debug)]
+pub struct Module {
+    answer: [Move; ROUNDS],
+    waits_done: usize,
+    due_us: u64,
+    lost: Option<usize>,
+}
+
+impl Module {
+    pub fn start(answer: [Move; ROUNDS]) -> Self {
+        Self { answer, waits_done: 0, due_us: u64::from(WAITS_MS[0]) * 1000, lost: None }
+    }
+
+    /// Runs the frame at `now_us` from the starting press. A strike or a solve ends the run.
+    pub fn frame(&mut self, now_us: u64, held: Option<Move>) -> Option<Signal> {
+        if now_us < self.due_us {
+            return None;
+        }
+        if let Some(round) = self.lost {
+            return Some(Signal::Struck { round });
+        }
+        self.waits_done += 1;
+        let Some(&wait) = WAITS_MS.get(self.waits_done) else {
+            return Some(Signal::Solved);
+        };
+        self.due_us = now_us + u64::from(wait) * 1000;
+        let round = (0..ROUNDS).find(|&round| waits_until_check(round) == self.waits_done)?;
+        self.lost = (held != Some(self.answer[round])).then_some(round);
+        Some(Signal::Checked { round, played: held })
+    }
+}

@@ -1,0 +1,196 @@
+use super::*;
+use crate::rules::Move::{self, Paper, Rock, Scissors};
+
+/// The hardest kind of answer: a change before every round.
+const ANSWER: [Move; 5] = [Rock, Paper, Scissors, Rock, Paper];
+
+fn fps(rate: u32) -> Fps {
+    Fps::new(rate).unwrap()
+}
+
+fn given(rate: u32) -> FrameRate {
+    FrameRate::Given(fps(rate))
+}
+
+fn checks(timeline: &Timeline) -> [u32; 5] {
+    timeline.rounds.map(|round| round.check_ms)
+}
+
+fn holds(timeline: &Timeline) -> [(u32, u32); 5] {
+    timeline.holds(ANSWER.map(Some)).map(|hold| (hold.press_ms, hold.release_ms))
+}
+
+/// Plays one run, and gives each signal with its time. `heard` can react to a check.
+fn play(
+    mut holds: [(u32, u32); 5],
+    mut frame_us: impl FnMut() -> u64,
+    mut heard: impl FnMut(usize, u32) -> Option<[(u32, u32); 5]>,
+) -> Vec<(u32, Signal)> {
+    let (mut module, mut now_us, mut signals) = (Module::start(ANSWER), 0, Vec::new());
+    while now_us < 30_000_000 {
+        now_us += frame_us();
+        let now = (now_us / 1000) as u32;
+        let held = holds.iter().position(|&(press, release)| (press..release).contains(&now));
+        let Some(signal) = module.frame(now_us, held.map(|round| ANSWER[round])) else { continue };
+        signals.push((now, signal));
+        let Signal::Checked { round, .. } = signal else { break };
+        holds = heard(round, now).unwrap_or(holds);
+    }
+    signals
+}
+
+fn wins(holds: [(u32, u32); 5], rate: u32, runs: u64) -> u64 {
+    let won = |&seed: &u64| {
+        let mut frames = Frames::new(fps(rate), seed * 1000 + u64::from(rate));
+        play(holds, || frames.next_us(), |_, _| None).last().unwrap().1 == Signal::Solved
+    };
+    (0..runs).filter(won).count() as u64
+}
+
+#[test]
+fn nominal_times_are_the_measured_ones() {
+    let timeline = Timeline::new(FrameRate::Unknown);
+    assert_eq!(timeline.rounds.map(|it| it.white_ms), [3730, 5331, 6782, 8150, 9474]);
+    assert_eq!(timeline.rounds.map(|it| it.grey_ms), [4105, 5688, 7136, 8480, 9818]);
+    assert_eq!(checks(&timeline), [4513, 6070, 7485, 8788, 10138]);
+    assert_eq!(timeline.solve_ms, 10797);
+    let strikes = [0, 1, 2, 3, 4].map(|round| earliest_retry_ms(round) - 3026);
+    assert_eq!(strikes, [4973, 6450, 7833, 9116, 10472]);
+}
+
+#[test]
+fn checks_drift_with_the_frame_rate() {
+    assert_eq!(checks(&Timeline::new(given(144))), [4542, 6118, 7542, 8861, 10229]);
+    assert_eq!(checks(&Timeline::new(given(60))), [4633, 6217, 7650, 8983, 10367]);
+    assert_eq!(checks(&Timeline::new(given(30))), [4767, 6367, 7833, 9200, 10600]);
+}
+
+#[test]
+fn the_model_checks_strikes_and_solves_on_time() {
+    let blind = holds(&Timeline::new(FrameRate::Unknown));
+    let times = |holds| play(holds, || 1000, |_, _| None).iter().map(|it| it.0).collect::<Vec<_>>();
+    assert_eq!(times(blind), [4513, 6070, 7485, 8788, 10138, 10797]);
+
+    let mut lets_go = blind;
+    lets_go[1] = (0, 0);
+    assert_eq!(
+        play(lets_go, || 1000, |_, _| None)[1..],
+        [(6070, Signal::Checked { round: 1, played: None }), (6450, Signal::Struck { round: 1 })]
+    );
+}
+
+#[test]
+fn frames_vary_by_thirty_percent() {
+    let mut frames = Frames::new(fps(100), 1);
+    let lengths: Vec<_> = (0..10_000).map(|_| frames.next_us()).collect();
+    assert_eq!((lengths.iter().min(), lengths.iter().max()), (Some(&7000), Some(&13_000)));
+}
+
+#[test]
+fn narrow_holds_around_the_nominal_checks_lose() {
+    let narrow = checks(&Timeline::new(FrameRate::Unknown)).map(|at| (at - 150, at + 150));
+    assert_eq!(wins(narrow, 60, 100), 0);
+}
+
+#[test]
+fn a_blind_schedule_wins_from_20_to_360_fps() {
+    let blind = holds(&Timeline::new(FrameRate::Unknown));
+    assert_eq!(wins(blind, 20, 2000), 2000);
+    for rate in 21..=360 {
+        assert_eq!(wins(blind, rate, 5), 5, "{rate} fps");
+    }
+}
+
+#[test]
+fn a_schedule_for_a_given_rate_wins_from_10_to_360_fps() {
+    for rate in 10..=360 {
+        let planned = holds(&Timeline::new(given(rate)));
+        let runs = if rate < 15 { 1000 } else { 5 };
+        assert_eq!(wins(planned, rate, runs), runs, "{rate} fps");
+        let steady = play(planned, || 1_000_000_u64.div_ceil(rate.into()), |_, _| None);
+        assert_eq!(steady.last().unwrap().1, Signal::Solved, "a steady {rate} fps");
+    }
+}
+
+#[test]
+fn holds_are_placed_midway_between_the_ranges_of_the_checks() {
+    // Worked from the formulas in docs/timing.md, not from this code.
+    assert_eq!(
+        holds(&Timeline::new(FrameRate::Unknown)),
+        [(0, 5451), (5601, 7001), (7151, 8422), (8572, 9810), (9960, 11823)]
+    );
+    assert_eq!(
+        holds(&Timeline::new(given(60))),
+        [(0, 5332), (5482, 6853), (7003, 8247), (8397, 9607), (9757, 11138)]
+    );
+}
+
+#[test]
+fn only_different_buttons_need_travel_time() {
+    let moves = [Some(Rock), Some(Rock), Some(Paper), None, None];
+    for rate in [FrameRate::Unknown, given(1), given(10), given(10_000)] {
+        let holds = Timeline::new(rate).holds(moves);
+        let gaps: Vec<_> = holds.windows(2).map(|it| it[1].press_ms - it[0].release_ms).collect();
+        assert_eq!((holds[0].press_ms, gaps), (0, vec![0, 150, 150, 150]));
+    }
+}
+
+#[test]
+fn anchoring_wins_a_slow_game_that_blind_play_often_loses() {
+    let blind = Timeline::new(FrameRate::Unknown);
+    assert!(wins(holds(&blind), 12, 200) < 190);
+    for seed in 0..200 {
+        let (mut timeline, mut frames) = (blind, Frames::new(fps(12), seed));
+        let anchor = |round, at| {
+            timeline.anchor(round, at, 0);
+            Some(holds(&timeline))
+        };
+        let outcome = play(holds(&blind), || frames.next_us(), anchor);
+        assert_eq!(outcome.last().unwrap().1, Signal::Solved, "seed {seed}");
+        assert!((8..=18).contains(&timeline.rate.fps().unwrap().get()), "{:?}", timeline.rate);
+    }
+}
+
+#[test]
+fn a_check_sets_its_round_and_replans_the_rest() {
+    let mut timeline = Timeline::new(FrameRate::Unknown);
+    timeline.anchor(1, 6070 + 275, 0);
+    assert_eq!(timeline.rate, FrameRate::Measured(fps(30)));
+    assert_eq!(checks(&timeline), [4513, 6345, 7828, 9200, 10619]);
+    assert_eq!((timeline.rounds[1].white_ms, timeline.rounds[1].grey_ms), (5572, 5946));
+    assert_eq!((timeline.rounds[2].white_ms, timeline.rounds[2].grey_ms), (7091, 7462));
+    assert_eq!(timeline.solve_ms, 11312);
+    assert_eq!(holds(&timeline)[1..3], [(5601, 6980), (7130, 8426)]);
+}
+
+#[test]
+fn only_a_possible_delay_teaches_a_rate() {
+    let learned = |at, paused| {
+        let mut timeline = Timeline::new(given(60));
+        timeline.anchor(0, at, paused);
+        assert_eq!(timeline.rounds[0].check_ms, at);
+        timeline.rate
+    };
+    assert_eq!(learned(4512, 0), given(60));
+    assert_eq!(learned(4513, 0), FrameRate::Measured(fps(1000)));
+    assert_eq!(learned(4513 + 1236, 0), FrameRate::Measured(fps(5)));
+    assert_eq!(learned(4513 + 1500, 0), given(60));
+    assert_eq!(learned(4513 + 103, 0), given(60));
+    assert_eq!(learned(4513 + 206 + 9000, 9000), FrameRate::Measured(fps(30)));
+}
+
+#[test]
+fn a_far_too_early_check_keeps_the_rounds_in_order() {
+    let mut timeline = Timeline::new(FrameRate::Unknown);
+    timeline.anchor(2, 1000, 0);
+    assert_eq!(checks(&timeline)[..3], [925, 925, 1000]);
+    assert_eq!(holds(&timeline)[..3], [(0, 850), (1000, 1000), (1000, 1576)]);
+}
+
+#[test]
+fn a_pause_delays_only_what_is_to_come() {
+    let mut timeline = Timeline::new(FrameRate::Unknown);
+    timeline.delay(6070, 1000);
+    assert_eq!(checks(&timeline), [4513, 6070, 8485, 9788, 11138]);
+    assert_eq!((timeline.solve_ms, timeline.end_ms()), (11797, 12823));
+}
