@@ -1,2 +1,4 @@
 mod rules;
 mod fanfare;
+mod notation;
+mod wire;

@@ -1,0 +1,176 @@
+//! From a frame's text to a request, or to an error that names the field.
+
+use std::fmt;
+
+use serde::de::{DeserializeOwned, Error, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::{Map, Value};
+
+use super::failure::{ErrorCode, Failure};
+use super::fields::RequestId;
+use super::requests::{BombState, Request, Solve};
+use crate::notation::words;
+
+type Object = Map<String, Value>;
+
+/// A failure, with the request's id if that much could be read.
+#[derive(Debug)]
+pub struct Refusal {
+    pub id: Option<RequestId>,
+    pub failure: Failure,
+}
+
+pub fn decode(text: &str) -> Result<Request, Refusal> {
+    // Serde's tagged enums are quick but lose the path, so anything unusual is read again.
+    if text.starts_with('{')
+        && let Ok(request) = serde_json::from_str(text)
+    {
+        return Ok(request);
+    }
+    let mut object =
+        parse_object(text).map_err(|failure| Refusal { id: loose_id(text), failure })?;
+    let id = object.get("id").and_then(|id| RequestId::deserialize(id).ok());
+    let kind = object.shift_remove("type");
+    request(kind.as_ref().and_then(Value::as_str), object)
+        .map_err(|failure| Refusal { id, failure })
+}
+
+/// The id of a message that is JSON but repeats a field.
+fn loose_id(text: &str) -> Option<RequestId> {
+    RequestId::deserialize(serde_json::from_str::<Value>(text).ok()?.get("id")?).ok()
+}
+
+fn request(kind: Option<&str>, fields: Object) -> Result<Request, Failure> {
+    let unknown = |message| Failure::new(ErrorCode::UnknownType, "type", message);
+    let kind = kind.ok_or_else(|| {
+        unknown(format!("a message needs a type: {}", words::list(&Request::TYPES, "or")))
+    })?;
+    match Request::TYPES.into_iter().find(|name| words::same(kind, name)) {
+        Some("bomb_state") => payload(fields).map(Request::BombState),
+        Some("module_event") => payload(fields).map(Request::ModuleEvent),
+        Some("subscribe") => payload(fields).map(Request::Subscribe),
+        Some("unsubscribe") => payload(fields).map(Request::Unsubscribe),
+        Some("clear") => payload(fields).map(Request::Clear),
+        Some("ping") => payload(fields).map(Request::Ping),
+        Some("duel") => payload(fields).map(Request::Duel),
+        Some("solve") => payload(fields).map(Request::Solve),
+        _ => Err(unknown(words::none_of(kind, &Request::TYPES))),
+    }
+}
+
+/// Reads one whole bomb from a `bomb_state` or `solve` message, whose `type` may be left out.
+pub fn decode_bomb(text: &str) -> Result<Solve, Failure> {
+    let mut object = parse_object(text)?;
+    let kind = object.shift_remove("type");
+    let implied = if object.contains_key("rules") { "solve" } else { "bomb_state" };
+    match request(kind.as_ref().map_or(Some(implied), Value::as_str), object)? {
+        Request::Solve(solve) => Ok(solve),
+        Request::BombState(BombState { id, edgework, buttons, fps, .. }) => Ok(Solve {
+            id,
+            edgework: edgework.flatten(),
+            buttons: buttons.flatten(),
+            fps: fps.flatten(),
+            rules: None,
+        }),
+        _ => Err(Failure::invalid("type", "only bomb_state and solve describe a bomb")),
+    }
+}
+
+fn payload<T: DeserializeOwned>(fields: Object) -> Result<T, Failure> {
+    serde_path_to_error::deserialize(Value::Object(fields)).map_err(|error| {
+        let path = error.path().to_string();
+        let message = error.inner().to_string();
+        if let Some(field) = message.strip_prefix("missing field `") {
+            let field = field.trim_end_matches('`');
+            return Failure::invalid(field, format!("this message needs the field `{field}`"));
+        }
+        let code = if message.starts_with("unknown field") {
+            ErrorCode::UnknownField
+        } else {
+            ErrorCode::InvalidField
+        };
+        let message = message
+            .replace("expected a sequence", "expected a list in [ ]")
+            .replace("expected a boolean", "expected true or false")
+            .replace("type: sequence", "type: list")
+            .replace("type: map", "type: object");
+        Failure::new(code, path.trim_start_matches('.'), message)
+    })
+}
+
+fn parse_object(text: &str) -> Result<Object, Failure> {
+    let invalid = |cause: &dyn fmt::Display| {
+        let message = format!("expected one JSON object, such as {{\"type\": \"ping\"}}: {cause}");
+        Failure::new(ErrorCode::InvalidJson, "", message)
+    };
+    match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
+        Ok(SnakeCased(Value::Object(object))) => Ok(object),
+        Ok(_) => Err(invalid(&"this is another kind of value")),
+        Err(error) => Err(invalid(&error)),
+    }
+}
+
+/// `PortPlates`, `portPlates`, `PORT_PLATES` and `port-plates` all become `port_plates`.
+fn snake_case(key: &str) -> String {
+    let mut name = String::with_capacity(key.len());
+    let mut after_lower_case = false;
+    for character in key.trim().chars() {
+        if character.is_ascii_uppercase() && after_lower_case {
+            name.push('_');
+        }
+        after_lower_case = character.is_ascii_lowercase();
+        name.push(if "- ".contains(character) { '_' } else { character.to_ascii_lowercase() });
+    }
+    name
+}
+
+/// JSON with its keys in snake case. A repeated key is an error, where `Value` would keep the last.
+struct SnakeCased(Value);
+
+impl<'de> Deserialize<'de> for SnakeCased {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_any(SnakeCaser).map(Self)
+    }
+}
+
+struct SnakeCaser;
+
+macro_rules! pass_scalars {
+    ($($method:ident $type:ty),+) => {$(
+        fn $method<E>(self, value: $type) -> Result<Value, E> {
+            Ok(value.into())
+        }
+    )+};
+}
+
+impl<'de> Visitor<'de> for SnakeCaser {
+    type Value = Value;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("JSON")
+    }
+
+    pass_scalars!(visit_bool bool, visit_i64 i64, visit_u64 u64, visit_f64 f64, visit_str &str);
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
+        let mut list = Vec::new();
+        while let Some(SnakeCased(item)) = items.next_element()? {
+            list.push(item);
+        }
+        Ok(Value::Array(list))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
+        let mut object = Object::new();
+        while let Some((key, SnakeCased(value))) = entries.next_entry::<String, _>()? {
+            if object.insert(snake_case(&key), value).is_some() {
+                return Err(Error::custom(format!("the field {key:?} is given twice")));
+            }
+        }
+        Ok(Value::Object(object))
+    }
+}

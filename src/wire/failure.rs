@@ -1,0 +1,56 @@
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::notation::printable;
+
+/// Keeps an error that quotes its input short.
+const MAX_CHARS: usize = 600;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
+pub enum ErrorCode {
+    InvalidJson,
+    UnknownType,
+    UnknownField,
+    InvalidField,
+    ImpossibleBoard,
+    UnknownModule,
+    LimitReached,
+    ReadOnly,
+}
+
+/// A request was refused, and changed nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
+pub struct Failure {
+    pub code: ErrorCode,
+    /// The field at fault, such as `edgework.port_plates[0]`. Empty for the message as a whole.
+    pub path: String,
+    pub message: String,
+    /// In typed text, the first character at fault and the one after the last, in code points.
+    pub span: Option<[usize; 2]>,
+}
+
+impl Failure {
+    pub fn new(code: ErrorCode, path: &str, message: impl fmt::Display) -> Self {
+        let tidy = |text: &str| printable(text).chars().take(MAX_CHARS).collect();
+        Self { code, path: tidy(path), message: tidy(&message.to_string()), span: None }
+    }
+
+    pub fn invalid(path: &str, message: impl fmt::Display) -> Self {
+        Self::new(ErrorCode::InvalidField, path, message)
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.path.is_empty() {
+            write!(out, "{}: ", self.path)?;
+        }
+        out.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Failure {}

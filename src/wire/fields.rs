@@ -1,0 +1,275 @@
+//! Field types that check themselves as they are read, so that an error gets the field's path.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Error, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+
+use crate::fanfare::Fps;
+use crate::notation::is_unprintable;
+use crate::rules::{self, Edgework};
+
+const MAX_ID_CHARS: usize = 64;
+
+/// Absent leaves a value as it was, and `Some(None)` makes it unknown.
+pub type Patch<T> = Option<Option<T>>;
+
+pub(super) fn patch<'de, D, T>(input: D) -> Result<Patch<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Deserialize<'de>,
+{
+    Option::deserialize(input).map(Some)
+}
+
+/// As [`patch`], for an object. Serde would also take a list, and assign its items by position.
+pub(super) fn object_patch<'de, D, T>(input: D) -> Result<Patch<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Deserialize<'de>,
+{
+    match Option::deserialize(input)? {
+        None => Ok(Some(None)),
+        Some(TextOr::Parts(parts)) => Ok(Some(Some(parts))),
+        Some(TextOr::Text(_)) => Err(Error::custom("expected an object, not text")),
+    }
+}
+
+pub(super) fn read_text<'de, D: Deserializer<'de>, T>(
+    input: D,
+    expected: &'static str,
+    read: impl FnOnce(&str) -> Result<T, String>,
+) -> Result<T, D::Error> {
+    struct Text<F>(&'static str, F);
+
+    impl<T, F: FnOnce(&str) -> Result<T, String>> Visitor<'_> for Text<F> {
+        type Value = T;
+
+        fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+            out.write_str(self.0)
+        }
+
+        fn visit_str<E: Error>(self, text: &str) -> Result<T, E> {
+            self.1(text).map_err(E::custom)
+        }
+    }
+    input.deserialize_str(Text(expected, read))
+}
+
+/// Reads a whole number within `range`. It may be written as `2.0`, as some languages do.
+fn read_whole<'de, D: Deserializer<'de>>(
+    input: D,
+    what: &str,
+    range: std::ops::RangeInclusive<u64>,
+) -> Result<u64, D::Error> {
+    let whole = Value::deserialize(input)?.as_f64().filter(|it| it.fract() == 0.0 && *it >= 0.0);
+    whole.map(|it| it as u64).filter(|it| range.contains(it)).ok_or_else(|| {
+        let (least, most) = range.into_inner();
+        Error::custom(format!("expected {what}: a whole number from {least} to {most}"))
+    })
+}
+
+fn checked_name(text: &str, most: usize) -> Result<&str, String> {
+    let text = text.trim();
+    if !(1..=most).contains(&text.chars().count()) || text.contains(is_unprintable) {
+        return Err(format!("expected 1 to {most} characters, with no control codes"));
+    }
+    Ok(text)
+}
+
+/// Either a line as people write it, or its parts.
+#[derive(Debug)]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
+#[cfg_attr(test, schemars(untagged, inline), ts(untagged))]
+pub enum TextOr<T> {
+    Text(String),
+    Parts(T),
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for TextOr<T> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        struct Either<T>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Either<T> {
+            type Value = TextOr<T>;
+
+            fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+                out.write_str("an object")
+            }
+
+            fn visit_str<E: Error>(self, text: &str) -> Result<TextOr<T>, E> {
+                Ok(TextOr::Text(text.to_owned()))
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<TextOr<T>, A::Error> {
+                T::deserialize(MapAccessDeserializer::new(map)).map(TextOr::Parts)
+            }
+        }
+        input.deserialize_any(Either(PhantomData))
+    }
+}
+
+/// Echoed by the one reply to a request.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
+pub enum RequestId {
+    Integer(#[cfg_attr(test, schemars(with = "i64"), ts(type = "number"))] serde_json::Number),
+    Text(String),
+}
+
+impl<'de> Deserialize<'de> for RequestId {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        match Value::deserialize(input)? {
+            Value::Number(number) if !number.is_f64() => Ok(Self::Integer(number)),
+            Value::String(text) if text.chars().count() <= 4 * MAX_ID_CHARS => Ok(Self::Text(text)),
+            _ => Err(Error::custom(format!(
+                "expected an integer, or text of at most {} characters",
+                4 * MAX_ID_CHARS
+            ))),
+        }
+    }
+}
+
+/// Names a bomb, or a module on one: 1 to 64 characters with no control codes.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
+pub struct Id(#[cfg_attr(test, schemars(length(min = 1, max = 64)))] Arc<str>);
+
+impl Id {
+    /// For names that we make ourselves, which need no check.
+    pub fn of(name: impl fmt::Display) -> Self {
+        Self(name.to_string().into())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Default for Id {
+    fn default() -> Self {
+        Self("1".into())
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl Serialize for Id {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(&self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Id {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        match Value::deserialize(input)? {
+            Value::Number(number) if !number.is_f64() => Ok(Self::of(number)),
+            Value::String(text) => {
+                Ok(Self(checked_name(&text, MAX_ID_CHARS).map_err(Error::custom)?.into()))
+            }
+            _ => Err(Error::custom("expected a name such as \"1\"")),
+        }
+    }
+}
+
+/// Six letters and digits, at least one of them a digit.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
+pub struct Serial(
+    #[cfg_attr(test, schemars(with = "String", pattern("^[A-Za-z0-9]{6}$")), ts(type = "string"))]
+    pub rules::Serial,
+);
+
+impl<'de> Deserialize<'de> for Serial {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        read_text(input, "text such as \"2V5BQ9\"", |text| {
+            text.parse().map(Self).map_err(|error| format!("{error}"))
+        })
+    }
+}
+
+/// An indicator's label or a port's name.
+#[derive(Clone, Debug)]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
+pub struct Label(#[cfg_attr(test, schemars(length(min = 1, max = 32)))] pub String);
+
+impl<'de> Deserialize<'de> for Label {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        read_text(input, "a name in quotes", |text| {
+            checked_name(text, Edgework::MAX_LABEL_CHARS).map(|name| Self(name.to_owned()))
+        })
+    }
+}
+
+/// The game's frames per second. A fraction is rounded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
+pub struct FramesPerSecond(
+    #[cfg_attr(test, schemars(with = "f64", range(min = 1, max = 10_000)), ts(type = "number"))]
+    pub Fps,
+);
+
+impl FramesPerSecond {
+    fn new(rate: Option<f64>) -> Result<Self, String> {
+        let fps = rate.filter(|&it| it >= 1.0).and_then(|it| Fps::new(it.round() as u32));
+        let (least, most) = Fps::RANGE.into_inner();
+        fps.map(Self).ok_or_else(|| format!("expected frames per second, from {least} to {most}"))
+    }
+}
+
+impl std::str::FromStr for FramesPerSecond {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Self::new(text.trim().parse().ok())
+    }
+}
+
+impl Serialize for FramesPerSecond {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_u32(self.0.get())
+    }
+}
+
+impl<'de> Deserialize<'de> for FramesPerSecond {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        Self::new(Value::deserialize(input)?.as_f64()).map_err(Error::custom)
+    }
+}
+
+macro_rules! whole_number {
+    ($(#[$doc:meta])* $type:ident($inner:ty), $what:literal, $least:literal ..= $most:expr) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
+        pub struct $type(#[cfg_attr(test, schemars(range(min = $least, max = $most)))] pub $inner);
+
+        impl<'de> Deserialize<'de> for $type {
+            fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+                read_whole(input, $what, $least..=u64::from($most)).map(|it| Self(it as $inner))
+            }
+        }
+    };
+}
+
+whole_number!(
+    /// The number of cells in one battery holder.
+    Cells(u8), "the cells in one holder", 0..=Edgework::MAX_CELLS
+);
+whole_number!(
+    /// A round of the tournament, from 1.
+    Round(u8), "a round", 1..=5_u8
+);
+whole_number!(
+    /// Integer milliseconds.
+    Milliseconds(u64), "milliseconds", 0..=9_007_199_254_740_991_u64
+);

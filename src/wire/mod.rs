@@ -1,0 +1,27 @@
+//! The messages of protocol 1. The doc comments on these types become the published schemas.
+
+mod decode;
+mod failure;
+mod fields;
+mod names;
+mod requests;
+mod responses;
+mod schedule;
+mod working;
+
+pub use decode::{Refusal, decode, decode_bomb};
+pub use failure::{ErrorCode, Failure};
+pub use fields::{FramesPerSecond, Id, Patch, TextOr};
+pub use names::*;
+pub use requests::*;
+pub use responses::*;
+pub use schedule::*;
+pub use working::Working;
+
+pub const PROTOCOL: u32 = 1;
+
+/// The longest message that a client may send.
+pub const MAX_MESSAGE_BYTES: usize = 64 * 1024;
+
+#[cfg(test)]
+pub mod generated;

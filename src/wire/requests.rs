@@ -1,0 +1,186 @@
+//! What clients send.
+
+use serde::Deserialize;
+
+use super::fields::{
+    Cells, FramesPerSecond, Id, Label, Milliseconds, Patch, RequestId, Round, Serial, TextOr,
+    object_patch, patch,
+};
+use super::names::{Color, EventKind, Played, Position, Rules, Topic};
+
+/// Declares objects that refuse unknown fields.
+macro_rules! strict_objects {
+    ($($object:item)+) => {$(
+        #[derive(Debug, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS), ts(optional_fields = nullable))]
+        $object
+    )+};
+}
+
+/// A message from a client to the daemon.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
+pub enum Request {
+    BombState(BombState),
+    ModuleEvent(ModuleEvent),
+    Subscribe(Subscribe),
+    Unsubscribe(Unsubscribe),
+    Clear(Clear),
+    Ping(Ping),
+    Duel(Duel),
+    Solve(Solve),
+}
+
+impl Request {
+    pub(super) const TYPES: [&str; 8] = [
+        "bomb_state",
+        "module_event",
+        "subscribe",
+        "unsubscribe",
+        "clear",
+        "ping",
+        "duel",
+        "solve",
+    ];
+
+    pub const fn take_id(&mut self) -> Option<RequestId> {
+        match self {
+            Self::BombState(BombState { id, .. })
+            | Self::ModuleEvent(ModuleEvent { id, .. })
+            | Self::Subscribe(Subscribe { id, .. })
+            | Self::Unsubscribe(Unsubscribe { id })
+            | Self::Clear(Clear { id, .. })
+            | Self::Ping(Ping { id })
+            | Self::Duel(Duel { id, .. })
+            | Self::Solve(Solve { id, .. }) => id.take(),
+        }
+    }
+}
+
+strict_objects! {
+    /// Tells what is known of a bomb and one module on it. The reply is a `schedule`.
+    /// At every depth, an absent field is left as it was and `null` makes it unknown.
+    pub struct BombState {
+        pub id: Option<RequestId>,
+        /// `"1"` if absent.
+        pub bomb: Option<Id>,
+        /// `"1"` if absent.
+        pub module: Option<Id>,
+        /// Shared by the modules of the bomb.
+        #[serde(default, deserialize_with = "patch")]
+        pub edgework: Patch<TextOr<EdgeworkPatch>>,
+        #[serde(default, deserialize_with = "patch")]
+        pub buttons: Patch<TextOr<ButtonsPatch>>,
+        /// Shared by the modules of the bomb.
+        #[serde(default, deserialize_with = "patch")]
+        pub fps: Patch<FramesPerSecond>,
+        /// Whether the reply includes the working.
+        pub working: Option<bool>,
+    }
+
+    /// An empty list means that the bomb has none.
+    pub struct EdgeworkPatch {
+        #[serde(default, deserialize_with = "patch", alias = "serial_number")]
+        pub serial: Patch<Serial>,
+        #[serde(default, deserialize_with = "patch")]
+        pub battery_holders: Patch<Vec<Cells>>,
+        #[serde(default, deserialize_with = "patch")]
+        pub indicators: Patch<Vec<IndicatorState>>,
+        /// The ports of each plate.
+        #[serde(default, deserialize_with = "patch")]
+        pub port_plates: Patch<Vec<Vec<Label>>>,
+    }
+
+    #[serde(expecting = "an object such as {\"label\": \"BOB\", \"lit\": true}")]
+    pub struct IndicatorState {
+        pub label: Option<Label>,
+        /// Without it, the bomb's indicators count as unknown.
+        pub lit: Option<bool>,
+    }
+
+    pub struct ButtonsPatch {
+        #[serde(default, deserialize_with = "object_patch")]
+        pub rock: Patch<ButtonPatch>,
+        #[serde(default, deserialize_with = "object_patch")]
+        pub paper: Patch<ButtonPatch>,
+        #[serde(default, deserialize_with = "object_patch")]
+        pub scissors: Patch<ButtonPatch>,
+    }
+
+    pub struct ButtonPatch {
+        #[serde(default, deserialize_with = "patch")]
+        pub position: Patch<Position>,
+        #[serde(default, deserialize_with = "patch", alias = "colour")]
+        pub color: Patch<Color>,
+    }
+
+    /// Reports something that happened on a module. The reply is a `schedule`.
+    pub struct ModuleEvent {
+        pub id: Option<RequestId>,
+        /// `"1"` if absent.
+        pub bomb: Option<Id>,
+        /// `"1"` if absent.
+        pub module: Option<Id>,
+        pub event: EventKind,
+        /// When it happened, on the daemon's clock. Now, if neither this nor `ago_ms` is given.
+        pub at: Option<Milliseconds>,
+        /// How long ago it happened, for a client that does not track the daemon's clock.
+        pub ago_ms: Option<Milliseconds>,
+        /// For `checked` and `struck`. Inferred from the time if absent.
+        pub round: Option<Round>,
+        /// For `checked` and `struck`.
+        pub played: Option<Played>,
+    }
+
+    /// Asks for a `snapshot`, then for every change. It replaces any earlier subscription.
+    pub struct Subscribe {
+        pub id: Option<RequestId>,
+        /// Only this bomb.
+        pub bomb: Option<Id>,
+        /// Only modules of this name.
+        pub module: Option<Id>,
+        /// All of them if absent.
+        pub topics: Option<Vec<Topic>>,
+    }
+
+    /// Ends the subscription. The reply is `unsubscribed`.
+    pub struct Unsubscribe {
+        pub id: Option<RequestId>,
+    }
+
+    /// Forgets one module, one bomb or everything. The reply is `cleared`.
+    pub struct Clear {
+        pub id: Option<RequestId>,
+        pub bomb: Option<Id>,
+        /// Needs `bomb`.
+        pub module: Option<Id>,
+    }
+
+    /// Asks for the daemon's clock. The reply is a `pong`.
+    pub struct Ping {
+        pub id: Option<RequestId>,
+    }
+
+    /// Resolves two shapes. The reply is a `duel_result`.
+    pub struct Duel {
+        pub id: Option<RequestId>,
+        pub first: String,
+        pub second: String,
+        /// An odd number of shapes, each beating the half of the others that follows it.
+        /// Rock-Paper-Scissors-Lizard-Spock if absent.
+        pub circle: Option<Vec<String>>,
+    }
+
+    /// Solves a bomb without storing it or telling anyone. The reply is a `solution`.
+    pub struct Solve {
+        pub id: Option<RequestId>,
+        pub edgework: Option<TextOr<EdgeworkPatch>>,
+        pub buttons: Option<TextOr<ButtonsPatch>>,
+        /// The daemon's own setting if absent.
+        pub fps: Option<FramesPerSecond>,
+        /// The daemon's own setting if absent.
+        pub rules: Option<Rules>,
+    }
+}

@@ -1,0 +1,128 @@
+//! What the daemon sends.
+
+use serde::Serialize;
+
+use super::failure::Failure;
+use super::fields::{Id, RequestId};
+use super::names::{Move, Rules, Winner};
+use super::schedule::{Answer, Schedule};
+
+/// Declares types that the daemon writes.
+macro_rules! outgoing {
+    ($($type:item)+) => {$(
+        #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+        #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
+        $type
+    )+};
+}
+pub(super) use outgoing;
+
+/// A message from the daemon to a client.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
+pub struct ServerMessage<'a> {
+    #[serde(flatten)]
+    pub body: &'a Response,
+    /// Only on the reply to a request that had one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub id: Option<&'a RequestId>,
+}
+
+impl Response {
+    pub fn encode(&self, id: Option<&RequestId>) -> String {
+        // Room for a schedule, which would otherwise grow its buffer five times.
+        let mut text = Vec::with_capacity(if let Self::Schedule(_) = self { 2048 } else { 256 });
+        serde_json::to_writer(&mut text, &ServerMessage { body: self, id })
+            .expect("messages hold only text keys and integers");
+        String::from_utf8(text).expect("JSON is UTF-8")
+    }
+}
+
+impl ModuleName {
+    /// Whether this is among the modules that an optional bomb and module name narrow down to.
+    pub fn matches(&self, bomb: Option<&Id>, module: Option<&Id>) -> bool {
+        bomb.is_none_or(|it| *it == self.bomb) && module.is_none_or(|it| *it == self.module)
+    }
+}
+
+outgoing! {
+    #[serde(tag = "type", rename_all = "snake_case")]
+    pub enum Response {
+        Hello(Hello),
+        Schedule(Box<Schedule>),
+        Snapshot(Snapshot),
+        Beat(BeatPush),
+        Cleared(Cleared),
+        Log(LogStatus),
+        Unsubscribed,
+        Pong(Pong),
+        DuelResult(DuelResult),
+        Solution(Box<Answer>),
+        Error(Failure),
+    }
+
+    /// The first message on every connection.
+    pub struct Hello {
+        pub protocol: u32,
+        /// The daemon's clock: monotonic, and equal to Unix time when the daemon started.
+        pub now: u64,
+        pub rules: Rules,
+        /// Whether this connection is barred from changing anything.
+        pub read_only: bool,
+        pub log: LogState,
+    }
+
+    /// Everything that the subscription covers, in place of whatever the client held before.
+    pub struct Snapshot {
+        pub now: u64,
+        pub log: LogState,
+        pub schedules: Vec<Schedule>,
+    }
+
+    /// The module is checking a round now. It is sent once per round and run.
+    pub struct BeatPush {
+        pub bomb: Id,
+        pub module: Id,
+        pub round: usize,
+        pub r#move: Option<Move>,
+        pub opponent_move: Option<Move>,
+        pub check_at: u64,
+    }
+
+    /// These modules are gone.
+    pub struct Cleared {
+        pub modules: Vec<ModuleName>,
+    }
+
+    #[derive(PartialOrd, Ord)]
+    pub struct ModuleName {
+        pub bomb: Id,
+        pub module: Id,
+    }
+
+    /// The daemon found or lost the game's log.
+    pub struct LogStatus {
+        pub log: LogState,
+    }
+
+    /// `waiting` means that the daemon is looking for a log that is not there.
+    #[derive(Copy, Default, serde::Deserialize)]
+    #[serde(rename_all = "snake_case")]
+    pub enum LogState {
+        #[default]
+        Off,
+        Waiting,
+        Following,
+    }
+
+    pub struct Pong {
+        pub now: u64,
+    }
+
+    pub struct DuelResult {
+        pub first: String,
+        pub second: String,
+        pub winner: Winner,
+    }
+}

@@ -1,0 +1,160 @@
+//! The state of one module, as clients see it.
+
+use super::fields::Id;
+use super::names::{Color, Missing, Move, Played, Position, Rules, Status};
+use super::responses::outgoing;
+use super::working::Working;
+
+outgoing! {
+    /// The whole state of one module. It replaces any schedule with a lower revision.
+    pub struct Schedule {
+        pub bomb: Id,
+        pub module: Id,
+        /// Rises with every change, across all modules.
+        pub revision: u64,
+        pub status: Status,
+        #[serde(flatten)]
+        pub answer: Answer,
+        /// The starting press, while running or paused.
+        pub started_at: Option<u64>,
+        /// While the game is paused. Later times will move when it resumes.
+        pub paused_at: Option<u64>,
+        /// How long this run has been paused so far. The beats already allow for it.
+        pub paused_ms: u32,
+        /// While struck: when a press starts the fanfare again.
+        pub ready_at: Option<u64>,
+        /// How the last run ended, until the next one starts.
+        pub outcome: Option<Outcome>,
+    }
+
+    /// The moves for one bomb and board, and when to hold them.
+    pub struct Answer {
+        /// `null` for a move that is not known yet.
+        pub moves: [Option<Move>; 5],
+        pub missing: Vec<Missing>,
+        pub source: Source,
+        pub rules: Rules,
+        pub beats: [Beat; 5],
+        /// When the module is expected to turn green.
+        pub solve_ms: u32,
+        /// The frame rate that the beats allow for.
+        pub fps: Option<u32>,
+        /// Whether `fps` was learned from reported checks.
+        pub fps_measured: bool,
+        pub warnings: Vec<Warning>,
+        pub serial: Option<String>,
+        /// The edgework as understood. Sent back as it is, it gives the same edgework.
+        pub edgework: String,
+        pub buttons: Buttons,
+        /// What follows the module's code in a Twitch Plays command.
+        pub twitch: Option<String>,
+        /// Only where it was asked for.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub working: Option<Box<Working>>,
+    }
+
+    /// Where the moves come from: our own solving, the same with the game's log agreeing, or the
+    /// game's log alone.
+    #[derive(Copy)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Source {
+        Computed,
+        Confirmed,
+        Log,
+    }
+
+    /// One round. Times ending in `_ms` count from the starting press.
+    pub struct Beat {
+        pub round: usize,
+        pub r#move: Option<Move>,
+        pub position: Option<Position>,
+        pub color: Option<Color>,
+        pub opponent: Option<Contestant>,
+        /// The button that lights at the check.
+        pub opponent_move: Option<Move>,
+        /// The first count-in: all buttons flash white.
+        pub white_ms: u32,
+        /// The second count-in: all buttons flash grey.
+        pub grey_ms: u32,
+        pub press_ms: u32,
+        /// The best estimate of the check, or its real time once reported.
+        pub check_ms: u32,
+        /// Equal to the next `press_ms` where the move repeats: keep holding.
+        pub release_ms: u32,
+        /// `started_at` plus `check_ms`.
+        pub check_at: Option<u64>,
+        /// Whether this check of the current run was reported.
+        pub checked: bool,
+        pub played: Option<Played>,
+    }
+
+    pub struct Contestant {
+        pub seed: u8,
+        /// A letter, `#`, or `!` for the Wizard.
+        pub symbol: char,
+    }
+
+    pub struct Buttons {
+        pub rock: Button,
+        pub paper: Button,
+        pub scissors: Button,
+    }
+
+    pub struct Button {
+        pub position: Option<Position>,
+        /// Given, or implied by the other two.
+        pub color: Option<Color>,
+    }
+
+    pub struct Warning {
+        pub code: WarningCode,
+        pub message: String,
+    }
+
+    #[derive(Copy)]
+    #[serde(rename_all = "snake_case")]
+    pub enum WarningCode {
+        ManualDiffers,
+        LogMismatch,
+        LogOnly,
+        OddSerial,
+        UnknownPort,
+        LowFrameRate,
+        ChangedMidRun,
+        EventIgnored,
+        EdgeworkKept,
+        EdgeworkIncomplete,
+    }
+
+    pub struct Outcome {
+        pub result: RunResult,
+        pub at: u64,
+        /// The round of a strike, if it can be told.
+        pub round: Option<usize>,
+        /// The likeliest cause of a strike.
+        pub cause: Option<StrikeCause>,
+        pub message: String,
+    }
+
+    /// `unreported` means that the fanfare ran out and nobody said how it ended.
+    #[derive(Copy)]
+    #[serde(rename_all = "snake_case")]
+    pub enum RunResult {
+        Solved,
+        Struck,
+        Stopped,
+        Unreported,
+    }
+
+    #[derive(Copy)]
+    #[serde(rename_all = "snake_case")]
+    pub enum StrikeCause {
+        NothingHeld,
+        ChangedLate,
+        ChangedEarly,
+        WrongButton,
+        WrongAnswer,
+        Unknown,
+    }
+}

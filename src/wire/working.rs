@@ -1,0 +1,111 @@
+//! Every step from the edgework to the moves.
+
+use super::names::{Color, Move};
+use super::responses::outgoing;
+use crate::rules::{self, ROUNDS, Solution};
+
+outgoing! {
+    /// Our own working, as far as it is known.
+    pub struct Working {
+        /// The 32 contestants by seed: `*` is the player, `-` a guest and `!` the Wizard.
+        pub key: Option<String>,
+        /// The contestants left after each of rounds 1 to 4. Empty without a serial.
+        pub survivors: Vec<String>,
+        /// The five rounds. Empty without a serial.
+        pub bracket: Vec<BracketRound>,
+        /// What the player's opponent plays in round 4.
+        pub furthest_up: Option<Move>,
+        /// What the Wizard's opponent plays in round 4.
+        pub furthest_left: Option<Move>,
+        pub wizard_moves: [Option<Move>; 5],
+        /// The Wizard's last move is these eight, condensed.
+        pub wizard_list: [WizardEntry; 8],
+    }
+
+    /// Neighbours play each other, and the winners make up the next round.
+    pub struct BracketRound {
+        pub seeds: Vec<u8>,
+        pub moves: Vec<Option<Move>>,
+    }
+
+    pub struct WizardEntry {
+        pub basis: Basis,
+        /// The red, yellow and blue numbers, where the entry is a Pick RYB.
+        pub numbers: Option<[i32; 3]>,
+        pub color: Option<Color>,
+        pub r#move: Option<Move>,
+        /// Whether the module and the printed manual disagree on this entry.
+        pub manual_differs: bool,
+    }
+
+    /// What an entry of the Wizard's list is worked out from.
+    #[derive(Copy)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Basis {
+        WizardMoves,
+        Batteries,
+        Cells,
+        SerialLetters,
+        SerialDigits,
+        Adjacency,
+        PortPlates,
+        PlayerMoves,
+    }
+}
+
+impl Basis {
+    const ALL: [Self; 8] = [
+        Self::WizardMoves,
+        Self::Batteries,
+        Self::Cells,
+        Self::SerialLetters,
+        Self::SerialDigits,
+        Self::Adjacency,
+        Self::PortPlates,
+        Self::PlayerMoves,
+    ];
+
+    pub const fn description(self) -> &'static str {
+        match self {
+            Self::WizardMoves => "the Wizard's moves, condensed",
+            Self::Batteries => "AA holders, -1, D holders",
+            Self::Cells => "corners, centre x 5, edges",
+            Self::SerialLetters => "letters in ROCK, PAER, SIZX",
+            Self::SerialDigits => "digits in 089, 135, 267",
+            Self::Adjacency => "how the buttons touch",
+            Self::PortPlates => "parallel/serial plates, -1, others",
+            Self::PlayerMoves => "what beats your moves, condensed",
+        }
+    }
+}
+
+impl From<&Solution> for Working {
+    fn from(solution: &Solution) -> Self {
+        let named = |gesture: Option<rules::Move>| gesture.map(Move::from);
+        let round_of = |round: usize, seeds: &[u8]| BracketRound {
+            seeds: seeds.to_vec(),
+            moves: (0..seeds.len()).map(|place| named(solution.move_at(round, place))).collect(),
+        };
+        let bracket = solution.bracket.as_ref();
+        Self {
+            key: bracket.map(|it| it.key.to_string()),
+            survivors: (1..ROUNDS).filter_map(|round| Some(bracket?.symbols(round))).collect(),
+            bracket: (0..ROUNDS)
+                .filter_map(|round| Some(round_of(round, bracket?.seeds(round))))
+                .collect(),
+            furthest_up: named(solution.furthest_up),
+            furthest_left: named(solution.furthest_left),
+            wizard_moves: solution.wizard_moves.map(named),
+            wizard_list: std::array::from_fn(|index| {
+                let entry = solution.wizard_list[index];
+                WizardEntry {
+                    basis: Basis::ALL[index],
+                    numbers: entry.pick.map(|pick| pick.0),
+                    color: entry.color.map(Color::from),
+                    r#move: named(entry.gesture),
+                    manual_differs: entry.depends_on_ruleset(),
+                }
+            }),
+        }
+    }
+}
