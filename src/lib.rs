@@ -2,3 +2,4 @@ mod rules;
 mod fanfare;
 mod notation;
 mod wire;
+mod engine;

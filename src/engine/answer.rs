@@ -1,0 +1,123 @@
+//! From what is known of a module to the answer that clients get.
+
+use super::run::Run;
+use super::{Settings, patch, warnings};
+use crate::fanfare::{FrameRate, Timeline};
+use crate::notation::{edgework_text, twitch_moves};
+use crate::rules::{self, Board, Edgework, Move, ROUNDS, Ruleset, Solution};
+use crate::wire::{self, Answer, Beat, Buttons, Contestant, Failure, Rules, Solve, Source};
+
+/// The moves to play, and what they rest on.
+pub struct Verdict {
+    pub moves: [Option<Move>; ROUNDS],
+    pub rules: Rules,
+    pub solution: Solution,
+    /// The solution under the other rules, where the last move is known to differ.
+    pub rival: Option<Solution>,
+}
+
+impl Default for Verdict {
+    fn default() -> Self {
+        Self::new(&Edgework::default(), Board::default(), Rules::Game)
+    }
+}
+
+impl Verdict {
+    pub fn new(edgework: &Edgework, board: Board, rules: Rules) -> Self {
+        let solution = rules::solve(edgework, board, rules.into());
+        let other = if rules == Rules::Game { Ruleset::Manual } else { Ruleset::Game };
+        let differs = solution.wizard_list.iter().any(rules::Entry::depends_on_ruleset);
+        let rival = differs.then(|| rules::solve(edgework, board, other));
+        let rival = rival.filter(|it| it.moves[4].is_some() && solution.moves[4].is_some());
+        Self { moves: solution.moves, rules, solution, rival }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        !self.moves.contains(&None)
+    }
+
+    pub fn follows_wrong_manual(&self) -> bool {
+        self.rules == Rules::Manual && self.rival.is_some()
+    }
+}
+
+/// All that an answer is made from.
+pub struct Situation<'a> {
+    pub edgework: &'a Edgework,
+    pub board: Board,
+    pub verdict: &'a Verdict,
+    /// For the next run.
+    pub rate: FrameRate,
+    pub run: Option<&'a Run>,
+}
+
+impl Situation<'_> {
+    pub fn answer(&self, with_working: bool) -> Answer {
+        let Self { edgework, board, verdict, run, .. } = *self;
+        let timeline = run.map_or_else(|| Timeline::new(self.rate), |run| run.timeline);
+        let missing = verdict.solution.missing().filter(|_| !verdict.is_complete());
+        let [rock, paper, scissors] = Move::ALL.map(|gesture| button(board, gesture));
+        Answer {
+            moves: verdict.moves.map(|gesture| gesture.map(Into::into)),
+            missing: missing.map(Into::into).collect(),
+            source: Source::Computed,
+            rules: verdict.rules,
+            beats: self.beats(&timeline),
+            solve_ms: timeline.solve_ms,
+            fps: timeline.rate.fps().map(|fps| fps.get()),
+            fps_measured: matches!(timeline.rate, FrameRate::Measured(_)),
+            warnings: warnings::standing(self, timeline.rate),
+            serial: edgework.serial.map(|serial| serial.to_string()),
+            edgework: edgework_text(edgework),
+            buttons: Buttons { rock, paper, scissors },
+            twitch: twitch_moves(&verdict.moves),
+            working: with_working.then(|| Box::new((&verdict.solution).into())),
+        }
+    }
+
+    fn beats(&self, timeline: &Timeline) -> [Beat; ROUNDS] {
+        let holds = timeline.holds(self.verdict.moves);
+        std::array::from_fn(|round| {
+            let (gesture, times) = (self.verdict.moves[round], timeline.rounds[round]);
+            let button = gesture.map(|gesture| button(self.board, gesture));
+            let check = self.run.and_then(|run| run.checks[round]);
+            Beat {
+                round: round + 1,
+                r#move: gesture.map(Into::into),
+                position: button.as_ref().and_then(|it| it.position),
+                color: button.and_then(|it| it.color),
+                opponent: self.verdict.solution.bracket.as_ref().map(|bracket| {
+                    let seed = bracket.seeds(round)[1];
+                    Contestant { seed, symbol: bracket.key.symbol(seed).into() }
+                }),
+                opponent_move: gesture.map(|gesture| gesture.prey().into()),
+                white_ms: times.white_ms,
+                grey_ms: times.grey_ms,
+                press_ms: holds[round].press_ms,
+                check_ms: times.check_ms,
+                release_ms: holds[round].release_ms,
+                check_at: self.run.map(|run| run.check_at(round)),
+                checked: check.is_some(),
+                played: check.flatten(),
+            }
+        })
+    }
+}
+
+fn button(board: Board, gesture: Move) -> wire::Button {
+    let button = board.button(gesture);
+    wire::Button { position: button.position.map(Into::into), color: button.color.map(Into::into) }
+}
+
+/// Solves a bomb that is not stored anywhere.
+pub fn solve_once(request: Solve, settings: Settings) -> Result<Answer, Failure> {
+    let (mut edgework, mut notes) = (Edgework::default(), Vec::new());
+    patch::edgework(request.edgework.map(Some), &mut notes)?.apply(&mut edgework);
+    let board = patch::board(request.buttons.map(Some), Board::default())?;
+    let verdict = Verdict::new(&edgework, board, request.rules.unwrap_or(settings.rules));
+    let rate = Settings { fps: request.fps.or(settings.fps), ..settings }.rate();
+    let situation = Situation { edgework: &edgework, board, verdict: &verdict, rate, run: None };
+    let mut answer = situation.answer(true);
+    answer.warnings.append(&mut notes);
+    Ok(answer)
+}

@@ -1,0 +1,69 @@
+//! Who is connected, and who wants what.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::ClientId;
+use crate::wire::{Id, ModuleName, Subscribe, Topic};
+
+#[derive(Default)]
+pub struct Clients {
+    read_only: BTreeSet<ClientId>,
+    subscriptions: BTreeMap<ClientId, Subscription>,
+}
+
+pub struct Subscription {
+    bomb: Option<Id>,
+    module: Option<Id>,
+    topics: [bool; Topic::ALL.len()],
+}
+
+impl Subscription {
+    pub fn new(request: Subscribe) -> Self {
+        let wanted = request.topics.as_deref().unwrap_or(Topic::ALL);
+        let topics = std::array::from_fn(|index| wanted.contains(&Topic::ALL[index]));
+        Self { bomb: request.bomb, module: request.module, topics }
+    }
+
+    pub fn covers(&self, name: &ModuleName) -> bool {
+        name.matches(self.bomb.as_ref(), self.module.as_ref())
+    }
+
+    pub const fn has(&self, topic: Topic) -> bool {
+        self.topics[topic as usize]
+    }
+
+    /// The form in which this client takes schedules, if it takes them.
+    pub fn schedule_topic(&self) -> Option<Topic> {
+        [Topic::Working, Topic::Schedule].into_iter().find(|&topic| self.has(topic))
+    }
+}
+
+impl Clients {
+    pub fn add(&mut self, client: ClientId, read_only: bool) {
+        self.remove(client);
+        if read_only {
+            self.read_only.insert(client);
+        }
+    }
+
+    pub fn remove(&mut self, client: ClientId) {
+        self.read_only.remove(&client);
+        self.unsubscribe(client);
+    }
+
+    pub fn is_read_only(&self, client: ClientId) -> bool {
+        self.read_only.contains(&client)
+    }
+
+    pub fn subscribe(&mut self, client: ClientId, subscription: Subscription) {
+        self.subscriptions.insert(client, subscription);
+    }
+
+    pub fn unsubscribe(&mut self, client: ClientId) {
+        self.subscriptions.remove(&client);
+    }
+
+    pub fn audience(&self, wants: impl Fn(&Subscription) -> bool) -> Vec<ClientId> {
+        self.subscriptions.iter().filter(|(_, it)| wants(it)).map(|(&client, _)| client).collect()
+    }
+}

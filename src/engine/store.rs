@@ -1,0 +1,234 @@
+//! The bombs and their modules, and which of them have news.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Settings;
+use super::answer::Verdict;
+use super::run::{Event, Ignored, Progress};
+use crate::fanfare::FrameRate;
+use crate::rules::{Board, Edgework, Move, ROUNDS, Serial};
+use crate::wire::{ErrorCode, Failure, Id, ModuleName};
+
+pub const MAX_BOMBS: usize = 256;
+pub const MAX_MODULES: usize = 1024;
+
+#[derive(Default)]
+pub struct Bomb {
+    pub edgework: Edgework,
+    pub rate: FrameRate,
+    pub modules: BTreeMap<Id, Module>,
+}
+
+#[derive(Default)]
+pub struct Module {
+    /// Unique for the life of the engine.
+    pub number: u64,
+    pub revision: u64,
+    pub board: Board,
+    pub progress: Progress,
+    /// The serial and board that `verdict` is for.
+    judged: (Option<Serial>, Board),
+    pub verdict: Verdict,
+    /// What the terminal last showed.
+    pub announced: Option<(Option<Serial>, [Option<Move>; ROUNDS], Board)>,
+    pub outcome_is_news: bool,
+}
+
+/// What subscribers have yet to hear.
+#[derive(Default)]
+pub struct News {
+    pub changed: BTreeSet<ModuleName>,
+    pub beats: Vec<(ModuleName, usize)>,
+    pub removed: Vec<ModuleName>,
+}
+
+pub struct Store {
+    settings: Settings,
+    bombs: BTreeMap<Id, Bomb>,
+    module_count: usize,
+    revision: u64,
+    /// The modules that have a deadline, so that idle ones cost nothing.
+    timed: BTreeMap<ModuleName, u64>,
+    pub news: News,
+}
+
+impl Store {
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            settings,
+            bombs: BTreeMap::new(),
+            module_count: 0,
+            revision: 0,
+            timed: BTreeMap::new(),
+            news: News::default(),
+        }
+    }
+
+    pub fn bomb(&self, id: &Id) -> Option<&Bomb> {
+        self.bombs.get(id)
+    }
+
+    pub fn get(&self, name: &ModuleName) -> Option<(&Bomb, &Module)> {
+        let bomb = self.bombs.get(&name.bomb)?;
+        Some((bomb, bomb.modules.get(&name.module)?))
+    }
+
+    pub fn module_mut(&mut self, name: &ModuleName) -> Option<&mut Module> {
+        self.bombs.get_mut(&name.bomb)?.modules.get_mut(&name.module)
+    }
+
+    /// Every module, oldest first.
+    pub fn names(&self) -> Vec<ModuleName> {
+        let mut numbered = Vec::with_capacity(self.module_count);
+        for (bomb, Bomb { modules, .. }) in &self.bombs {
+            numbered.extend(modules.iter().map(|(id, module)| {
+                (module.number, ModuleName { bomb: bomb.clone(), module: id.clone() })
+            }));
+        }
+        numbered.sort_unstable();
+        numbered.into_iter().map(|(_, name)| name).collect()
+    }
+
+    /// Creates the module, and its bomb, unless they exist.
+    pub fn ensure(&mut self, name: &ModuleName) -> Result<(), Failure> {
+        if self.get(name).is_some() {
+            return Ok(());
+        }
+        let full = |path: &str, most: usize| {
+            let message = format!("the daemon holds at most {most} {path}s; clear some first");
+            Err(Failure::new(ErrorCode::LimitReached, path, message))
+        };
+        if self.bombs.len() == MAX_BOMBS && self.bomb(&name.bomb).is_none() {
+            return full("bomb", MAX_BOMBS);
+        }
+        if self.module_count == MAX_MODULES {
+            return full("module", MAX_MODULES);
+        }
+        self.module_count += 1;
+        let module = Module { number: self.revision, ..Module::default() };
+        self.bombs
+            .entry(name.bomb.clone())
+            .or_default()
+            .modules
+            .insert(name.module.clone(), module);
+        self.touch(name);
+        Ok(())
+    }
+
+    /// Edits a bomb. `edit` returns whether it changed anything.
+    pub fn edit_bomb(&mut self, id: &Id, edit: impl FnOnce(&mut Bomb) -> bool) {
+        let Some(bomb) = self.bombs.get_mut(id) else { return };
+        if edit(bomb) {
+            for module in bomb.modules.keys().cloned().collect::<Vec<_>>() {
+                self.touch(&ModuleName { bomb: id.clone(), module });
+            }
+        }
+    }
+
+    /// Edits a module. `edit` returns whether it changed anything.
+    pub fn edit_module(&mut self, name: &ModuleName, edit: impl FnOnce(&mut Module) -> bool) {
+        if self.module_mut(name).is_some_and(edit) {
+            self.touch(name);
+        }
+    }
+
+    pub fn remove(&mut self, name: &ModuleName) {
+        let Some(bomb) = self.bombs.get_mut(&name.bomb) else { return };
+        if bomb.modules.remove(&name.module).is_none() {
+            return;
+        }
+        if bomb.modules.is_empty() {
+            self.bombs.remove(&name.bomb);
+        }
+        self.module_count -= 1;
+        self.timed.remove(name);
+        self.news.changed.remove(name);
+        self.news.removed.push(name.clone());
+    }
+
+    /// Applies an event to a module's run, and keeps the frame rate that it shows.
+    pub fn report(&mut self, name: &ModuleName, event: Event, now: u64) -> Result<(), Ignored> {
+        self.judge(name);
+        let rate = self.bomb(&name.bomb).map_or(FrameRate::Unknown, |bomb| self.rate_of(bomb));
+        let Some(module) = self.module_mut(name) else { return Ok(()) };
+        let beat = module.progress.apply(event, now, rate, &module.verdict)?;
+        module.outcome_is_news = event.ends_run();
+        let learned =
+            module.progress.run().map(|run| run.timeline.rate).filter(|_| event.is_check());
+
+        self.news.beats.extend(beat.map(|round| (name.clone(), round)));
+        self.touch(name);
+        if let Some(learned @ FrameRate::Measured(_)) = learned {
+            self.edit_bomb(&name.bomb, |bomb| {
+                std::mem::replace(&mut bomb.rate, learned) != learned
+            });
+        }
+        self.schedule_timer(name);
+        // An event that was reported late can have set a deadline in the past.
+        self.advance(now);
+        Ok(())
+    }
+
+    pub fn rate_of(&self, bomb: &Bomb) -> FrameRate {
+        match bomb.rate {
+            FrameRate::Unknown => self.settings.rate(),
+            known => known,
+        }
+    }
+
+    pub fn deadline(&self) -> Option<u64> {
+        self.timed.values().min().copied()
+    }
+
+    /// Does everything that is due by `now`, in order of time.
+    pub fn advance(&mut self, now: u64) {
+        while let Some((name, _)) =
+            self.timed.iter().filter(|(_, due)| **due <= now).min_by_key(|(_, due)| **due)
+        {
+            let name = name.clone();
+            let Some(module) = self.module_mut(&name) else { return };
+            match module.progress.expire() {
+                Some(round) => self.news.beats.push((name.clone(), round)),
+                None => self.touch(&name),
+            }
+            self.schedule_timer(&name);
+        }
+    }
+
+    fn schedule_timer(&mut self, name: &ModuleName) {
+        match self.get(name).and_then(|(_, module)| module.progress.deadline()) {
+            Some(due) => self.timed.insert(name.clone(), due),
+            None => self.timed.remove(name),
+        };
+    }
+
+    /// Gives the module a new revision, once per batch of news.
+    fn touch(&mut self, name: &ModuleName) {
+        if self.news.changed.insert(name.clone()) {
+            self.revision += 1;
+            let revision = self.revision;
+            self.module_mut(name).into_iter().for_each(|module| module.revision = revision);
+        }
+    }
+
+    /// Solves the module anew. It follows a whole batch of edits, so that no half-applied update
+    /// is ever taken for an answer.
+    pub fn judge(&mut self, name: &ModuleName) {
+        let Some(Bomb { edgework, modules, .. }) = self.bombs.get_mut(&name.bomb) else { return };
+        let Some(module) = modules.get_mut(&name.module) else { return };
+        let verdict = Verdict::new(edgework, module.board, self.settings.rules);
+        let (serial, board) =
+            std::mem::replace(&mut module.judged, (edgework.serial, module.board));
+        let is_another = serial.is_some_and(|_| serial != edgework.serial)
+            || Move::ALL.into_iter().any(|gesture| {
+                let was = board.button(gesture).position;
+                was.is_some() && was != module.board.button(gesture).position
+            });
+        let mut pairs = module.verdict.moves.into_iter().zip(verdict.moves);
+        module.progress.revise(is_another, pairs.any(|(old, new)| old.is_some() && old != new));
+        module.verdict = verdict;
+        if is_another {
+            self.schedule_timer(name);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Things that a person should know about an answer.
+
+use super::answer::{Situation, Verdict};
+use crate::fanfare::{Fps, FrameRate};
+use crate::notation::words;
+use crate::rules::{Edgework, Port, Serial};
+use crate::wire::{Rules, Warning, WarningCode};
+
+/// More would bury the others, and swell every push.
+const MAX_PORTS_NAMED: usize = 3;
+
+/// The warnings that hold for as long as the state does.
+pub fn standing(situation: &Situation<'_>, rate: FrameRate) -> Vec<Warning> {
+    let changed = situation.run.is_some_and(|run| run.moves_changed);
+    [
+        (WarningCode::ChangedMidRun, changed.then(|| "A move changed during this run.".into())),
+        (WarningCode::ManualDiffers, manual_differs(situation.verdict)),
+        (WarningCode::OddSerial, situation.edgework.serial.and_then(odd_serial)),
+        (WarningCode::UnknownPort, unknown_ports(situation.edgework)),
+        (WarningCode::LowFrameRate, rate.fps().and_then(low_frame_rate)),
+    ]
+    .into_iter()
+    .filter_map(|(code, message)| Some(Warning { code, message: message? }))
+    .collect()
+}
+
+fn manual_differs(verdict: &Verdict) -> Option<String> {
+    let (ours, rival) =
+        (verdict.solution.moves[4]?.name(), verdict.rival.as_ref()?.moves[4]?.name());
+    let entries = match [3, 4].map(|index| verdict.solution.wizard_list[index].depends_on_ruleset())
+    {
+        [true, true] => "entries 4 and 5",
+        [true, false] => "entry 4",
+        [false, _] => "entry 5",
+    };
+    let lead = match verdict.rules {
+        Rules::Game => {
+            ["The printed manual gives ", rival, " for move 5, but the game wants ", ours]
+        }
+        Rules::Manual => {
+            ["The game wants ", rival, " for move 5 and strikes on the manual's ", ours]
+        }
+    };
+    let cause = " of the Wizard's list, three equal numbers pick red; the manual says yellow.";
+    Some([&lead[..], &[". In ", entries, cause]].concat().concat())
+}
+
+fn odd_serial(serial: Serial) -> Option<String> {
+    if !serial.has_usual_shape() {
+        let shape = "two letters or digits, a digit, two letters and a digit";
+        return Some(format!("Check the serial {serial}: the game's have {shape}."));
+    }
+    serial
+        .has_modded_letter()
+        .then(|| format!("Check the serial {serial}: only modded serials have the letter O or Y."))
+}
+
+fn unknown_ports(edgework: &Edgework) -> Option<String> {
+    let ports = edgework.port_plates.iter().flatten().flat_map(|plate| plate.ports());
+    let sentences: Vec<_> = ports
+        .filter(|port| matches!(port, Port::Unknown(_)))
+        .take(MAX_PORTS_NAMED)
+        .map(|port| {
+            let hint = words::suggestion(port.name(), words::PORT_NAMES);
+            format!(
+                "{:?} is no port that we know, so it counts as none of the game's six.{hint}",
+                port.name()
+            )
+        })
+        .collect();
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+fn low_frame_rate(fps: Fps) -> Option<String> {
+    let least = Fps::SLOWEST_SAFE;
+    (fps < least).then(|| {
+        format!("Below {} fps the checks are too uneven to time. Watch the flashes.", least.get())
+    })
+}
