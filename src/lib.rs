@@ -1,5 +1,21 @@
+//! A companion daemon for the Roshambo module of Keep Talking and Nobody Explodes.
+//!
+//! The stable interfaces are the command line, the WebSocket protocol and the recording format.
+//! This library offers one function, [`run`], which is the whole program.
+
+// Each layer uses only those above it. `tests/integration/layers.rs` holds them to that.
 mod rules;
+
 mod fanfare;
+
 mod notation;
+
 mod wire;
+
 mod engine;
+
+mod daemon;
+
+mod cli;
+
+pub use cli::run;

@@ -1,0 +1,92 @@
+//! An answer and its working, for a person to read.
+
+use std::io::{self, Write};
+
+use super::{BOLD, CAUTION};
+use crate::engine::describe_missing;
+use crate::wire::{Answer, Color, Move, Position, Working};
+
+fn name(gesture: Option<Move>) -> &'static str {
+    gesture.map_or("?", Move::name)
+}
+
+fn names(moves: &[Option<Move>]) -> String {
+    moves.iter().copied().map(name).collect::<Vec<_>>().join(", ")
+}
+
+fn seconds(milliseconds: u32) -> String {
+    format!("{:5.2}", f64::from(milliseconds) / 1000.0)
+}
+
+/// `code` is the module's number in Twitch Plays.
+pub fn answer(out: &mut impl Write, answer: &Answer, code: &str) -> io::Result<()> {
+    writeln!(out, "Edgework  {}", answer.edgework)?;
+    writeln!(out, "Moves     {BOLD}{}{BOLD:#}", names(&answer.moves))?;
+    match &answer.twitch {
+        Some(moves) => writeln!(out, "Twitch    !{code} {moves}")?,
+        None => writeln!(out, "Missing   {}", describe_missing(&answer.missing))?,
+    }
+    writeln!(out, "\nRound  Move      Button                 Hold (s)        Check  Opponent")?;
+    for beat in &answer.beats {
+        let button = [beat.position.map(Position::name), beat.color.map(Color::name)];
+        writeln!(
+            out,
+            "{:<5}  {:<8}  {:<21}  {} to {}  {}  {} plays {}",
+            beat.round,
+            name(beat.r#move),
+            button.into_iter().flatten().collect::<Vec<_>>().join(", "),
+            seconds(beat.press_ms),
+            seconds(beat.release_ms),
+            seconds(beat.check_ms),
+            beat.opponent.as_ref().map_or("someone".to_owned(), |it| match it.symbol {
+                '!' => "the Wizard".to_owned(),
+                symbol => symbol.to_string(),
+            }),
+            name(beat.opponent_move),
+        )?;
+    }
+    let rate = answer.fps.map_or("20 fps or more".to_owned(), |fps| format!("{fps} fps"));
+    writeln!(
+        out,
+        "Times count from the first press, which can be the first hold. Planned for {rate}."
+    )?;
+    for warning in &answer.warnings {
+        writeln!(out, "\n{CAUTION}Warning:{CAUTION:#} {}", warning.message)?;
+    }
+    Ok(())
+}
+
+pub fn working(out: &mut impl Write, working: &Working) -> io::Result<()> {
+    if let Some(key) = &working.key {
+        writeln!(out, "\n{BOLD}Key{BOLD:#}  {key}  (* you, - a guest, ! the Wizard)")?;
+        writeln!(out, "\n{BOLD}Bracket{BOLD:#}  (each pair, over the initials of its moves)")?;
+    }
+    let entrants = working.key.iter().chain(&working.survivors);
+    for (index, (symbols, round)) in entrants.zip(&working.bracket).enumerate() {
+        let initials: String = round.moves.iter().map(|&it| &name(it)[..1]).collect();
+        writeln!(out, "Round {}  {}\n         {}", index + 1, pairs(symbols), pairs(&initials))?;
+    }
+    let (up, left) = (name(working.furthest_up), name(working.furthest_left));
+    writeln!(out, "In round 4, furthest up is {up} and furthest left is {left}.")?;
+
+    writeln!(out, "\n{BOLD}The Wizard's list{BOLD:#}")?;
+    for (index, entry) in working.wizard_list.iter().enumerate() {
+        writeln!(
+            out,
+            "{}  {:<34}  {:<10}  {:<6}  {}{}",
+            index + 1,
+            entry.basis.description(),
+            entry
+                .numbers
+                .map_or(String::new(), |[red, yellow, blue]| format!("{red}, {yellow}, {blue}")),
+            entry.color.map_or("", Color::name),
+            name(entry.r#move),
+            if entry.manual_differs { "  (the game and the manual differ)" } else { "" },
+        )?;
+    }
+    writeln!(out, "The Wizard plays {}.", names(&working.wizard_moves))
+}
+
+fn pairs(symbols: &str) -> String {
+    symbols.as_bytes().chunks(2).map(String::from_utf8_lossy).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,184 @@
+//! What the commands that listen have in common: options, logging, the banner and signals.
+
+use std::io;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use clap::ValueEnum;
+use clap::builder::BoolishValueParser;
+use tracing::level_filters::LevelFilter;
+
+use crate::daemon::{Access, Clock, Hub, Limits, Listeners, Origin, Server, Spool, Token};
+use crate::engine::Settings;
+
+/// A blocked terminal must not keep the process alive.
+const LAST_WORDS: Duration = Duration::from_millis(300);
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LogFormat {
+    Text,
+    Json,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Listening")]
+pub struct HostArgs {
+    /// The port for the WebSocket and the pages; 0 picks a free one
+    #[arg(long, env = "ROSHAMBO_PORT", default_value_t = 7773)]
+    port: u16,
+    /// Listen on this address too, for a second computer. It needs a token
+    #[arg(long, env = "ROSHAMBO_BIND", value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    bind: IpAddr,
+    /// The secret that gives another computer full access
+    #[arg(long, env = "ROSHAMBO_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+    /// The secret that lets another computer watch
+    #[arg(long, env = "ROSHAMBO_READ_TOKEN", value_name = "TOKEN", hide_env_values = true)]
+    read_token: Option<String>,
+    /// Let pages from this site connect, such as http://localhost:5173
+    #[arg(long, env = "ROSHAMBO_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
+    allow_origin: Vec<Origin>,
+    /// Open the console in the browser
+    #[arg(long, env = "ROSHAMBO_OPEN", value_parser = BoolishValueParser::new())]
+    open: bool,
+    /// How much to log: off, error, warn, info, debug or trace
+    #[arg(long, env = "ROSHAMBO_LOG_LEVEL", value_name = "LEVEL", default_value = "info")]
+    log_level: LevelFilter,
+    /// The form of the log on standard error
+    #[arg(
+        long,
+        env = "ROSHAMBO_LOG_FORMAT",
+        value_name = "FORMAT",
+        default_value = "text",
+        ignore_case = true
+    )]
+    log_format: LogFormat,
+}
+
+/// A bound port that is not served yet.
+pub struct Host {
+    pub terminal: Spool,
+    pub access: Access,
+    pub clock: Clock,
+    runtime: tokio::runtime::Runtime,
+    listeners: Listeners,
+    log: Spool,
+    open: bool,
+}
+
+impl Host {
+    pub fn bind(args: HostArgs) -> anyhow::Result<Self> {
+        ensure!(
+            args.token.is_none() || args.token != args.read_token,
+            "--token and --read-token must differ, or watchers get full access"
+        );
+        let access = Access {
+            origins: args.allow_origin,
+            token: args.token.map(Token::new).transpose().context("--token")?,
+            read_token: args.read_token.map(Token::new).transpose().context("--read-token")?,
+            read_only: false,
+        };
+        ensure!(
+            args.bind.is_loopback() || access.has_token(),
+            "--bind {} lets other computers connect, so it needs --token or --read-token",
+            args.bind
+        );
+        let runtime = runtime()?;
+        let listeners = runtime.block_on(async { Listeners::bind(args.bind, args.port) })?;
+        Ok(Self {
+            terminal: Spool::terminal(io::stdout())?,
+            access,
+            clock: Clock::start(),
+            runtime,
+            listeners,
+            log: start_logging(args.log_level, args.log_format)?,
+            open: args.open,
+        })
+    }
+
+    pub const fn address(&self) -> SocketAddr {
+        self.listeners.local
+    }
+
+    pub fn hub(&self, settings: Settings) -> Arc<Hub> {
+        Hub::new(settings, self.clock, self.terminal.clone())
+    }
+
+    /// Serves until a signal comes or `work` ends.
+    pub fn serve(
+        self,
+        hub: Arc<Hub>,
+        work: impl Future<Output = anyhow::Result<()>>,
+    ) -> anyhow::Result<()> {
+        let address = self.address();
+        let result = self.runtime.block_on(async {
+            // Whoever reads the address may signal at once, so the handlers come first.
+            let signal = shutdown_signal().context("cannot listen for Ctrl-C")?;
+            self.terminal.line(&format!("Listening on ws://{address}/ws"));
+            if self.open
+                && let Err(error) = open::that_detached(format!("http://{address}/"))
+            {
+                tracing::warn!("cannot open a browser: {error}");
+            }
+            let until = async {
+                tokio::select! {
+                    () = signal => Ok(()),
+                    result = work => result,
+                }
+            };
+            Server::new(hub, self.access, Limits::default()).run(self.listeners, until).await
+        });
+        tracing::info!("stopped");
+        self.terminal.close(LAST_WORDS);
+        self.log.close(LAST_WORDS);
+        result
+    }
+}
+
+/// One thread is plenty, and leaves the other cores to the game.
+pub fn runtime() -> io::Result<tokio::runtime::Runtime> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()
+}
+
+fn start_logging(level: LevelFilter, format: LogFormat) -> io::Result<Spool> {
+    let colored = anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never;
+    let spool = Spool::terminal(anstream::stderr())?;
+    let writer = spool.clone();
+    let logger = tracing_subscriber::fmt()
+        .with_max_level(level)
+        .with_target(false)
+        .with_writer(move || writer.clone());
+    match format {
+        LogFormat::Text => logger.with_ansi(colored).without_time().init(),
+        LogFormat::Json => logger.json().flatten_event(true).init(),
+    }
+    Ok(spool)
+}
+
+#[cfg(unix)]
+fn shutdown_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn shutdown_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close};
+    let (mut interrupt, mut pause_key, mut window) = (ctrl_c()?, ctrl_break()?, ctrl_close()?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = pause_key.recv() => {}
+            _ = window.recv() => {}
+        }
+    })
+}

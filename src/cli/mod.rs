@@ -1,0 +1,109 @@
+//! Arguments and printing, a file per command.
+
+mod duel;
+mod explain;
+mod host;
+mod serve;
+mod solve;
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use anstyle::{AnsiColor, Style};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::notation::printable;
+use crate::wire::Rules;
+
+const BOLD: Style = Style::new().bold();
+const BAD: Style = AnsiColor::Red.on_default().bold();
+const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
+
+/// The command ran, and what it found is not what was hoped for.
+const FELL_SHORT: u8 = 1;
+const COULD_NOT_RUN: u8 = 2;
+
+const EXAMPLES: &str = "\
+Examples:
+  roshambo solve bomb.json     Solve one bomb
+  roshambo duel lizard spock   Settle an argument";
+
+/// Solves the Roshambo module of Keep Talking and Nobody Explodes, and tells overlays when to hold
+/// what.
+#[derive(Parser)]
+#[command(name = "roshambo", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Serve(serve::Args),
+    Solve(solve::Args),
+    Duel(duel::Args),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  roshambo completions powershell >> $PROFILE")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the `roshambo` command with the arguments of this process.
+pub fn run() -> ExitCode {
+    let is_bare = std::env::args_os().len() <= 1;
+    let parsed =
+        if is_bare { Cli::try_parse_from(["roshambo", "serve"]) } else { Cli::try_parse() };
+    let code = match parsed.map(|cli| dispatch(cli.command)) {
+        Ok(Ok(code)) => code,
+        Ok(Err(error)) if is_broken_pipe(&error) => 0,
+        Ok(Err(error)) => {
+            complain(&error);
+            COULD_NOT_RUN
+        }
+        Err(usage) => {
+            _ = usage.print();
+            if usage.use_stderr() { COULD_NOT_RUN } else { 0 }
+        }
+    };
+    // After a double-click the window would close with the error in it.
+    if code != 0 && is_bare && io::stdin().is_terminal() && io::stderr().is_terminal() {
+        _ = write!(io::stderr(), "Press Enter to close.");
+        _ = io::stdin().read_line(&mut String::new());
+    }
+    code.into()
+}
+
+fn dispatch(command: Command) -> anyhow::Result<u8> {
+    match command {
+        Command::Serve(args) => serve::run(args),
+        Command::Solve(args) => solve::run(&args),
+        Command::Duel(args) => duel::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "roshambo", &mut script);
+            io::stdout().write_all(&script)?;
+            Ok(0)
+        }
+    }
+}
+
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    let only_cause = error.chain().next().and_then(|it| it.downcast_ref::<io::Error>());
+    only_cause.is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
+}
+
+fn complain(error: &anyhow::Error) {
+    let message = format!("{error:#}");
+    let lines: Vec<_> = message.split('\n').map(printable).collect();
+    _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", lines.join("\n"));
+}
+
+fn rules_parser() -> impl TypedValueParser<Value = Rules> {
+    PossibleValuesParser::new([
+        PossibleValue::new("game").help("As the real module plays"),
+        PossibleValue::new("manual").help("As printed, which is wrong for one bomb in four"),
+    ])
+    .try_map(|name| name.parse::<Rules>())
+}

@@ -1,0 +1,110 @@
+//! Binding the port, and accepting connections.
+
+use std::convert::Infallible;
+use std::io::{self, ErrorKind};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
+use std::task::Poll;
+use std::time::Duration;
+
+use anyhow::anyhow;
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
+
+use super::{Server, http};
+
+/// A small buffer shows soon that a client has stalled, so that it skips to the latest state.
+pub(super) const SEND_BUFFER_BYTES: usize = 64 * 1024;
+/// Connections past the limit are told so; past this many more, they are just dropped.
+const MAX_BEING_REFUSED: usize = 256;
+const RETRY_ACCEPT: Duration = Duration::from_millis(50);
+
+pub struct Listeners {
+    sockets: Vec<TcpListener>,
+    /// Where clients on this computer connect.
+    pub local: SocketAddr,
+}
+
+impl Listeners {
+    /// Listens on loopback, and on `bind` as well if that is another address.
+    pub fn bind(bind: IpAddr, port: u16) -> anyhow::Result<Self> {
+        let first = listen((bind, port).into()).map_err(|error| explain(&error, bind, port))?;
+        let port = first.local_addr()?.port();
+        let mut sockets = vec![first];
+        let loopback = IpAddr::from(Ipv4Addr::LOCALHOST);
+        if bind != loopback && bind != Ipv4Addr::UNSPECIFIED {
+            let socket = listen((loopback, port).into());
+            match socket {
+                Ok(socket) => sockets.push(socket),
+                // `::` covers IPv4 too on some systems.
+                Err(_) if bind.is_unspecified() => {}
+                Err(error) => return Err(explain(&error, loopback, port)),
+            }
+        }
+        // Windows tries ::1 first for `localhost`, and waits two seconds if nobody is there. IPv6
+        // may be off, so failing is fine.
+        sockets.extend(listen((Ipv6Addr::LOCALHOST, port).into()));
+        Ok(Self { sockets, local: (loopback, port).into() })
+    }
+
+    pub(super) async fn accept_for(&self, server: &Arc<Server>) -> Infallible {
+        let mut failing = false;
+        loop {
+            match self.accept().await {
+                Ok((stream, peer)) => {
+                    failing = false;
+                    admit(server, stream, peer);
+                }
+                Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
+                // Out of file descriptors, as a rule. Those who are connected are still served.
+                Err(error) => {
+                    if !std::mem::replace(&mut failing, true) {
+                        tracing::warn!("cannot accept connections for now: {error}");
+                    }
+                    tokio::time::sleep(RETRY_ACCEPT).await;
+                }
+            }
+        }
+    }
+
+    async fn accept(&self) -> io::Result<(TcpStream, SocketAddr)> {
+        std::future::poll_fn(|context| {
+            let mut polls = self.sockets.iter().map(|socket| socket.poll_accept(context));
+            polls.find(Poll::is_ready).unwrap_or(Poll::Pending)
+        })
+        .await
+    }
+}
+
+fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // It allows a quick restart on Unix. On Windows it would allow two daemons on one port.
+    #[cfg(unix)]
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)?;
+    socket.listen(1024)
+}
+
+fn explain(error: &io::Error, address: IpAddr, port: u16) -> anyhow::Error {
+    match error.kind() {
+        ErrorKind::AddrInUse => anyhow!(
+            "port {port} is in use, perhaps by another roshambo. Close that, or choose another with --port"
+        ),
+        ErrorKind::AddrNotAvailable => {
+            anyhow!("{address} is no address of this computer. Check --bind")
+        }
+        _ => anyhow!("cannot listen on {address}, port {port}: {error}. Try another with --port"),
+    }
+}
+
+fn admit(server: &Arc<Server>, stream: TcpStream, peer: SocketAddr) {
+    let open = server.connections.len();
+    if open >= server.limits.connections + MAX_BEING_REFUSED {
+        return;
+    }
+    // With Nagle's algorithm on, a push that follows a reply would wait 40 ms.
+    _ = stream.set_nodelay(true);
+    _ = socket2::SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER_BYTES);
+    let is_local = peer.ip().to_canonical().is_loopback();
+    let over_limit = open >= server.limits.connections;
+    server.connections.spawn(http::serve(Arc::clone(server), stream, is_local, over_limit));
+}

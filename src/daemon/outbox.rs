@@ -1,0 +1,113 @@
+//! What one client has yet to be sent.
+
+use std::collections::VecDeque;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use tokio::sync::Notify;
+use tokio_tungstenite::tungstenite::Utf8Bytes;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+
+use crate::engine::Subject;
+
+/// A client that is further behind than this skips pushes that a later one replaces.
+const SKIP_FROM: usize = 64;
+/// Room for a schedule and a beat of every module, and as much again.
+const MAX_QUEUED: usize = 4096;
+const MAX_QUEUED_BYTES: usize = 16 << 20;
+
+/// Why we close a connection.
+pub type Goodbye = (CloseCode, &'static str);
+
+pub const TOO_SLOW: Goodbye = (CloseCode::Again, "too slow: reconnect and subscribe again");
+
+#[derive(Default)]
+pub struct Outbox {
+    queue: Mutex<Queue>,
+    filled: Notify,
+}
+
+#[derive(Default)]
+struct Queue {
+    messages: VecDeque<(Option<Subject>, Utf8Bytes)>,
+    bytes: usize,
+    goodbye: Option<Goodbye>,
+}
+
+impl Outbox {
+    fn queue(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn push(&self, subject: Option<Subject>, text: Utf8Bytes) {
+        let mut queue = self.queue();
+        if queue.goodbye.is_some() {
+            return;
+        }
+        if queue.messages.len() >= SKIP_FROM
+            && subject.is_some()
+            && let Some(stale) = queue.messages.iter().rposition(|(other, _)| *other == subject)
+        {
+            queue.bytes -= queue.messages.remove(stale).map_or(0, |(_, text)| text.len());
+        }
+        queue.bytes += text.len();
+        queue.messages.push_back((subject, text));
+        if queue.messages.len() > MAX_QUEUED || queue.bytes > MAX_QUEUED_BYTES {
+            *queue = Queue { goodbye: Some(TOO_SLOW), ..Queue::default() };
+        }
+        self.filled.notify_one();
+    }
+
+    /// Closes the connection after what is queued.
+    pub fn close(&self, goodbye: Goodbye) {
+        self.queue().goodbye.get_or_insert(goodbye);
+        self.filled.notify_one();
+    }
+
+    pub fn pop(&self) -> Result<Option<Utf8Bytes>, Goodbye> {
+        let mut queue = self.queue();
+        match queue.messages.pop_front() {
+            Some((_, text)) => {
+                queue.bytes -= text.len();
+                Ok(Some(text))
+            }
+            None => queue.goodbye.map_or(Ok(None), Err),
+        }
+    }
+
+    pub async fn filled(&self) {
+        self.filled.notified().await;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn drain(outbox: &Outbox) -> Vec<String> {
+        std::iter::from_fn(|| outbox.pop().unwrap()).map(|text| text.to_string()).collect()
+    }
+
+    #[test]
+    fn a_slow_client_keeps_its_replies_and_the_latest_of_each_subject() {
+        let outbox = Outbox::default();
+        for update in 0..10_000 {
+            let module = update % 2;
+            outbox.push(Some(Subject::Schedule(module)), format!("{module}:{update}").into());
+            if update == 5000 {
+                outbox.push(None, "reply".into());
+            }
+        }
+        let sent = drain(&outbox);
+        assert_eq!(sent[..3], ["0:0", "1:1", "0:2"]);
+        assert_eq!(sent[SKIP_FROM - 2..], ["reply", "0:9998", "1:9999"]);
+    }
+
+    #[test]
+    fn a_client_whose_messages_cannot_be_skipped_is_closed_with_a_reason() {
+        for (count, size) in [(MAX_QUEUED + 1, 1), (17, 1 << 20)] {
+            let outbox = Outbox::default();
+            (0..count).for_each(|_| outbox.push(None, "x".repeat(size).into()));
+            assert_eq!(outbox.pop(), Err(TOO_SLOW));
+        }
+    }
+}

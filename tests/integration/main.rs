@@ -1,0 +1,6 @@
+//! The built program, as its users meet it.
+
+mod commands;
+mod daemon;
+mod layers;
+mod support;

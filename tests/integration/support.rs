@@ -1,0 +1,218 @@
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::{self, HandshakeError, Message, WebSocket};
+
+/// Only a failing test waits this long.
+pub const PATIENCE: Duration = Duration::from_secs(30);
+
+pub fn root() -> PathBuf {
+    env!("CARGO_MANIFEST_DIR").into()
+}
+
+pub fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
+    let ours = entries.filter_entry(|it| it.file_name() != "node_modules");
+    ours.map(|it| it.unwrap().into_path())
+        .filter(|it| it.extension().is_some_and(|it| it == extension))
+        .collect()
+}
+
+/// One of the measured bombs. The first is rock, rock, rock, rock, paper.
+pub fn bomb(index: usize) -> Value {
+    let line = include_str!("../data/module-answers.jsonl").lines().nth(index).unwrap();
+    serde_json::from_str(line).unwrap()
+}
+
+pub fn state(index: usize) -> Value {
+    let bomb = bomb(index);
+    json!({"type": "bomb_state", "edgework": bomb["edgework"], "buttons": bomb["buttons"]})
+}
+
+/// The program, with none of the developer's own settings.
+pub fn roshambo(args: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_roshambo"));
+    for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("ROSHAMBO_")) {
+        command.env_remove(name);
+    }
+    command.args(args).env_remove("CLICOLOR_FORCE").env("ROSHAMBO_PORT", "0");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Ran {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn says(&self, code: i32, words: &[&str]) {
+        assert_eq!(self.code, code, "{self:#?}");
+        for word in words {
+            assert!(self.out.contains(word) || self.err.contains(word), "no {word:?} in {self:#?}");
+        }
+    }
+}
+
+pub fn finish(command: &mut Command, input: &[u8]) -> Ran {
+    let mut child = command.spawn().unwrap();
+    _ = child.stdin.take().unwrap().write_all(input);
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+}
+
+pub fn run(args: &[&str]) -> Ran {
+    finish(&mut roshambo(args), b"")
+}
+
+pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    let began = Instant::now();
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(began.elapsed() < PATIENCE, "waited in vain for {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+pub struct Daemon {
+    pub child: Child,
+    pub port: u16,
+    pub stdout: Option<BufReader<ChildStdout>>,
+}
+
+impl Daemon {
+    pub fn start(args: &[&str]) -> Self {
+        Self::of(&mut roshambo(args))
+    }
+
+    pub fn of(command: &mut Command) -> Self {
+        let mut child = command.spawn().unwrap();
+        let stdout = Some(BufReader::new(child.stdout.take().unwrap()));
+        let mut daemon = Self { child, port: 0, stdout };
+        let line = daemon.line_with("ws://127.0.0.1:");
+        daemon.port =
+            line.rsplit(':').next().unwrap().trim().trim_end_matches("/ws").parse().unwrap();
+        daemon
+    }
+
+    pub fn url(&self) -> String {
+        format!("ws://127.0.0.1:{}/ws", self.port)
+    }
+
+    pub fn line_with(&mut self, words: &str) -> String {
+        let mut lines = self.stdout.as_mut().unwrap().lines().map(Result::unwrap);
+        lines.find(|line| line.contains(words)).unwrap_or_else(|| panic!("never printed {words:?}"))
+    }
+
+    pub fn connect(&self) -> Client {
+        self.try_connect("", &[]).unwrap()
+    }
+
+    pub fn subscriber(&self) -> Client {
+        let mut client = self.connect();
+        client.ask(json!({"type": "subscribe"}));
+        client
+    }
+
+    /// A refusal gives its HTTP status.
+    pub fn try_connect(
+        &self,
+        query: &str,
+        headers: &[(&'static str, &str)],
+    ) -> Result<Client, u16> {
+        let mut request = (self.url() + query).into_client_request().unwrap();
+        for (name, value) in headers {
+            request.headers_mut().insert(*name, value.parse().unwrap());
+        }
+        match tungstenite::client(request, self.tcp()) {
+            Ok((socket, _)) => {
+                let mut client = Client { socket, hello: Value::Null };
+                client.hello = client.receive();
+                Ok(client)
+            }
+            Err(HandshakeError::Failure(tungstenite::Error::Http(it))) => Err(it.status().as_u16()),
+            Err(other) => panic!("{other}"),
+        }
+    }
+
+    pub fn tcp(&self) -> TcpStream {
+        let stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_nodelay(true).unwrap();
+        stream
+    }
+
+    /// The whole response, headers included.
+    pub fn get(&self, path: &str) -> String {
+        let mut stream = self.tcp();
+        write!(stream, "GET {path} HTTP/1.1\r\nHost: localhost:{}\r\n\r\n", self.port).unwrap();
+        std::io::read_to_string(stream).unwrap()
+    }
+
+    #[cfg(unix)]
+    pub fn signal(&self, name: &str) {
+        let command = format!("kill -{name} {}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
+    }
+
+    /// Waits for the end, and gives the exit code and standard error.
+    pub fn ended(&mut self) -> (Option<i32>, String) {
+        let err = std::io::read_to_string(self.child.stderr.take().unwrap()).unwrap();
+        (self.child.wait().unwrap().code(), err)
+    }
+}
+
+impl Drop for Daemon {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+pub struct Client {
+    pub socket: WebSocket<TcpStream>,
+    pub hello: Value,
+}
+
+impl Client {
+    pub fn send(&mut self, message: &Value) {
+        self.socket.send(Message::text(message.to_string())).unwrap();
+    }
+
+    pub fn receive(&mut self) -> Value {
+        loop {
+            if let Message::Text(text) = self.socket.read().unwrap() {
+                return serde_json::from_str(&text).unwrap();
+            }
+        }
+    }
+
+    pub fn until(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
+        std::iter::repeat_with(|| self.receive()).find(wanted).unwrap()
+    }
+
+    pub fn ask(&mut self, mut request: Value) -> Value {
+        request["id"] = json!("asked");
+        self.send(&request);
+        self.until(|it| it["id"] == "asked")
+    }
+
+    pub fn close_code(&mut self) -> u16 {
+        loop {
+            if let Message::Close(frame) = self.socket.read().unwrap() {
+                return frame.unwrap().code.into();
+            }
+        }
+    }
+}
