@@ -15,8 +15,12 @@ fn json_lines(text: &str) -> Vec<Value> {
 #[test]
 fn solve_prints_moves_timing_and_the_twitch_command() {
     let example = state(0).to_string();
-    let words =
-        ["rock, rock, rock, rock, paper", "!12 r r r r p", "9.76 to 11.14  10.37", "entries 4 and 5"];
+    let words = [
+        "rock, rock, rock, rock, paper",
+        "!12 r r r r p",
+        "9.76 to 11.14  10.37",
+        "entries 4 and 5",
+    ];
     solve(example.as_bytes(), &["--code", "!12", "--fps", "60"]).says(0, &words);
     let working = ["*TWOVICRFEBAQUN--DG#HJK-LMPSXYZ!", "*N K!", "AA holders", "2, -1, 1"];
     solve(example.as_bytes(), &["--explain"]).says(0, &working);

@@ -2,5 +2,6 @@
 
 mod commands;
 mod daemon;
+mod docs;
 mod layers;
 mod support;

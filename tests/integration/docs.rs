@@ -1,0 +1,153 @@
+//! Runs the examples in the Markdown files. The language of a code block says how:
+//!
+//! - `console`: each `$ roshambo ...` must print what follows it, where `...` stands for anything.
+//! - `sh`: each `roshambo` line must succeed or start listening, and each script must exist.
+//! - `js exchange`: each `>` goes to a fresh daemon, which must answer with the fields of each `<`.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::support::{Daemon, files_in, finish, root, roshambo, state};
+
+fn documents() -> Vec<PathBuf> {
+    let folders = ["docs", "protocol"].map(|it| files_in(&root().join(it), "md"));
+    folders.into_iter().flatten().chain([root().join("README.md")]).collect()
+}
+
+/// Every code block, with its language.
+fn all_blocks() -> Vec<(String, String)> {
+    let texts = documents().into_iter().map(|path| fs::read_to_string(path).unwrap());
+    let of = |text: String| {
+        let blocks = text.split("```").skip(1).step_by(2).map(|it| it.split_once('\n').unwrap());
+        blocks.map(|(language, body)| (language.to_owned(), body.to_owned())).collect::<Vec<_>>()
+    };
+    texts.flat_map(of).collect()
+}
+
+fn blocks(language: &str) -> Vec<String> {
+    let found: Vec<_> =
+        all_blocks().into_iter().filter(|it| it.0 == language).map(|it| it.1).collect();
+    assert!(!found.is_empty(), "no {language} block");
+    found
+}
+
+/// A folder with the files that the examples name.
+fn workspace() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("bomb.json"), state(0).to_string()).unwrap();
+    folder
+}
+
+fn command(line: &str, folder: &Path) -> Command {
+    // A test opens no browser, and listens to no other computer.
+    let line = line.replace(" --open", "").replace("0.0.0.0", "127.0.0.1");
+    let words = shlex::split(&line).unwrap();
+    assert_eq!(words[0], "roshambo");
+    let mut command = roshambo(&words[1..].iter().map(String::as_str).collect::<Vec<_>>());
+    command.current_dir(folder);
+    command
+}
+
+fn matches(pattern: &str, text: &str) -> bool {
+    let Some((first, rest)) = pattern.split_once("...") else { return pattern == text };
+    let Some(text) = text.strip_prefix(first) else { return false };
+    (0..=text.len()).filter_map(|skipped| text.get(skipped..)).any(|tail| matches(rest, tail))
+}
+
+#[test]
+fn transcripts_are_what_the_program_prints() {
+    for block in blocks("console") {
+        let folder = workspace();
+        for example in format!("\n{block}").split("\n$ ").skip(1) {
+            let (line, wanted) = example.split_once('\n').unwrap();
+            let ran = finish(&mut command(line, folder.path()), b"");
+            let got = ran.out + &ran.err;
+            assert!(matches(wanted.trim_end(), got.trim_end()), "{line} printed:\n{got}");
+        }
+    }
+    assert!(matches("a...c", "abc") && !matches("a...c", "abd"));
+}
+
+#[test]
+fn commands_run() {
+    for block in blocks("sh") {
+        let folder = workspace();
+        for line in block.lines() {
+            let line = line
+                .replace("cargo run --release --", "roshambo")
+                .replace("cargo run --release", "roshambo");
+            let program = line.split(' ').next().unwrap();
+            assert!(!program.starts_with("scripts/") || root().join(program).is_file(), "{line}");
+            if program != "roshambo" {
+                continue;
+            }
+            let mut child = command(&line, folder.path()).spawn().unwrap();
+            let mut printed = BufReader::new(child.stdout.take().unwrap()).lines();
+            let listens = printed.any(|it| it.unwrap().starts_with("Listening on"));
+            if listens {
+                child.kill().unwrap();
+            }
+            let output = child.wait_with_output().unwrap();
+            assert!(listens || output.status.success(), "{line}: {output:?}");
+        }
+    }
+}
+
+/// Lists may be cut short, and moments differ from run to run.
+fn holds(key: &str, wanted: &Value, got: &Value) -> bool {
+    match (wanted, got) {
+        (Value::Object(fields), _) => {
+            fields.iter().all(|(key, it)| got.get(key).is_some_and(|got| holds(key, it, got)))
+        }
+        (Value::Array(wanted), Value::Array(got)) if !wanted.is_empty() => {
+            wanted.len() <= got.len()
+                && wanted.iter().zip(got).all(|(wanted, got)| holds("", wanted, got))
+        }
+        (Value::String(wanted), Value::String(got)) => matches(wanted, got),
+        (Value::Number(_), Value::Number(_)) if key == "now" || key.ends_with("at") => true,
+        _ => wanted == got,
+    }
+}
+
+#[test]
+fn exchanges_are_what_the_daemon_says() {
+    for block in blocks("js exchange") {
+        let daemon = Daemon::start(&["serve"]);
+        let mut client = daemon.connect();
+        for line in block.replace("\n  ", " ").lines() {
+            let message: Value = serde_json::from_str(&line[1..]).unwrap();
+            if line.starts_with('>') {
+                client.send(&message);
+                continue;
+            }
+            let got =
+                if message["type"] == "hello" { client.hello.clone() } else { client.receive() };
+            assert!(holds("", &message, &got), "wanted {message}\ngot {got}");
+        }
+    }
+}
+
+#[test]
+fn no_block_is_in_a_language_that_goes_untested() {
+    for (language, body) in all_blocks() {
+        assert!(
+            ["console", "sh", "js exchange", "text"].contains(&language.as_str()),
+            "{language}: {body}"
+        );
+    }
+}
+
+#[test]
+fn links_lead_somewhere() {
+    for path in documents() {
+        let text = fs::read_to_string(&path).unwrap();
+        let targets = text.split("](").skip(1).filter_map(|it| it.split([')', '#']).next());
+        for target in targets.filter(|it| !it.starts_with("http")) {
+            assert!(path.parent().unwrap().join(target).exists(), "{}: {target}", path.display());
+        }
+    }
+}
