@@ -14,6 +14,8 @@ mod wire;
 
 mod engine;
 
+mod session;
+
 mod daemon;
 
 mod cli;

@@ -1,7 +1,9 @@
 //! What the commands that listen have in common: options, logging, the banner and signals.
 
+use std::fs::File;
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,8 +12,12 @@ use clap::ValueEnum;
 use clap::builder::BoolishValueParser;
 use tracing::level_filters::LevelFilter;
 
-use crate::daemon::{Access, Clock, Hub, Limits, Listeners, Origin, Server, Spool, Token};
+use super::files::cannot_create;
+use crate::daemon::{
+    Access, Clock, Hub, Limits, Listeners, Origin, Recorder, Server, Spool, Token,
+};
 use crate::engine::Settings;
+use crate::session::Header;
 
 /// A blocked terminal must not keep the process alive.
 const LAST_WORDS: Duration = Duration::from_millis(300);
@@ -102,14 +108,28 @@ impl Host {
         self.listeners.local
     }
 
-    pub fn hub(&self, settings: Settings) -> Arc<Hub> {
-        Hub::new(settings, self.clock, self.terminal.clone())
+    /// Creates the file only now that the port is ours, so that a failed start leaves none behind.
+    pub fn recorder(
+        &self,
+        path: Option<&Path>,
+        overwrite: bool,
+        settings: Settings,
+    ) -> anyhow::Result<Option<Recorder>> {
+        let Some(path) = path else { return Ok(None) };
+        let file = if overwrite { File::create(path) } else { File::create_new(path) };
+        let file = file.map_err(|error| cannot_create(path, &error))?;
+        let header = Header::recording(self.clock.origin_ms, settings);
+        Ok(Some(Recorder::start(file, &header, self.terminal.clone())?))
+    }
+
+    pub fn hub(&self, settings: Settings, recorder: Option<Recorder>) -> Arc<Hub> {
+        Hub::new(settings, self.clock, self.terminal.clone(), recorder)
     }
 
     /// Serves until a signal comes or `work` ends.
     pub fn serve(
         self,
-        hub: Arc<Hub>,
+        hub: &Arc<Hub>,
         work: impl Future<Output = anyhow::Result<()>>,
     ) -> anyhow::Result<()> {
         let address = self.address();
@@ -128,11 +148,15 @@ impl Host {
                     result = work => result,
                 }
             };
-            Server::new(hub, self.access, Limits::default()).run(self.listeners, until).await
+            Server::new(Arc::clone(hub), self.access, Limits::default())
+                .run(self.listeners, until)
+                .await
         });
+        let recorded = hub.finish_recording();
         tracing::info!("stopped");
         self.terminal.close(LAST_WORDS);
         self.log.close(LAST_WORDS);
+        ensure!(recorded, "the recording is incomplete");
         result
     }
 }

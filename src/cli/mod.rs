@@ -1,8 +1,11 @@
 //! Arguments and printing, a file per command.
 
+mod demo;
 mod duel;
 mod explain;
+mod files;
 mod host;
+mod replay;
 mod serve;
 mod solve;
 
@@ -42,6 +45,8 @@ struct Cli {
 enum Command {
     Serve(serve::Args),
     Solve(solve::Args),
+    Demo(demo::Args),
+    Replay(replay::Args),
     Duel(duel::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  roshambo completions powershell >> $PROFILE")]
@@ -79,6 +84,8 @@ fn dispatch(command: Command) -> anyhow::Result<u8> {
     match command {
         Command::Serve(args) => serve::run(args),
         Command::Solve(args) => solve::run(&args),
+        Command::Demo(args) => demo::run(args),
+        Command::Replay(args) => replay::run(args),
         Command::Duel(args) => duel::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,3 +1,7 @@
+use std::path::PathBuf;
+
+use clap::builder::BoolishValueParser;
+
 use super::host::{Host, HostArgs};
 use super::rules_parser;
 use crate::engine::Settings;
@@ -17,13 +21,20 @@ pub struct Args {
     /// The game's frame rate, for bombs that come without one
     #[arg(long, env = "ROSHAMBO_FPS")]
     fps: Option<FramesPerSecond>,
+    /// Record the session to this new file
+    #[arg(long, env = "ROSHAMBO_RECORD", value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Let --record replace a file
+    #[arg(long, env = "ROSHAMBO_OVERWRITE", value_parser = BoolishValueParser::new())]
+    overwrite: bool,
     #[command(flatten)]
     host: HostArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<u8> {
     let host = Host::bind(args.host)?;
-    let hub = host.hub(Settings { rules: args.rules, fps: args.fps });
-    host.serve(hub, std::future::pending())?;
+    let settings = Settings { rules: args.rules, fps: args.fps };
+    let hub = host.hub(settings, host.recorder(args.record.as_deref(), args.overwrite, settings)?);
+    host.serve(&hub, std::future::pending())?;
     Ok(0)
 }

@@ -68,6 +68,7 @@ fn route(
                 "status": "ok",
                 "version": env!("CARGO_PKG_VERSION"),
                 "protocol": crate::wire::PROTOCOL,
+                "recording": server.hub.recording_state(),
             });
             Ok(content(StatusCode::OK, "application/json", format!("{health}\n").into()))
         }

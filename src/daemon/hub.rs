@@ -1,5 +1,5 @@
 //! The one place where inputs meet the engine. Under one lock, an input is stamped, stepped and
-//! its outputs are queued; nothing in there waits for a socket, a terminal or a disk.
+//! recorded, and its outputs are queued; nothing in there waits for a socket, a terminal or a disk.
 
 use std::collections::HashMap;
 use std::convert::Infallible;
@@ -11,6 +11,7 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
 use super::clock::Clock;
 use super::outbox::{Goodbye, Outbox};
+use super::recorder::Recorder;
 use super::spool::Spool;
 use crate::engine::{ClientId, Engine, Input, Settings};
 
@@ -20,6 +21,7 @@ pub struct Hub {
     pub(super) clock: Clock,
     state: Mutex<State>,
     deadline_moved: Notify,
+    client_came: Notify,
     terminal: Spool,
 }
 
@@ -27,20 +29,35 @@ struct State {
     engine: Engine,
     outboxes: HashMap<ClientId, Arc<Outbox>>,
     last_client: ClientId,
+    latest_at: u64,
     deadline: Option<u64>,
+    recorder: Option<Recorder>,
     closed: bool,
 }
 
 impl Hub {
-    pub fn new(settings: Settings, clock: Clock, terminal: Spool) -> Arc<Self> {
+    pub fn new(
+        settings: Settings,
+        clock: Clock,
+        terminal: Spool,
+        recorder: Option<Recorder>,
+    ) -> Arc<Self> {
         let state = State {
             engine: Engine::new(settings),
             outboxes: HashMap::new(),
             last_client: 0,
+            latest_at: clock.origin_ms,
             deadline: None,
+            recorder,
             closed: false,
         };
-        Arc::new(Self { clock, state: Mutex::new(state), deadline_moved: Notify::new(), terminal })
+        Arc::new(Self {
+            clock,
+            state: Mutex::new(state),
+            deadline_moved: Notify::new(),
+            client_came: Notify::new(),
+            terminal,
+        })
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -55,28 +72,37 @@ impl Hub {
         if state.closed {
             outbox.close(SHUTTING_DOWN);
         }
-        self.step_locked(&mut state, Input::Connected { client, read_only });
+        self.step_locked(&mut state, self.clock.now(), Input::Connected { client, read_only });
+        self.client_came.notify_one();
         (client, outbox)
     }
 
     pub(super) fn disconnect(&self, client: ClientId) {
         let mut state = self.state();
         state.outboxes.remove(&client);
-        self.step_locked(&mut state, Input::Disconnected { client });
+        self.step_locked(&mut state, self.clock.now(), Input::Disconnected { client });
     }
 
     pub(super) fn step(&self, input: Input<'_>) {
-        self.step_locked(&mut self.state(), input);
+        self.step_at(self.clock.now(), input);
     }
 
-    fn step_locked(&self, state: &mut State, input: Input<'_>) {
+    pub(super) fn step_at(&self, at: u64, input: Input<'_>) {
+        self.step_locked(&mut self.state(), at, input);
+    }
+
+    fn step_locked(&self, state: &mut State, at: u64, input: Input<'_>) {
         if state.closed {
             return;
         }
-        let at = self.clock.now();
-        let step = state.engine.step(at, input);
+        // Another thread may have read the clock later and got the lock sooner.
+        state.latest_at = state.latest_at.max(at);
+        let step = state.engine.step(state.latest_at, input);
+        if let Some(recorder) = &mut state.recorder {
+            recorder.step(state.latest_at, input, &step);
+        }
         for output in step.outputs {
-            let text = Utf8Bytes::from(output.text);
+            let text = Utf8Bytes::from(self.clock.in_real_time(output.text));
             for outbox in output.to.iter().filter_map(|client| state.outboxes.get(client)) {
                 outbox.push(output.subject, text.clone());
             }
@@ -87,10 +113,34 @@ impl Hub {
         }
     }
 
+    pub(super) fn deadline(&self) -> Option<u64> {
+        self.state().deadline
+    }
+
+    pub(super) async fn first_client(&self) {
+        while self.state().last_client == 0 {
+            self.client_came.notified().await;
+        }
+    }
+
+    pub(super) fn recording_state(&self) -> &'static str {
+        match &self.state().recorder {
+            None => "off",
+            Some(recorder) if recorder.has_failed() => "failed",
+            Some(_) => "on",
+        }
+    }
+
+    /// Ends the recording, if there is one. Returns false if it is incomplete.
+    pub fn finish_recording(&self) -> bool {
+        let recorder = self.state().recorder.take();
+        recorder.is_none_or(Recorder::finish)
+    }
+
     /// Ticks the engine at each deadline, and sleeps for good while there is none.
     pub(super) async fn keep_time(&self) -> Infallible {
         loop {
-            let Some(deadline) = self.state().deadline else {
+            let Some(deadline) = self.deadline() else {
                 self.deadline_moved.notified().await;
                 continue;
             };

@@ -6,6 +6,10 @@ mod http;
 mod hub;
 mod listen;
 mod outbox;
+mod peer;
+pub mod playback;
+mod recorder;
+pub mod remote;
 mod socket;
 mod spool;
 
@@ -18,6 +22,8 @@ pub use self::access::{Access, Origin, Token};
 pub use self::clock::Clock;
 pub use self::hub::Hub;
 pub use self::listen::Listeners;
+pub use self::peer::Peer;
+pub use self::recorder::Recorder;
 pub use self::spool::Spool;
 
 /// How long clients get to answer our goodbye.

@@ -21,7 +21,7 @@ use self::clients::Clients;
 pub use self::duel::{circle_of, duel};
 use self::store::Store;
 use crate::fanfare::FrameRate;
-use crate::wire::{FramesPerSecond, Hello, LogState, PROTOCOL, Response, Rules};
+use crate::wire::{FramesPerSecond, Hello, LogState, LogStatus, PROTOCOL, Response, Rules, Topic};
 
 pub type ClientId = u64;
 
@@ -60,6 +60,8 @@ pub enum Input<'a> {
     Disconnected {
         client: ClientId,
     },
+    /// The game's log was found or lost.
+    LogState(LogState),
     /// The deadline has come. Any other input also does what is due first.
     Tick,
 }
@@ -119,6 +121,7 @@ impl Engine {
             Input::Connected { client, read_only } => self.greet(client, read_only),
             Input::Text { client, text } => self.answer(client, text),
             Input::Disconnected { client } => self.clients.remove(client),
+            Input::LogState(state) => self.set_log_state(state),
             Input::Tick => {}
         }
         self.publish();
@@ -136,6 +139,12 @@ impl Engine {
             log: self.log_state,
         });
         self.send(vec![client], hello.encode(None), None);
+    }
+
+    fn set_log_state(&mut self, log: LogState) {
+        if std::mem::replace(&mut self.log_state, log) != log {
+            self.push(|it| it.has(Topic::Log), None, |_| Some(Response::Log(LogStatus { log })));
+        }
     }
 
     fn send(&mut self, to: Vec<ClientId>, text: String, subject: Option<Subject>) {

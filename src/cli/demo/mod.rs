@@ -1,0 +1,58 @@
+mod bridge;
+mod deal;
+
+use std::path::PathBuf;
+
+use super::host::{Host, HostArgs};
+use crate::engine::Settings;
+use crate::wire::FramesPerSecond;
+
+const EXAMPLES: &str = "\
+Examples:
+  roshambo demo --open            Watch it on the console
+  roshambo demo --seed 7 --fps 15   The same bombs each time, on a slow computer";
+
+/// Run the daemon with a simulated game
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Deal the same bombs and make the same mistakes each time
+    #[arg(long)]
+    seed: Option<u64>,
+    /// The simulated game's frame rate
+    #[arg(long, default_value = "60")]
+    fps: FramesPerSecond,
+    /// How many first attempts in a hundred are fumbled
+    #[arg(long, value_name = "PERCENT", default_value_t = 30, value_parser = clap::value_parser!(u8).range(0..=100))]
+    fumble: u8,
+    /// Stop after this many bombs
+    #[arg(long, value_name = "COUNT")]
+    bombs: Option<u64>,
+    /// Record the session to this new file
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Let --record replace a file
+    #[arg(long, requires = "record")]
+    overwrite: bool,
+    #[command(flatten)]
+    host: HostArgs,
+}
+
+pub fn run(args: Args) -> anyhow::Result<u8> {
+    let (host, settings) = (Host::bind(args.host)?, Settings::default());
+    let recorder = host.recorder(args.record.as_deref(), args.overwrite, settings)?;
+    let (hub, terminal) = (host.hub(settings, recorder), host.terminal.clone());
+    let url = format!("ws://{}/ws", host.address());
+    let seed = args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
+    host.serve(&hub, async {
+        let fps = args.fps.0;
+        terminal.line(&format!("This game is simulated, at {} fps with --seed {seed}.", fps.get()));
+        let mut bridge = bridge::Bridge::connect(&url, fps, terminal).await?;
+        let mut random = fastrand::Rng::with_seed(seed);
+        for _ in 0..args.bombs.unwrap_or(u64::MAX) {
+            bridge.defuse(&deal::deal(&mut random, args.fumble)).await?;
+        }
+        Ok(())
+    })?;
+    Ok(0)
+}

@@ -1,0 +1,233 @@
+mod junit;
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, bail, ensure};
+use indicatif::ProgressBar;
+
+use super::host::{Host, HostArgs, runtime};
+use super::{BAD, BOLD, COULD_NOT_RUN, FELL_SHORT, files};
+use crate::daemon::{playback, remote};
+use crate::notation::printable;
+use crate::session::{self, ReadError, Reader, Report, Strictness};
+
+const EXAMPLES: &str = "\
+Examples:
+  roshambo replay tests/sessions                        Check every recording in a folder
+  roshambo replay run.jsonl --bless                     Accept today's outputs
+  roshambo replay run.jsonl --url ws://127.0.0.1:7773/ws   Check a running daemon
+  roshambo replay run.jsonl --serve --loop              Feed an overlay, over and over
+
+Exits with 0 if all is the same, 1 if something differs, and 2 if it could not run.";
+
+/// Check recorded sessions, or play one to overlays
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Recordings, or folders to search for .jsonl files
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Also count added fields and reworded messages as differences
+    #[arg(long, group = "mode")]
+    strict: bool,
+    /// Rewrite the recorded outputs. Inputs and expectations are never changed
+    #[arg(long, group = "mode")]
+    bless: bool,
+    /// Write the results as JUnit XML too
+    #[arg(long, value_name = "FILE", conflicts_with = "serve")]
+    junit: Option<PathBuf>,
+    /// Play the recorded clients against this daemon, in real time. It must hold no bombs
+    #[arg(long, group = "mode")]
+    url: Option<String>,
+    /// How far a time may be off with --url, in milliseconds
+    #[arg(long, value_name = "MS", default_value_t = 150, requires = "url", value_parser = clap::value_parser!(u64).range(1..=60_000))]
+    tolerance: u64,
+    /// Play one recording to whoever connects, with its times moved to now
+    #[arg(long, group = "mode")]
+    serve: bool,
+    /// With --serve, how many times as fast, from 0.1 to 100
+    #[arg(long, value_name = "X", default_value_t = 1.0, requires = "serve")]
+    speed: f64,
+    /// With --serve, start over at the end
+    #[arg(long = "loop", requires = "serve")]
+    repeat: bool,
+    #[command(flatten)]
+    host: HostArgs,
+}
+
+/// What became of one file.
+struct Checked {
+    name: String,
+    result: anyhow::Result<Report>,
+    rewritten: bool,
+    took: Duration,
+}
+
+pub fn run(args: Args) -> anyhow::Result<u8> {
+    let mut recordings = Vec::new();
+    for path in &args.paths {
+        recordings.extend(find(path)?);
+    }
+    if args.serve {
+        let [path] = &recordings[..] else {
+            bail!("--serve plays one recording, not {}", recordings.len())
+        };
+        return serve(path, args);
+    }
+    let total = recordings.iter().filter_map(|path| Some(path.metadata().ok()?.len())).sum();
+    let progress = files::progress(total, args.url.is_some());
+    let mut results = Vec::new();
+    for path in &recordings {
+        let (began, mut rewritten) = (Instant::now(), false);
+        let result = check(path, &args, &progress, &mut rewritten);
+        let name = printable(&path.to_string_lossy()).into_owned();
+        let checked = Checked { name, result, rewritten, took: began.elapsed() };
+        // The verdict is the exit code, so a closed pipe must not end the run.
+        progress.suspend(|| _ = anstream::stdout().write_all(checked.remarks().as_bytes()));
+        results.push(checked);
+    }
+    progress.finish_and_clear();
+    let (summary, code) = summarise(&results);
+    _ = writeln!(anstream::stdout(), "{summary}");
+    if let Some(path) = &args.junit {
+        fs::write(path, junit::report(&results))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(code)
+}
+
+fn find(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut found = Vec::new();
+    for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
+        let path = entry?.into_path();
+        if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("jsonl")) && !path.is_dir() {
+            found.push(path);
+        }
+    }
+    ensure!(!found.is_empty(), "found no recording (.jsonl) in {}", path.display());
+    Ok(found)
+}
+
+fn open(path: &Path, progress: &ProgressBar) -> Result<Reader<impl Read + use<>>, ReadError> {
+    Reader::new(progress.wrap_read(File::open(path)?))
+}
+
+fn check(
+    path: &Path,
+    args: &Args,
+    progress: &ProgressBar,
+    rewritten: &mut bool,
+) -> anyhow::Result<Report> {
+    let reader = open(path, progress)?;
+    if let Some(url) = &args.url {
+        return runtime()?.block_on(remote::replay(reader, url, args.tolerance));
+    }
+    let is_scenario = !reader.header.outputs;
+    let strictness =
+        if args.strict || args.bless { Strictness::Exact } else { Strictness::Compatible };
+    let report = session::replay(reader, strictness)?;
+    if !args.bless || report.difference_count == 0 && !is_scenario {
+        return Ok(report);
+    }
+    // Through a link, it is the file that is replaced and not the link.
+    let path = &fs::canonicalize(path)?;
+    let mut draft = BufWriter::new(files::draft_of(path)?);
+    let report = session::bless(open(path, &ProgressBar::hidden())?, &mut draft)?;
+    if report.difference_count == 0 {
+        let draft = draft.into_inner()?;
+        draft.as_file().set_permissions(path.metadata()?.permissions())?;
+        draft.as_file().sync_all()?;
+        draft.persist(path)?;
+        *rewritten = true;
+    }
+    Ok(report)
+}
+
+impl Checked {
+    fn differs(&self) -> bool {
+        self.result.as_ref().is_ok_and(|report| report.difference_count > 0)
+    }
+
+    /// Whole lines, and none for a file that is simply the same.
+    fn remarks(&self) -> String {
+        let name = &self.name;
+        let report = match &self.result {
+            Ok(report) => report,
+            Err(error) => {
+                return format!(
+                    "{name}: cannot be replayed: {}\n",
+                    printable(&format!("{error:#}"))
+                );
+            }
+        };
+        let mut lines: Vec<_> =
+            report.differences.iter().map(|it| format!("{name}:{it}\n")).collect();
+        let unlisted = report.difference_count - lines.len() as u64;
+        lines.extend((unlisted > 0).then(|| format!("{name}: and {unlisted} more differences\n")));
+        lines.extend(
+            report
+                .was_cut
+                .then(|| format!("{name}: was cut short; replayed up to its last whole line\n")),
+        );
+        lines.extend(self.rewritten.then(|| format!("{name}: outputs rewritten\n")));
+        lines.concat()
+    }
+}
+
+fn summarise(results: &[Checked]) -> (String, u8) {
+    let reports = || results.iter().filter_map(|it| it.result.as_ref().ok());
+    let differing = results.iter().filter(|it| it.differs()).count();
+    let rewritten = results.iter().filter(|it| it.rewritten).count();
+    let unrun = results.len() - reports().count();
+    let mut counts = vec![format!("{} same", results.len() - differing - rewritten - unrun)];
+    for (count, what) in
+        [(rewritten, "rewritten"), (differing, "different"), (unrun, "could not run")]
+    {
+        counts.extend((count > 0).then(|| format!("{count} {what}")));
+    }
+    let (style, code) = match (unrun, differing) {
+        (0, 0) => (BOLD, 0),
+        (0, _) => (BAD, FELL_SHORT),
+        _ => (BAD, COULD_NOT_RUN),
+    };
+    let inputs: u64 = reports().map(|it| it.inputs).sum();
+    let expectations: u64 = reports().map(|it| it.expectations).sum();
+    (
+        format!(
+            "{style}{}{style:#} (inputs: {inputs}, expectations: {expectations})",
+            counts.join(", ")
+        ),
+        code,
+    )
+}
+
+fn serve(path: &Path, args: Args) -> anyhow::Result<u8> {
+    ensure!((0.1..=100.0).contains(&args.speed), "--speed goes from 0.1 to 100");
+    let failed = || format!("cannot play {}", path.display());
+    let open = || open(path, &ProgressBar::hidden()).with_context(failed);
+    // Damage should show now, and not minutes into the playback.
+    let mut whole = open()?;
+    while whole.next_entry().with_context(failed)?.is_some() {}
+
+    let mut host = Host::bind(args.host)?;
+    host.access.read_only = true;
+    host.clock = host.clock.at_speed(args.speed);
+    let (hub, terminal) = (host.hub(whole.header.settings, None), host.terminal.clone());
+    host.serve(&hub, async {
+        terminal.line("This is a recording. It starts when the first client connects.");
+        playback::play(&hub, open()?).await.with_context(failed)?;
+        while args.repeat {
+            playback::rewind(&hub).await;
+            playback::play(&hub, open()?).await.with_context(failed)?;
+        }
+        terminal.line("The recording is over. Its last state is served until Ctrl-C.");
+        std::future::pending().await
+    })?;
+    Ok(0)
+}

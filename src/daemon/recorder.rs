@@ -1,0 +1,69 @@
+//! Writes the session as it happens. A recording that fails never gets its end line.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use super::spool::Spool;
+use crate::engine::{Input, Step};
+use crate::session::{Header, Transcript};
+
+/// A disk that falls this far behind has failed us.
+const MAX_BEHIND_BYTES: usize = 32 << 20;
+const LAST_WRITE: Duration = Duration::from_secs(3);
+
+pub struct Recorder {
+    transcript: Transcript,
+    spool: Spool,
+    alarm: Alarm,
+}
+
+#[derive(Clone)]
+struct Alarm {
+    raised: Arc<AtomicBool>,
+    terminal: Spool,
+}
+
+impl Alarm {
+    fn raise(&self, cause: &dyn std::fmt::Display) {
+        if !self.raised.swap(true, Ordering::Relaxed) {
+            let message =
+                format!("RECORDING STOPPED: {cause}. The file is incomplete. Serving goes on.");
+            tracing::error!("{message}");
+            self.terminal.line(&message);
+        }
+    }
+}
+
+impl Recorder {
+    pub fn start(mut file: File, header: &Header, terminal: Spool) -> io::Result<Self> {
+        let alarm = Alarm { raised: Arc::default(), terminal };
+        let on_error = alarm.clone();
+        let spool = Spool::start(MAX_BEHIND_BYTES, move |batch| {
+            file.write_all(batch).inspect_err(|error| on_error.raise(error)).is_ok()
+        })?;
+        let mut first = Vec::new();
+        let transcript = Transcript::begin(&mut first, header);
+        spool.push(|out| out.append(&mut first));
+        Ok(Self { transcript, spool, alarm })
+    }
+
+    pub(super) fn has_failed(&self) -> bool {
+        self.alarm.raised.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn step(&mut self, at: u64, input: Input<'_>, step: &Step) {
+        if !self.has_failed() && !self.spool.push(|out| self.transcript.step(out, at, input, step))
+        {
+            self.alarm.raise(&"the disk cannot keep up");
+        }
+    }
+
+    /// Returns whether the recording is complete.
+    pub(super) fn finish(self) -> bool {
+        let ended = !self.has_failed() && self.spool.push(Transcript::end);
+        self.spool.close(LAST_WRITE) && ended && !self.has_failed()
+    }
+}

@@ -1,0 +1,207 @@
+//! The lines of a recording. `protocol/recording.md` specifies them.
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+use crate::engine::{ClientId, Input, Settings};
+use crate::wire::{Id, LogState, ModuleName};
+
+pub const FORMAT: &str = "roshambo-session";
+pub const VERSION: u64 = 1;
+/// Far beyond any real time, and far from overflow.
+pub const MAX_TIME: u64 = 1 << 50;
+
+macro_rules! lines {
+    ($($line:item)+) => {$(
+        #[derive(Debug, Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        #[cfg_attr(test, derive(schemars::JsonSchema))]
+        $line
+    )+};
+}
+
+lines! {
+    /// The first line.
+    #[derive(Clone)]
+    pub struct Header {
+        #[cfg_attr(test, schemars(extend("const" = FORMAT)))]
+        pub format: String,
+        #[cfg_attr(test, schemars(extend("const" = VERSION)))]
+        pub version: u64,
+        /// The daemon's clock when `t` is 0.
+        #[serde(default)]
+        pub started_at: u64,
+        #[serde(default)]
+        pub settings: Settings,
+        /// Whether outputs are recorded. Without them, the file is a scenario.
+        #[serde(default)]
+        pub outputs: bool,
+    }
+
+    /// One input to the engine.
+    #[derive(Default)]
+    pub struct InputLine {
+        /// Milliseconds since `started_at`.
+        pub t: u64,
+        #[serde(rename = "in")]
+        pub kind: InputKind,
+        /// 1 if absent.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub client: Option<ClientId>,
+        /// For `connect`.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub read_only: bool,
+        /// For `message`: the frame, as it came.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, schemars(with = "Option<Map<String, Value>>"))]
+        pub message: Option<Box<RawValue>>,
+        /// In place of `message`, for a frame that is not one JSON object on one line.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub text: Option<String>,
+        /// For `log`: recognised lines of the game's log.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub lines: Option<Vec<String>>,
+        /// For `log`: the lines were there before the file was followed.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub backlog: bool,
+        /// For `log_state`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub state: Option<LogState>,
+    }
+
+    #[derive(Clone, Copy, Default, PartialEq, Eq)]
+    #[serde(rename_all = "snake_case")]
+    pub enum InputKind {
+        Connect,
+        Message,
+        Disconnect,
+        LogState,
+        #[default]
+        Tick,
+    }
+
+    /// One message that the input before it caused.
+    pub struct OutputLine {
+        pub to: Vec<ClientId>,
+        #[cfg_attr(test, schemars(with = "Map<String, Value>"))]
+        pub out: Box<RawValue>,
+    }
+
+    /// The input before it moved the engine's next deadline to this `t`, or removed it.
+    pub struct DeadlineLine {
+        #[serde(deserialize_with = "Option::deserialize")]
+        #[cfg_attr(test, schemars(extend("type" = ["integer", "null"]), required))]
+        pub deadline: Option<u64>,
+    }
+
+    /// What must hold at this point. Blessing never changes it.
+    pub struct ExpectLine {
+        pub expect: Expectation,
+    }
+
+    /// A comment.
+    pub struct NoteLine {
+        pub note: String,
+    }
+
+    /// The last line of a recording that is complete.
+    pub struct EndLine {
+        #[cfg_attr(test, schemars(extend("const" = true)))]
+        pub end: bool,
+    }
+}
+
+/// Fields that the module's schedule must have.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Expectation {
+    #[serde(default)]
+    pub bomb: Id,
+    #[serde(default)]
+    pub module: Id,
+    /// The module must not exist.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub absent: bool,
+    #[serde(flatten)]
+    pub fields: Map<String, Value>,
+}
+
+impl Expectation {
+    pub fn name(&self) -> ModuleName {
+        ModuleName { bomb: self.bomb.clone(), module: self.module.clone() }
+    }
+}
+
+impl Header {
+    pub fn recording(started_at: u64, settings: Settings) -> Self {
+        Self { format: FORMAT.into(), version: VERSION, started_at, settings, outputs: true }
+    }
+}
+
+impl InputLine {
+    pub fn new(t: u64, input: Input<'_>) -> Self {
+        let line = |kind, client| Self { t, kind, client, ..Self::default() };
+        match input {
+            Input::Connected { client, read_only } => {
+                Self { read_only, ..line(InputKind::Connect, Some(client)) }
+            }
+            Input::Text { client, text } => {
+                let is_one_line =
+                    text.starts_with('{') && text.ends_with('}') && !text.contains(['\n', '\r']);
+                let message =
+                    is_one_line.then(|| RawValue::from_string(text.into()).ok()).flatten();
+                let text = message.is_none().then(|| text.to_owned());
+                Self { message, text, ..line(InputKind::Message, Some(client)) }
+            }
+            Input::Disconnected { client } => line(InputKind::Disconnect, Some(client)),
+
+            Input::LogState(state) => {
+                Self { state: Some(state), ..line(InputKind::LogState, None) }
+            }
+            Input::Tick => line(InputKind::Tick, None),
+        }
+    }
+
+    /// Why the fields do not fit the kind of input, if they don't.
+    pub(super) fn flaw(&self) -> Option<&'static str> {
+        let frames = usize::from(self.message.is_some()) + usize::from(self.text.is_some());
+        if frames != usize::from(self.kind == InputKind::Message) {
+            Some("an input of kind message, and no other, has either `message` or `text`")
+        } else if self.state.is_some() != (self.kind == InputKind::LogState) {
+            Some("an input of kind log_state, and no other, has `state`")
+        } else {
+            (self.t > MAX_TIME).then_some("`t` is out of range")
+        }
+    }
+
+    pub fn input(&self) -> Input<'_> {
+        let client = self.client.unwrap_or(1);
+        match self.kind {
+            InputKind::Connect => Input::Connected { client, read_only: self.read_only },
+            InputKind::Message => {
+                let text = self.message.as_deref().map(RawValue::get).or(self.text.as_deref());
+                Input::Text { client, text: text.unwrap_or_default() }
+            }
+            InputKind::Disconnect => Input::Disconnected { client },
+
+            InputKind::LogState => Input::LogState(self.state.unwrap_or_default()),
+            InputKind::Tick => Input::Tick,
+        }
+    }
+}
+
+/// One line of a recorded session.
+#[cfg(test)]
+#[derive(schemars::JsonSchema)]
+#[schemars(untagged)]
+#[expect(dead_code, reason = "it only shapes the schema")]
+pub enum RecordingLine {
+    Header(Header),
+    Input(InputLine),
+    Output(OutputLine),
+    Deadline(DeadlineLine),
+    Expect(ExpectLine),
+    Note(NoteLine),
+    End(EndLine),
+}

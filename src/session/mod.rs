@@ -1,0 +1,19 @@
+//! Recorded sessions: writing them, reading them, and replaying them on a virtual clock.
+
+mod diff;
+mod format;
+mod lines;
+mod reader;
+mod replay;
+mod times;
+mod writer;
+
+pub use diff::{FieldDiff, Strictness};
+pub use format::{Expectation, Header};
+pub use reader::{Entry, ReadError, Reader, RecordedStep};
+pub use replay::{Report, bless, replay};
+pub use times::{TimeKind, map_times, shift_request};
+pub use writer::Transcript;
+
+#[cfg(test)]
+mod tests;

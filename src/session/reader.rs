@@ -1,0 +1,241 @@
+//! Reads a recording one step at a time.
+
+use std::collections::VecDeque;
+use std::io::{self, Read};
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::format::{
+    DeadlineLine, EndLine, ExpectLine, Expectation, FORMAT, Header, InputLine, MAX_TIME, NoteLine,
+    OutputLine, VERSION,
+};
+use super::lines::Lines;
+
+/// A step of the engine has far fewer lines, and memory stays bounded.
+const MAX_LINES_PER_STEP: usize = 20_000;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    #[error(
+        "it is no recording: its first line should be {{\"format\":\"{FORMAT}\",\"version\":{VERSION}}}"
+    )]
+    NotARecording,
+    #[error(
+        "it is in format version {0}, and this roshambo reads up to version {VERSION}; update roshambo"
+    )]
+    NewerVersion(u64),
+    #[error("line {line} is damaged: {why}")]
+    Damaged { line: u64, why: String },
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// Where something stands in the file, and how it is written there.
+#[derive(Debug, Default)]
+pub struct Source {
+    pub line: u64,
+    pub text: String,
+}
+
+#[derive(Debug)]
+pub enum Entry {
+    Step(RecordedStep),
+    Expect(Source, Expectation),
+    Note(Source),
+}
+
+#[derive(Debug)]
+pub struct RecordedStep {
+    pub source: Source,
+    pub input: InputLine,
+    /// Each with its line number.
+    pub outputs: Vec<(u64, OutputLine)>,
+    /// The `t` of the deadline that stands after this step.
+    pub deadline: Option<u64>,
+    /// False for the last step of a file that was cut: some of its results may be lost.
+    pub is_whole: bool,
+}
+
+enum Parsed {
+    Input(InputLine),
+    Output(OutputLine),
+    Deadline(Option<u64>),
+    Expect(Expectation),
+    Note,
+    End,
+}
+
+pub struct Reader<R> {
+    pub header: Header,
+    lines: Lines<R>,
+    open: Option<RecordedStep>,
+    /// What follows the open step in the file.
+    behind: Vec<Entry>,
+    ready: VecDeque<Entry>,
+    latest_t: u64,
+    deadline: Option<u64>,
+    ended: bool,
+}
+
+impl<R: Read> Reader<R> {
+    pub fn new(input: R) -> Result<Self, ReadError> {
+        let mut lines = Lines::new(input);
+        let first = loop {
+            let line = lines.next()?.ok_or(ReadError::NotARecording)?;
+            if !line.bytes.is_empty() {
+                break line.bytes.to_vec();
+            }
+        };
+        Ok(Self {
+            header: header(&first, lines.number)?,
+            lines,
+            open: None,
+            behind: Vec::new(),
+            ready: VecDeque::new(),
+            latest_t: 0,
+            deadline: None,
+            ended: false,
+        })
+    }
+
+    /// Once everything is read: whether the recording stops without its end line.
+    pub const fn was_cut(&self) -> bool {
+        self.header.outputs && !self.ended
+    }
+
+    pub fn next_entry(&mut self) -> Result<Option<Entry>, ReadError> {
+        while self.ready.is_empty() {
+            let line = self.lines.number + 1;
+            let Some(read) = self.lines.next()? else {
+                self.close_step(!self.was_cut());
+                break;
+            };
+            if read.bytes.is_empty() {
+                continue;
+            }
+            let text = str::from_utf8(read.bytes).map_err(|_| "it is not UTF-8".to_owned());
+            let taken = match text.and_then(|text| Ok((parse(text)?, text))) {
+                Ok((parsed @ Parsed::Output(_), _)) => {
+                    self.take(Source { line, text: String::new() }, parsed)
+                }
+                Ok((parsed, text)) => {
+                    let source = Source { line, text: text.to_owned() };
+                    self.take(source, parsed)
+                }
+                // The daemon was killed while it wrote this line.
+                Err(_) if !read.is_whole && self.header.outputs && !self.ended => Ok(()),
+                Err(why) => Err(why),
+            };
+            taken.map_err(|why| ReadError::Damaged { line, why })?;
+        }
+        Ok(self.ready.pop_front())
+    }
+
+    fn take(&mut self, source: Source, parsed: Parsed) -> Result<(), String> {
+        match parsed {
+            Parsed::Expect(expectation) => self.behind.push(Entry::Expect(source, expectation)),
+            Parsed::Note => self.behind.push(Entry::Note(source)),
+            _ if self.ended => return Err("only expectations and notes may follow the end".into()),
+            Parsed::End => {
+                self.ended = true;
+                self.close_step(true);
+            }
+            Parsed::Input(input) => {
+                if input.t < self.latest_t {
+                    return Err(format!("time goes back from {} to {}", self.latest_t, input.t));
+                }
+                self.latest_t = input.t;
+                self.close_step(true);
+                let outputs = Vec::new();
+                self.open =
+                    Some(RecordedStep { source, input, outputs, deadline: None, is_whole: true });
+            }
+            _ if !self.header.outputs => {
+                return Err("the header does not say \"outputs\":true".into());
+            }
+            Parsed::Output(output) => {
+                let step = self.open.as_mut().ok_or("an output must follow an input")?;
+                step.outputs.push((source.line, output));
+            }
+            Parsed::Deadline(deadline) => self.deadline = deadline,
+        }
+        if self.open.as_ref().map_or(0, |it| it.outputs.len()) + self.behind.len()
+            > MAX_LINES_PER_STEP
+        {
+            return Err(format!("more than {MAX_LINES_PER_STEP} lines follow one input"));
+        }
+        Ok(())
+    }
+
+    fn close_step(&mut self, is_whole: bool) {
+        let step =
+            self.open.take().map(|it| RecordedStep { deadline: self.deadline, is_whole, ..it });
+        self.ready.extend(step.map(Entry::Step));
+        self.ready.extend(self.behind.drain(..));
+    }
+}
+
+fn header(bytes: &[u8], line: u64) -> Result<Header, ReadError> {
+    let damaged = |why| ReadError::Damaged { line, why };
+    let value = match serde_json::from_slice::<Value>(bytes) {
+        Ok(value) if value["format"] == FORMAT => value,
+        Err(error) if memchr::memmem::find(bytes, FORMAT.as_bytes()).is_some() => {
+            return Err(damaged(describe(&error)));
+        }
+        _ => return Err(ReadError::NotARecording),
+    };
+    // The version comes first: a newer header may have fields that we would refuse.
+    match value["version"].as_u64() {
+        Some(newer) if newer > VERSION => return Err(ReadError::NewerVersion(newer)),
+        Some(1..) => {}
+        _ => return Err(damaged(format!("the header needs \"version\":{VERSION}"))),
+    }
+    let header = Header::deserialize(value).map_err(|error| damaged(describe(&error)))?;
+    if header.started_at > MAX_TIME {
+        return Err(damaged("`started_at` is out of range".into()));
+    }
+    Ok(header)
+}
+
+fn parse(text: &str) -> Result<Parsed, String> {
+    fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, String> {
+        serde_json::from_str(text).map_err(|error| describe(&error))
+    }
+    const KEYS: [&str; 7] = ["out", "in", "deadline", "expect", "note", "end", "t"];
+    // Nearly every line is one of these two, with its keys in our order.
+    let key = if text.starts_with("{\"to\":") {
+        Some("out")
+    } else if text.starts_with("{\"t\":") {
+        Some("in")
+    } else {
+        let object: serde_json::Map<String, Value> = read(text)?;
+        KEYS.into_iter().find(|key| object.contains_key(*key))
+    };
+    match key {
+        Some("out") => read(text).map(Parsed::Output),
+        Some("in" | "t") => {
+            let input: InputLine = read(text)?;
+            input.flaw().map_or(Ok(Parsed::Input(input)), |flaw| Err(flaw.into()))
+        }
+        Some("deadline") => read(text).map(|it: DeadlineLine| Parsed::Deadline(it.deadline)),
+        Some("expect") => match read::<ExpectLine>(text)?.expect {
+            it if it.absent != it.fields.is_empty() => {
+                Err("an expectation names fields of the schedule, or else says \"absent\":true"
+                    .into())
+            }
+            it => Ok(Parsed::Expect(it)),
+        },
+        Some("note") => read(text).map(|_: NoteLine| Parsed::Note),
+        Some("end") if read::<EndLine>(text)?.end => Ok(Parsed::End),
+        _ => {
+            Err("expected an input, an output, a deadline, an expectation, a note or the end"
+                .into())
+        }
+    }
+}
+
+/// Serde counts lines within our one line, which would only confuse.
+fn describe(error: &serde_json::Error) -> String {
+    error.to_string().replace(" at line 1 column ", " at column ").chars().take(400).collect()
+}

@@ -1,0 +1,234 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use schemars::generate::SchemaSettings;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::engine::tests::{example, measured_bombs, state_of, with};
+use crate::engine::{Engine, Input, Settings};
+use crate::wire::{LogState, generated};
+
+const ORIGIN: u64 = 1_700_000_000_000;
+
+/// Records as the daemon does, ticks included. Each input comes with the time since the last.
+fn record(inputs: &[(u64, Input<'_>)]) -> String {
+    let (mut engine, mut text) = (Engine::new(Settings::default()), Vec::new());
+    let mut transcript =
+        Transcript::begin(&mut text, &Header::recording(ORIGIN, Settings::default()));
+    let mut step = |at, input| {
+        let step = engine.step(at, input);
+        transcript.step(&mut text, at, input, &step);
+        step.deadline
+    };
+    let (mut now, mut deadline) = (ORIGIN, None);
+    for &(wait, input) in inputs {
+        now += wait;
+        while let Some(due) = deadline.filter(|&due| due < now) {
+            deadline = step(due, Input::Tick);
+        }
+        deadline = step(now, input);
+    }
+    Transcript::end(&mut text);
+    String::from_utf8(text).unwrap()
+}
+
+fn a_run() -> String {
+    let say = |text| Input::Text { client: 1, text };
+    record(&[
+        (0, Input::Connected { client: 1, read_only: false }),
+        (5, say(r#"{"type":"subscribe","topics":["beat"]}"#)),
+        (5, say(&example().to_string())),
+        (90, say(r#"{"type":"module_event","event":"started"}"#)),
+        (5000, say(r#"{"type":"ping"}"#)),
+    ])
+}
+
+fn check(text: impl AsRef<[u8]>, strictness: Strictness) -> Result<Report, String> {
+    Reader::new(text.as_ref()).and_then(|it| replay(it, strictness)).map_err(|it| it.to_string())
+}
+
+fn differences(text: &str, strictness: Strictness) -> String {
+    check(text, strictness).unwrap().differences.iter().map(ToString::to_string).collect()
+}
+
+fn blessed(text: &str) -> (String, Report) {
+    let mut out = Vec::new();
+    let report = bless(Reader::new(text.as_bytes()).unwrap(), &mut out).unwrap();
+    (String::from_utf8(out).unwrap(), report)
+}
+
+#[track_caller]
+fn edited(text: &str, old: &str, new: &str) -> String {
+    assert!(text.contains(old), "no {old} in {text}");
+    text.replacen(old, new, 1)
+}
+
+#[test]
+fn a_difference_names_its_line_input_and_fields() {
+    let text = edited(&a_run(), r#""rock","paper"],"missing""#, r#""rock","rock"],"missing""#);
+    let found = differences(&text, Strictness::Compatible);
+    assert!(found.starts_with("7: the output differs\n  input: {\"t\":10,"), "{found}");
+    assert!(found.ends_with("\n  moves[4]: wanted \"rock\", got \"paper\""), "{found}");
+}
+
+#[test]
+fn receivers_deadlines_and_the_number_of_outputs_all_count() {
+    let text = a_run();
+    let beat = text.lines().find(|it| it.contains(r#""type":"beat""#)).unwrap();
+    for (old, new, verdict) in [
+        (r#"{"to":[1]"#, r#"{"to":[2]"#, "to: wanted [2], got [1]"),
+        (r#"{"deadline":4613}"#, r#"{"deadline":4614}"#, "deadline: wanted 4614, got 4613"),
+        (beat, "", "more is sent"),
+        (beat, &format!("{beat}\n{beat}"), "no longer sent"),
+    ] {
+        let found = differences(&edited(&text, old, new), Strictness::Compatible);
+        assert!(found.contains(verdict), "{verdict}: {found}");
+    }
+}
+
+#[test]
+fn added_fields_and_reworded_messages_only_fail_a_strict_replay() {
+    for (old, new) in [(r#""paused_ms":0,"#, ""), ("The printed manual", "The booklet")] {
+        let older = edited(&a_run(), old, new);
+        assert_eq!(differences(&older, Strictness::Compatible), "");
+        assert_ne!(differences(&older, Strictness::Exact), "");
+    }
+    let field_since_lost = edited(&a_run(), r#""paused_ms":0,"#, r#""paused_ms":0,"lost":1,"#);
+    assert!(differences(&field_since_lost, Strictness::Compatible).contains("lost: wanted 1"));
+}
+
+#[test]
+fn a_file_cut_anywhere_replays_its_whole_lines() {
+    let text = a_run();
+    for length in (text.find('\n').unwrap()..text.len() - 2).step_by(7) {
+        let report = check(&text[..length], Strictness::Exact).unwrap();
+        assert!(report.was_cut && report.difference_count == 0, "{length}: {report:?}");
+    }
+    assert!(!check(&text, Strictness::Exact).unwrap().was_cut);
+}
+
+#[test]
+fn editors_may_save_it_their_way() {
+    let text = a_run();
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n\r\n"));
+    let utf16 = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for saved in [windows.into_bytes(), utf16, text.trim_end().into()] {
+        let report = check(saved, Strictness::Exact).unwrap();
+        assert_eq!((report.inputs, report.difference_count, report.was_cut), (6, 0, false));
+    }
+}
+
+#[test]
+fn what_cannot_be_read_is_named() {
+    let text = a_run();
+    for (old, new, complaint) in [
+        (r#""version":1"#, r#""version":2,"novel":1"#, "format version 2"),
+        (r#""version":1"#, r#""version":0"#, "line 1 is damaged"),
+        ("roshambo-session", "other", "no recording"),
+        (r#"{"t":5,"#, r#"{"t":5,,"#, "line 4 is damaged"),
+        (r#"{"t":10,"#, r#"{"t":1,"#, "line 6 is damaged: time goes back from 5 to 1"),
+        (r#"{"t":10,"#, r#"{"t":18446744073709551615,"#, "out of range"),
+        (r#""in":"connect""#, r#""in":"message""#, "either `message` or `text`"),
+        (r#"{"end":true}"#, r#"{"expect":{}}"#, "an expectation names fields"),
+        (r#"{"end":true}"#, "{\"end\":true}\n{\"t\":9999,\"in\":\"tick\"}", "may follow the end"),
+    ] {
+        let error = check(edited(&text, old, new), Strictness::Exact).unwrap_err();
+        assert!(error.contains(complaint), "{complaint}: {error}");
+    }
+}
+
+#[test]
+fn blessing_restores_outputs_but_never_an_expectation() {
+    let text =
+        a_run() + "{\"note\": \"kept as typed\"}\n{ \"expect\": {\"status\": \"running\"} }\n";
+    let (clean, report) = blessed(&text);
+    assert!(
+        report.difference_count == 0 && clean.contains("{ \"expect\": {\"status\": \"running\"} }")
+    );
+    assert_eq!(blessed(&edited(&text, r#""status":"ready""#, r#""status":"odd""#)).0, clean);
+
+    let (rewritten, report) = blessed(&edited(&text, ": \"running\"", ": \"solved\""));
+    assert_eq!(report.difference_count, 1);
+    assert!(
+        differences(&rewritten, Strictness::Exact).contains(r#"wanted "solved", got "running""#)
+    );
+}
+
+#[test]
+fn a_scenario_needs_only_inputs_and_expectations() {
+    let scenario = [
+        json!({"format": "roshambo-session", "version": 1}),
+        json!({"expect": {"absent": true}}),
+        json!({"t": 0, "in": "message", "message": example()}),
+        json!({"t": 0, "in": "message", "message": {"type": "module_event", "event": "started"}}),
+        json!({"t": 60000, "in": "tick"}),
+        json!({"expect": {"status": "ready", "outcome": {"result": "unreported"}}}),
+    ]
+    .map(|line| format!("{line}\n"))
+    .concat();
+    for text in [&scenario, &blessed(&scenario).0] {
+        let report = check(text, Strictness::Exact).unwrap();
+        assert_eq!((report.expectations, report.difference_count, report.was_cut), (2, 0, false));
+    }
+    for (old, new) in [
+        ("unreported", "solved"),
+        (r#""status""#, r#""statis""#),
+        (r#"{"status""#, r#"{"module":2,"status""#),
+    ] {
+        assert!(
+            differences(&edited(&scenario, old, new), Strictness::Compatible).contains("not met")
+        );
+    }
+}
+
+#[test]
+fn live_times_may_be_off_by_the_tolerance_and_nothing_else_may() {
+    let live = Strictness::Live { tolerance_ms: 10 };
+    let wanted = json!({"check_at": 100, "press_ms": 100, "round": 1});
+    assert_eq!(live.compare(&wanted, &json!({"check_at": 110, "press_ms": 90, "round": 1})), []);
+    assert_eq!(
+        live.compare(&wanted, &json!({"check_at": 111, "press_ms": 89, "round": 2})).len(),
+        3
+    );
+}
+
+#[test]
+fn the_generated_schema_is_fresh() {
+    let schema =
+        generated::schema::<format::RecordingLine>(SchemaSettings::draft07().for_deserialize());
+    generated::assert_fresh("schema/recording.json", &format!("{schema:#}\n"));
+}
+
+fn any_frame() -> impl Strategy<Value = String> {
+    let bombs: Vec<Value> = measured_bombs()[..8].iter().map(state_of).collect();
+    let events =
+        ["started", "checked", "checked", "struck", "solved", "paused", "resumed", "stopped"];
+    let others =
+        [r#"{"type":"subscribe"}"#, r#"{"type":"clear"}"#, "{\n\"type\": \"ping\"}", "{}{}", " {}"];
+    let names = || (1..3, 1..3).prop_map(|(bomb, module)| json!({"bomb": bomb, "module": module}));
+    prop_oneof![
+        3 => (prop::sample::select(bombs), names()).prop_map(|(it, name)| with(it, name).to_string()),
+        9 => (prop::sample::select(events.to_vec()), 0..3000, names()).prop_map(|(event, ago, name)| {
+            with(json!({"type": "module_event", "event": event, "ago_ms": ago}), name).to_string()
+        }),
+        2 => prop::sample::select(others.to_vec()).prop_map(String::from),
+        1 => any::<String>(),
+    ]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_session_replays_exactly(steps in prop::collection::vec((0..3000_u64, 1..4_u64, 0..20, any_frame()), 0..50)) {
+        let inputs: Vec<_> = steps.iter().map(|&(wait, client, kind, ref text)| (wait, match kind {
+            0 => Input::Connected { client, read_only: wait % 2 == 0 },
+            1 => Input::Disconnected { client },
+            2 => Input::LogState(LogState::Following),
+            _ => Input::Text { client, text },
+        })).collect();
+        let text = record(&inputs);
+        prop_assert_eq!(differences(&text, Strictness::Exact), "");
+        prop_assert_eq!(&blessed(&text).0, &text);
+    }
+}
