@@ -3,6 +3,7 @@
 //! - `console`: each `$ roshambo ...` must print what follows it, where `...` stands for anything.
 //! - `sh`: each `roshambo` line must succeed or start listening, and each script must exist.
 //! - `js exchange`: each `>` goes to a fresh daemon, which must answer with the fields of each `<`.
+//! - `jsonl`: a recording, which must replay.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -39,6 +40,9 @@ fn blocks(language: &str) -> Vec<String> {
 fn workspace() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("bomb.json"), state(0).to_string()).unwrap();
+    let sessions = folder.path().join("tests/sessions");
+    fs::create_dir_all(&sessions).unwrap();
+    fs::copy(root().join("tests/sessions/win.jsonl"), sessions.join("win.jsonl")).unwrap();
     folder
 }
 
@@ -132,10 +136,19 @@ fn exchanges_are_what_the_daemon_says() {
 }
 
 #[test]
+fn recordings_replay() {
+    for block in blocks("jsonl") {
+        let folder = workspace();
+        fs::write(folder.path().join("it.jsonl"), block).unwrap();
+        finish(&mut command("roshambo replay it.jsonl", folder.path()), b"").says(0, &["1 same"]);
+    }
+}
+
+#[test]
 fn no_block_is_in_a_language_that_goes_untested() {
     for (language, body) in all_blocks() {
         assert!(
-            ["console", "sh", "js exchange", "text"].contains(&language.as_str()),
+            ["console", "sh", "js exchange", "jsonl", "text"].contains(&language.as_str()),
             "{language}: {body}"
         );
     }

@@ -4,4 +4,5 @@ mod commands;
 mod daemon;
 mod docs;
 mod layers;
+mod replay;
 mod support;
