@@ -1,6 +1,6 @@
 //! Checks what a request says of a bomb, before anything is changed.
 
-use crate::notation::words;
+use crate::notation::{TextError, parse_buttons, parse_edgework, words};
 use crate::rules::{
     Board, BoardError, Button, ByMove, Edgework, EdgeworkUpdate, Indicator, Move, Plate,
 };
@@ -18,8 +18,22 @@ pub fn edgework(
         None => Ok(EdgeworkUpdate::default()),
         Some(None) => Ok(EdgeworkUpdate::FORGET_ALL),
         Some(Some(TextOr::Parts(parts))) => edgework_parts(parts, notes),
-        Some(Some(TextOr::Text(_))) => Err(Failure::invalid("edgework", "expected an object")),
+        Some(Some(TextOr::Text(text))) => {
+            let typed = parse_edgework(&text).map_err(|error| misread("edgework", error))?;
+            if typed.has_hidden_widget {
+                let message = "A widget is hidden, so all but the serial counts as unknown.";
+                notes.push(Warning {
+                    code: WarningCode::EdgeworkIncomplete,
+                    message: message.into(),
+                });
+            }
+            Ok(typed.update)
+        }
     }
+}
+
+fn misread(path: &str, error: TextError) -> Failure {
+    Failure { span: Some(error.span), ..Failure::invalid(path, error.message) }
 }
 
 fn edgework_parts(
@@ -73,9 +87,7 @@ pub fn board(patch: Patch<TextOr<ButtonsPatch>>, current: Board) -> Result<Board
         None => return Ok(current),
         Some(None) => return Ok(Board::default()),
         Some(Some(TextOr::Parts(parts))) => ByMove([parts.rock, parts.paper, parts.scissors]),
-        Some(Some(TextOr::Text(_))) => {
-            return Err(Failure::invalid("buttons", "expected an object"));
-        }
+        Some(Some(TextOr::Text(text))) => return typed_board(&text, current),
     };
     let buttons = Move::ALL.map(|gesture| button(&patches[gesture], current.given()[gesture]));
     Board::new(ByMove(buttons)).map_err(|error| {
@@ -93,6 +105,16 @@ pub fn board(patch: Patch<TextOr<ButtonsPatch>>, current: Board) -> Result<Board
             format!("buttons.{}.{field}", if second_was_sent { second } else { first }.name());
         Failure::new(ErrorCode::ImpossibleBoard, &path, format!("{error}. To swap two, send both."))
     })
+}
+
+fn typed_board(text: &str, current: Board) -> Result<Board, Failure> {
+    let typed = parse_buttons(text).map_err(|error| misread("buttons", error))?;
+    let buttons = Move::ALL.map(|gesture| {
+        let (new, old) = (typed[gesture], current.given()[gesture]);
+        Button { position: new.position.or(old.position), color: new.color.or(old.color) }
+    });
+    Board::new(ByMove(buttons))
+        .map_err(|error| Failure::new(ErrorCode::ImpossibleBoard, "buttons", error))
 }
 
 fn button(patch: &Patch<ButtonPatch>, current: Button) -> Button {

@@ -1,8 +1,14 @@
 //! Text as people write and read it, as values.
 
+mod buttons;
 mod canonical;
+mod edgework;
 mod encoding;
+mod tokens;
 pub mod words;
 
+pub use buttons::parse_buttons;
 pub use canonical::{edgework_text, twitch_moves};
+pub use edgework::parse_edgework;
 pub use encoding::{Transcoder, is_unprintable, printable};
+pub use tokens::TextError;

@@ -1,0 +1,250 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::notation::{edgework_text, parse_buttons};
+use crate::rules::{Plate, Port};
+
+fn read_onto(text: &str, mut edgework: Edgework) -> Edgework {
+    let typed = parse_edgework(text).unwrap_or_else(|error| panic!("{text}: {error:?}"));
+    typed.update.apply(&mut edgework);
+    edgework
+}
+
+/// Each of `texts` must read as `wanted`, which leaves out the parts that stay unknown.
+#[track_caller]
+fn check(wanted: &str, texts: &[&str]) {
+    for text in texts {
+        let canonical = edgework_text(&read_onto(text, Edgework::default()));
+        let known: Vec<_> = canonical.split(" // ").filter(|it| !it.ends_with("unknown")).collect();
+        assert_eq!(known.join(" // "), wanted, "{text}");
+    }
+}
+
+#[test]
+fn whole_lines() {
+    check(
+        "3B 2H // CAR *FRK // [DVI, RJ45] [Empty] // AB1CD2",
+        &[
+            "3B 2H // CAR *FRK // [DVI, RJ] [Empty] // AB1CD2",
+            "Bob: Edgework: 3B 2H // CAR *FRK // [DVI, RJ] [Empty] // AB1CD2",
+            "Serial: AB1CD2\nEdgework: 3B 2H // CAR *FRK // [DVI, RJ] [Empty]",
+            "[12:34] Some_Bot: Edgework: 3B 2H // CAR *FRK // [DVI, RJ] [Empty] // AB1CD2 \u{e0000}",
+            "Edgework for Roshambo (7): 3B 2H // CAR *FRK // [DVI, RJ] [Empty] // AB1CD2 (bomb 1)",
+            "**Edgework:** `3B\u{a0}2H // CAR \\*FRK // [DVI,\nRJ] [Empty] // AB1CD2`",
+            "0 = 3b2h//car frk*//[rj-45 dvi-d][]//ab1cd2.",
+            "\u{feff}Serial: AB1CD2\r\nBatteries: 3\r\nHolders: 2\r\nUnlit: CAR\r\nLit: FRK\r\nPorts: (DVI, RJ 45), (empty)\r\n",
+            "ab1cd2; 3 in 2; CAR off, FRK on; plate dvi rj; empty plate",
+            "2 AA 1 D, unlit CAR, lit FRK, a plate with DVI and RJ45, an empty port plate, serial AB1CD2",
+            "３Ｂ ２Ｈ ｜ CAR ＊FRK ｜ ［DVI RJ］［］ ｜ ＡＢ１ＣＤ２",
+            "RuleSeed:7 // 3B 2H // CAR *FRK // [DVI, RJ] [Empty] // 123456, 654321 // 4.5V // January - 2018 \
+         // Monday(Yellow) 05(O)-12(C) // 3:45pm // 2026-12-25 // AB1CD2",
+        ],
+    );
+}
+
+#[test]
+fn an_absent_section_means_none_only_in_a_twitch_plays_line() {
+    check("2B 1H // no indicators // no ports // KT4NE8", &["Edgework: 2B 1H // KT4NE8"]);
+    check("2B 1H // KT4NE8", &["2B 1H KT4NE8", "2B 1H | KT4NE8", "2B/1H / KT4NE8"]);
+    check("*FRK // KT4NE8", &["*FRK // KT4NE8"]);
+    check("2B 1H // *FRK", &["2B 1H // *FRK"]);
+}
+
+#[test]
+fn a_hidden_widget_leaves_only_the_serial() {
+    let stored = read_onto("2B 1H // KT4NE8", Edgework::default());
+    let text = "3B 2H // *FRK // Hidden // AB1CD2";
+    assert_eq!(
+        read_onto(text, stored),
+        Edgework { serial: "AB1CD2".parse().ok(), ..Edgework::default() }
+    );
+    assert!(parse_edgework(text).unwrap().has_hidden_widget);
+}
+
+#[test]
+fn batteries() {
+    check(
+        "3B 2H",
+        &[
+            "3B 2H",
+            "2H 3B",
+            "3b2h",
+            "3 in 2",
+            "3in2",
+            "3 batteries in 2 holders",
+            "3 batteries 2 holders",
+            "three batteries, two battery holders",
+            "2aa1d2h",
+            "2 AA 1 D",
+            "1xD 2xAA",
+            "Batteries: 3 in 2",
+            "batteries: 3 holders: 2",
+            "Batteries: 2 AA, 1 D",
+            "1 AA holder and 1 D holder",
+            "3B 1D",
+            "1x[1] 1x[2]",
+        ],
+    );
+    check("0B 0H", &["no batteries", "0B 0H", "0 in 0", "Batteries: none"]);
+    check("4B 2H", &["4 AA", "4 AA batteries in 2 holders"]);
+    check("1B 1H", &["1 battery", "a D battery"]);
+    check("1x[Empty] 2x[2] 1x[4]", &["1x[Empty] 2x[2] 1x[4]", "1×[4] 2 x [2] 1x[0]"]);
+}
+
+#[test]
+fn indicators() {
+    check(
+        "*FRK CAR IND",
+        &[
+            "*FRK CAR IND",
+            "FRK* car,ind",
+            "lit FRK unlit CAR,IND",
+            "on FRK | off CAR and IND",
+            "*FRK unlit CAR IND",
+            "FRK lit, CAR unlit, IND: unlit",
+            "FRK (on) CAR (off) IND (off)",
+            "Lit indicators: FRK\nUnlit indicators: CAR, IND",
+            "Ind: *FRK CAR IND",
+        ],
+    );
+    check("CAR", &["lit: none, unlit: CAR", "unlit CAR, no lit indicators"]);
+    check("no indicators", &["no indicators", "Indicators: none", "no lit, no unlit"]);
+    check(r#"*"123" "456" *"ULC" "ɮʖÞ" "A B""#, &["*123(red) 456(blue) *ulc // ɮʖÞ “a b”"]);
+}
+
+#[test]
+fn plates() {
+    check(
+        "[Parallel, Serial] [DVI, PS2, RJ45, StereoRCA]",
+        &[
+            "[PAR SER] [DVID, PS/2, RJ 45, Stereo RCA]",
+            "plate parallel serial plate DVI-D ps2 rj-45 STEREO_RCA",
+            "2 plates: {serial/parallel}, {rca + rj + ps 2 + dvi}",
+            "Plate 1: serial port, parallel port\nPlate 2: DVI, PS2, RJ, RCA",
+        ],
+    );
+    check("[Empty] [Empty]", &["2 empty port plates", "[] [Empty]", "no ports, two empty plates"]);
+    check("no ports", &["no ports", "Ports: none", "no port plates", "0 plates"]);
+    check("[Serial]", &["serial", "Ports: Serial"]);
+    check("[DVI] [DVI]", &["2x[DVI]"]);
+    check(
+        r#"[ComponentVideo, CompositeVideo, "Airport"]"#,
+        &[r#"[Component Composite "Airport"]"#],
+    );
+}
+
+#[test]
+fn serials() {
+    check(
+        "AB1CD2",
+        &[
+            "ab1cd2",
+            "SN AB1CD2",
+            "S#: AB1CD2",
+            "s/n AB1 CD2",
+            "Serial number: alpha bravo one charlie delta two",
+            "Alfa, Bravo, 1, Charlie, Delta, 2",
+            "the serial is A B 1 C D 2",
+        ],
+    );
+    check("NX9AD2", &["november x-ray niner alpha delta two"]);
+    check("SN 2AA1DH", &["SN 2aa1dh", "Serial: 2AA1DH"]);
+    check("[Serial] // AB1CD2", &["plate serial, serial AB1CD2"]);
+}
+
+#[test]
+fn errors_point_at_the_word() {
+    for (text, culprit, why) in [
+        ("3B 1H // AB1CD2", "3B 1H", "impossible"),
+        ("3 AA", "3 AA", "impossible"),
+        ("3 batteries", "3 batteries", "give both"),
+        ("3B 2H 4B", "4", "already given"),
+        ("3B 2H // 2x[Empty]", "3B 2H // 2x[Empty]", "given twice"),
+        ("900B 900H", "900B 900H", "at most 100"),
+        ("3 2", "3", "say what this counts"),
+        ("baterries: 3", "baterries", "Did you mean \"batteries\"?"),
+        ("é 2B 1H", "é", "is no battery count"),
+        ("[Paralel]", "Paralel", "Did you mean \"Parallel\"?"),
+        ("2B 1H // [Airport] // AB1CD2", "Airport", "no port"),
+        ("[DVI // AB1CD2", "[", "never closed"),
+        ("[DVI, dvi-d]", "[", "twice"),
+        ("DVI RJ", "DVI", "share a plate"),
+        ("[DVI] RJ", "RJ", "share a plate"),
+        ("2 plates [DVI]", "2", "describes 1"),
+        ("no ports [DVI]", "no", "some are named"),
+        ("CAR FRX", "FRX", "Did you mean"),
+        ("lit FRKK", "FRKK", "Did you mean \"FRK\"?"),
+        ("FRK lit CAR", "FRK", "unclear"),
+        ("FRK CAR on", "FRK", "unclear"),
+        ("unlit *FRK", "unlit", "unclear"),
+        ("CAR * FRK", "*", "must touch"),
+        ("CAR*FRK", "CAR", "must touch"),
+        ("no lit indicators", "no", "give both"),
+        ("no indicators // BOB", "no", "some are named"),
+        ("AB1CD2 // KT4NE8", "KT4NE8", "second serial"),
+        ("2V5B09", "2V5B09", "write SN 2V5B09"),
+        ("2V5BQ", "2V5BQ", "6 letters and digits"),
+        ("SN alpha bravo", "alpha", "six letters"),
+        ("AB1CD2 serial unknown", "serial", "both given"),
+        ("0 = 2B 1H // AB1CD2 //// 1 = 0B 0H // KT4NE8", "////", "one bomb at a time"),
+        ("123456", "123456", "no edgework"),
+        ("\"BOB", "\"", "never closed"),
+    ] {
+        let error = parse_edgework(text).expect_err(text);
+        let pointed: String = text.chars().take(error.span[1]).skip(error.span[0]).collect();
+        assert!(
+            pointed == culprit && error.message.contains(why),
+            "{text}: {pointed:?}: {}",
+            error.message
+        );
+    }
+}
+
+fn any_edgework() -> impl Strategy<Value = Edgework> {
+    use prop::collection::vec;
+    use prop::option::of;
+    use prop::sample::select;
+    let name = |known: Vec<&'static str>| {
+        prop_oneof![
+            select(known).prop_map(String::from),
+            r#"[a-z"“é*\[][ -~ß”]{0,9}[!-~]"#,
+            Just("Edgework: x".into())
+        ]
+    };
+    let indicator = (name(Indicator::LABELS.to_vec()), any::<bool>())
+        .prop_map(|(it, lit)| Indicator::new(&it, lit));
+    let port = name(words::PORT_NAMES.to_vec()).prop_map(|it| words::any_port(&it));
+    let plate = vec(port, 0..4).prop_map(|ports: Vec<Port>| Plate::new(ports));
+    let holders = prop_oneof![vec(1..=2_u8, 0..12), vec(0..=9_u8, 0..6)].prop_map(|mut it| {
+        it.sort_unstable();
+        it
+    });
+    let serial = prop_oneof!["[A-Z0-9]{2}[0-9][A-Z]{2}[0-9]", "[0-9][0-9ABDHINX]{5}"];
+    (of(serial), of(holders), of(vec(indicator, 0..5)), of(vec(plate, 0..4))).prop_map(
+        |(serial, battery_holders, indicators, port_plates)| Edgework {
+            serial: serial.map(|it| it.parse().unwrap()),
+            battery_holders,
+            indicators,
+            port_plates,
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn the_canonical_form_reads_back_whatever_was_stored(edgework in any_edgework(), stored in any_edgework()) {
+        prop_assert_eq!(read_onto(&edgework_text(&edgework), stored), edgework);
+    }
+
+    #[test]
+    fn an_error_always_points_into_the_text(
+        text in r#"(lit|FRK|plate|serial|sn|rock|tl|red|DVI|in|x|B|H|no|Edgework|[0-9]{1,6}|[\[\]():*/,"é\n]| | | ){0,14}"#,
+    ) {
+        for error in [parse_edgework(&text).err(), parse_buttons(&text).err()].into_iter().flatten() {
+            prop_assert!(error.span[0] <= error.span[1] && error.span[1] <= text.chars().count());
+        }
+    }
+}
