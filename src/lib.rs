@@ -8,6 +8,7 @@ mod rules;
 
 mod fanfare;
 
+mod gamelog;
 mod notation;
 
 mod wire;

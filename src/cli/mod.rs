@@ -5,6 +5,7 @@ mod duel;
 mod explain;
 mod files;
 mod host;
+mod import;
 mod replay;
 mod serve;
 mod solve;
@@ -29,6 +30,8 @@ const COULD_NOT_RUN: u8 = 2;
 
 const EXAMPLES: &str = "\
 Examples:
+  roshambo                     Follow the game and serve the pages, as serve --follow does
+  roshambo demo --open         See it work, with no game
   roshambo solve bomb.json     Solve one bomb
   roshambo duel lizard spock   Settle an argument";
 
@@ -47,6 +50,7 @@ enum Command {
     Solve(solve::Args),
     Demo(demo::Args),
     Replay(replay::Args),
+    Import(import::Args),
     Duel(duel::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  roshambo completions powershell >> $PROFILE")]
@@ -58,8 +62,11 @@ enum Command {
 /// Runs the `roshambo` command with the arguments of this process.
 pub fn run() -> ExitCode {
     let is_bare = std::env::args_os().len() <= 1;
-    let parsed =
-        if is_bare { Cli::try_parse_from(["roshambo", "serve"]) } else { Cli::try_parse() };
+    let parsed = match (is_bare, std::env::var_os("ROSHAMBO_FOLLOW")) {
+        (true, None) => Cli::try_parse_from(["roshambo", "serve", "--follow"]),
+        (true, Some(_)) => Cli::try_parse_from(["roshambo", "serve"]),
+        (false, _) => Cli::try_parse(),
+    };
     let code = match parsed.map(|cli| dispatch(cli.command)) {
         Ok(Ok(code)) => code,
         Ok(Err(error)) if is_broken_pipe(&error) => 0,
@@ -86,6 +93,7 @@ fn dispatch(command: Command) -> anyhow::Result<u8> {
         Command::Solve(args) => solve::run(&args),
         Command::Demo(args) => demo::run(args),
         Command::Replay(args) => replay::run(args),
+        Command::Import(args) => import::run(&args),
         Command::Duel(args) => duel::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

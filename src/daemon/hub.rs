@@ -22,7 +22,7 @@ pub struct Hub {
     state: Mutex<State>,
     deadline_moved: Notify,
     client_came: Notify,
-    terminal: Spool,
+    pub(super) terminal: Spool,
 }
 
 struct State {
@@ -115,6 +115,10 @@ impl Hub {
 
     pub(super) fn deadline(&self) -> Option<u64> {
         self.state().deadline
+    }
+
+    pub(super) fn is_armed(&self) -> bool {
+        self.state().engine.is_armed()
     }
 
     pub(super) async fn first_client(&self) {

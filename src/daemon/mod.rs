@@ -2,9 +2,11 @@
 
 mod access;
 mod clock;
+mod follower;
 mod http;
 mod hub;
 mod listen;
+mod log_places;
 mod outbox;
 mod peer;
 pub mod playback;
@@ -12,6 +14,7 @@ mod recorder;
 pub mod remote;
 mod socket;
 mod spool;
+mod tail;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,8 +23,10 @@ use tokio_util::task::TaskTracker;
 
 pub use self::access::{Access, Origin, Token};
 pub use self::clock::Clock;
+pub use self::follower::follow;
 pub use self::hub::Hub;
 pub use self::listen::Listeners;
+pub use self::log_places::log_places;
 pub use self::peer::Peer;
 pub use self::recorder::Recorder;
 pub use self::spool::Spool;

@@ -119,7 +119,7 @@ impl Run<'_> {
             Input::Connected { read_only: true, .. } => {
                 bail!("a read-only client cannot be played over a socket")
             }
-            Input::LogState(_) => {
+            Input::Log { .. } | Input::LogState(_) => {
                 bail!("the game's log cannot be played over a socket")
             }
             Input::Connected { client, .. } => _ = self.client(client).await?,

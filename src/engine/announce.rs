@@ -3,7 +3,7 @@
 use super::store::Store;
 use crate::notation::words;
 use crate::rules::Move;
-use crate::wire::{Missing, ModuleName};
+use crate::wire::{Missing, ModuleName, Source};
 
 pub fn news_of(store: &mut Store, name: &ModuleName) -> impl Iterator<Item = String> + use<> {
     [answer_line(store, name), outcome_line(store, name)].into_iter().flatten()
@@ -36,7 +36,9 @@ fn answer_line(store: &mut Store, name: &ModuleName) -> Option<String> {
             line.extend([" | ", gesture.name(), " is ", position.name()]);
         }
     }
-    if let Some(rival) = verdict.rival.as_ref().and_then(|it| it.moves[4]) {
+    if verdict.source == Source::Log {
+        line.extend([" | ", verdict.mismatch.as_deref().unwrap_or("as the module logged them")]);
+    } else if let Some(rival) = verdict.rival.as_ref().and_then(|it| it.moves[4]) {
         let who = if verdict.follows_wrong_manual() {
             "THE GAME WANTS"
         } else {

@@ -14,6 +14,9 @@ pub struct Verdict {
     pub solution: Solution,
     /// The solution under the other rules, where the last move is known to differ.
     pub rival: Option<Solution>,
+    pub source: Source,
+    /// How the logged answer differs from ours.
+    pub mismatch: Option<String>,
 }
 
 impl Default for Verdict {
@@ -29,7 +32,14 @@ impl Verdict {
         let differs = solution.wizard_list.iter().any(rules::Entry::depends_on_ruleset);
         let rival = differs.then(|| rules::solve(edgework, board, other));
         let rival = rival.filter(|it| it.moves[4].is_some() && solution.moves[4].is_some());
-        Self { moves: solution.moves, rules, solution, rival }
+        Self {
+            moves: solution.moves,
+            rules,
+            solution,
+            rival,
+            source: Source::Computed,
+            mismatch: None,
+        }
     }
 
     pub fn is_complete(&self) -> bool {
@@ -37,7 +47,7 @@ impl Verdict {
     }
 
     pub fn follows_wrong_manual(&self) -> bool {
-        self.rules == Rules::Manual && self.rival.is_some()
+        self.rules == Rules::Manual && self.rival.is_some() && self.source == Source::Computed
     }
 }
 
@@ -60,7 +70,7 @@ impl Situation<'_> {
         Answer {
             moves: verdict.moves.map(|gesture| gesture.map(Into::into)),
             missing: missing.map(Into::into).collect(),
-            source: Source::Computed,
+            source: verdict.source,
             rules: verdict.rules,
             beats: self.beats(&timeline),
             solve_ms: timeline.solve_ms,

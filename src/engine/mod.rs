@@ -4,10 +4,13 @@
 mod announce;
 mod answer;
 mod clients;
+mod crosscheck;
 mod duel;
+mod follow;
 mod patch;
 mod publish;
 mod requests;
+mod round;
 mod run;
 mod store;
 mod strike;
@@ -19,6 +22,8 @@ pub use self::announce::describe_missing;
 pub use self::answer::solve_once;
 use self::clients::Clients;
 pub use self::duel::{circle_of, duel};
+pub use self::follow::Comparison;
+use self::round::Round;
 use self::store::Store;
 use crate::fanfare::FrameRate;
 use crate::wire::{FramesPerSecond, Hello, LogState, LogStatus, PROTOCOL, Response, Rules, Topic};
@@ -60,6 +65,11 @@ pub enum Input<'a> {
     Disconnected {
         client: ClientId,
     },
+    /// Recognised lines of the game's log. A `backlog` replaces all that came before.
+    Log {
+        lines: &'a [String],
+        backlog: bool,
+    },
     /// The game's log was found or lost.
     LogState(LogState),
     /// The deadline has come. Any other input also does what is due first.
@@ -97,6 +107,9 @@ pub struct Engine {
     clients: Clients,
     store: Store,
     log_state: LogState,
+    round: Round,
+    /// What the checks in the log last showed.
+    logged_rate: FrameRate,
     step: Step,
 }
 
@@ -108,6 +121,8 @@ impl Engine {
             clients: Clients::default(),
             store: Store::new(settings),
             log_state: LogState::Off,
+            round: Round::default(),
+            logged_rate: FrameRate::Unknown,
             step: Step::default(),
         }
     }
@@ -121,6 +136,7 @@ impl Engine {
             Input::Connected { client, read_only } => self.greet(client, read_only),
             Input::Text { client, text } => self.answer(client, text),
             Input::Disconnected { client } => self.clients.remove(client),
+            Input::Log { lines, backlog } => self.read_log(lines, backlog),
             Input::LogState(state) => self.set_log_state(state),
             Input::Tick => {}
         }

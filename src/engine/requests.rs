@@ -61,10 +61,12 @@ impl Engine {
         self.store.edit_bomb(&name.bomb, |bomb| {
             notes.extend(kept_from_another_serial(&update, &bomb.edgework));
             let rate_changed = rate.is_some_and(|it| std::mem::replace(&mut bomb.rate, it) != it);
-            update.apply(&mut bomb.edgework) || rate_changed
+            bomb.learn_from_client(update) || rate_changed
         });
-        self.store
-            .edit_module(&name, |module| std::mem::replace(&mut module.board, board) != board);
+        self.store.edit_module(&name, |module| {
+            module.is_entered = true;
+            std::mem::replace(&mut module.board, board) != board
+        });
         self.schedule_reply(&name, state.working == Some(true), notes)
     }
 

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Settings;
 use super::answer::Verdict;
+use super::crosscheck::Logged;
 use super::run::{Event, Ignored, Progress};
 use crate::fanfare::FrameRate;
-use crate::rules::{Board, Edgework, Move, ROUNDS, Serial};
+use crate::rules::{Board, Edgework, EdgeworkUpdate, Move, ROUNDS, Serial};
 use crate::wire::{ErrorCode, Failure, Id, ModuleName};
 
 pub const MAX_BOMBS: usize = 256;
@@ -15,8 +16,33 @@ pub const MAX_MODULES: usize = 1024;
 #[derive(Default)]
 pub struct Bomb {
     pub edgework: Edgework,
+    /// Which parts of the edgework a client gave. Those stand, whatever the log says.
+    entered: [bool; 4],
     pub rate: FrameRate,
     pub modules: BTreeMap<Id, Module>,
+}
+
+impl Bomb {
+    /// Returns whether anything changed.
+    pub fn learn_from_client(&mut self, update: EdgeworkUpdate) -> bool {
+        self.entered = [
+            update.serial.map_or(self.entered[0], |it| it.is_some()),
+            update.battery_holders.as_ref().map_or(self.entered[1], Option::is_some),
+            update.indicators.as_ref().map_or(self.entered[2], Option::is_some),
+            update.port_plates.as_ref().map_or(self.entered[3], Option::is_some),
+        ];
+        update.apply(&mut self.edgework)
+    }
+
+    pub fn learn_from_log(&mut self, update: EdgeworkUpdate) -> bool {
+        let update = EdgeworkUpdate {
+            serial: update.serial.filter(|_| !self.entered[0]),
+            battery_holders: update.battery_holders.filter(|_| !self.entered[1]),
+            indicators: update.indicators.filter(|_| !self.entered[2]),
+            port_plates: update.port_plates.filter(|_| !self.entered[3]),
+        };
+        update.apply(&mut self.edgework)
+    }
 }
 
 #[derive(Default)]
@@ -26,6 +52,9 @@ pub struct Module {
     pub revision: u64,
     pub board: Board,
     pub progress: Progress,
+    /// A client has sent its state, so it outlasts the log's round.
+    pub is_entered: bool,
+    pub logged: Logged,
     /// The serial and board that `verdict` is for.
     judged: (Option<Serial>, Board),
     pub verdict: Verdict,
@@ -216,7 +245,8 @@ impl Store {
     pub fn judge(&mut self, name: &ModuleName) {
         let Some(Bomb { edgework, modules, .. }) = self.bombs.get_mut(&name.bomb) else { return };
         let Some(module) = modules.get_mut(&name.module) else { return };
-        let verdict = Verdict::new(edgework, module.board, self.settings.rules);
+        let verdict = Verdict::new(edgework, module.board, self.settings.rules)
+            .checked_against(&module.logged);
         let (serial, board) =
             std::mem::replace(&mut module.judged, (edgework.serial, module.board));
         let is_another = serial.is_some_and(|_| serial != edgework.serial)

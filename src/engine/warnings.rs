@@ -4,17 +4,21 @@ use super::answer::{Situation, Verdict};
 use crate::fanfare::{Fps, FrameRate};
 use crate::notation::words;
 use crate::rules::{Edgework, Port, Serial};
-use crate::wire::{Rules, Warning, WarningCode};
+use crate::wire::{Rules, Source, Warning, WarningCode};
 
 /// More would bury the others, and swell every push.
 const MAX_PORTS_NAMED: usize = 3;
 
 /// The warnings that hold for as long as the state does.
 pub fn standing(situation: &Situation<'_>, rate: FrameRate) -> Vec<Warning> {
+    let verdict = situation.verdict;
+    let is_log_only = verdict.source == Source::Log && verdict.mismatch.is_none();
     let changed = situation.run.is_some_and(|run| run.moves_changed);
     [
         (WarningCode::ChangedMidRun, changed.then(|| "A move changed during this run.".into())),
-        (WarningCode::ManualDiffers, manual_differs(situation.verdict)),
+        (WarningCode::LogMismatch, verdict.mismatch.clone()),
+(WarningCode::LogOnly, is_log_only.then(|| "Too little is known of this bomb to work these moves out. They are the ones that the module logged.".into())),
+(WarningCode::ManualDiffers, manual_differs(verdict)),
         (WarningCode::OddSerial, situation.edgework.serial.and_then(odd_serial)),
         (WarningCode::UnknownPort, unknown_ports(situation.edgework)),
         (WarningCode::LowFrameRate, rate.fps().and_then(low_frame_rate)),
@@ -25,6 +29,12 @@ pub fn standing(situation: &Situation<'_>, rate: FrameRate) -> Vec<Warning> {
 }
 
 fn manual_differs(verdict: &Verdict) -> Option<String> {
+    // If the game overruled us, what we think that it wants is beside the point.
+    let game =
+        if verdict.rules == Rules::Game { &verdict.solution } else { verdict.rival.as_ref()? };
+    if verdict.source != Source::Computed && game.moves != verdict.moves {
+        return None;
+    }
     let (ours, rival) =
         (verdict.solution.moves[4]?.name(), verdict.rival.as_ref()?.moves[4]?.name());
     let entries = match [3, 4].map(|index| verdict.solution.wizard_list[index].depends_on_ruleset())

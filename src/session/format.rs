@@ -76,6 +76,7 @@ lines! {
         Connect,
         Message,
         Disconnect,
+        Log,
         LogState,
         #[default]
         Tick,
@@ -156,6 +157,9 @@ impl InputLine {
             }
             Input::Disconnected { client } => line(InputKind::Disconnect, Some(client)),
 
+            Input::Log { lines, backlog } => {
+                Self { lines: Some(lines.to_vec()), backlog, ..line(InputKind::Log, None) }
+            }
             Input::LogState(state) => {
                 Self { state: Some(state), ..line(InputKind::LogState, None) }
             }
@@ -168,6 +172,8 @@ impl InputLine {
         let frames = usize::from(self.message.is_some()) + usize::from(self.text.is_some());
         if frames != usize::from(self.kind == InputKind::Message) {
             Some("an input of kind message, and no other, has either `message` or `text`")
+        } else if self.lines.is_some() != (self.kind == InputKind::Log) {
+            Some("an input of kind log, and no other, has `lines`")
         } else if self.state.is_some() != (self.kind == InputKind::LogState) {
             Some("an input of kind log_state, and no other, has `state`")
         } else {
@@ -185,6 +191,10 @@ impl InputLine {
             }
             InputKind::Disconnect => Input::Disconnected { client },
 
+            InputKind::Log => Input::Log {
+                lines: self.lines.as_deref().unwrap_or_default(),
+                backlog: self.backlog,
+            },
             InputKind::LogState => Input::LogState(self.state.unwrap_or_default()),
             InputKind::Tick => Input::Tick,
         }

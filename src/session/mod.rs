@@ -2,6 +2,7 @@
 
 mod diff;
 mod format;
+mod import;
 mod lines;
 mod reader;
 mod replay;
@@ -9,7 +10,8 @@ mod times;
 mod writer;
 
 pub use diff::{FieldDiff, Strictness};
-pub use format::{Expectation, Header};
+pub use format::Header;
+pub use import::{Imported, Importer};
 pub use reader::{Entry, ReadError, Reader, RecordedStep};
 pub use replay::{Report, bless, replay};
 pub use times::{TimeKind, map_times, shift_request};

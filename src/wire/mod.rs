@@ -16,7 +16,7 @@ pub use names::*;
 pub use requests::*;
 pub use responses::*;
 pub use schedule::*;
-pub use working::Working;
+pub use working::{Basis, Working};
 
 pub const PROTOCOL: u32 = 1;
 

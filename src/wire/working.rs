@@ -54,7 +54,7 @@ outgoing! {
 }
 
 impl Basis {
-    const ALL: [Self; 8] = [
+    pub const ALL: [Self; 8] = [
         Self::WizardMoves,
         Self::Batteries,
         Self::Cells,

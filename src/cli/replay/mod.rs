@@ -221,10 +221,12 @@ fn serve(path: &Path, args: Args) -> anyhow::Result<u8> {
     let (hub, terminal) = (host.hub(whole.header.settings, None), host.terminal.clone());
     host.serve(&hub, async {
         terminal.line("This is a recording. It starts when the first client connects.");
-        playback::play(&hub, open()?).await.with_context(failed)?;
-        while args.repeat {
-            playback::rewind(&hub).await;
+        loop {
             playback::play(&hub, open()?).await.with_context(failed)?;
+            if !args.repeat {
+                break;
+            }
+            playback::rewind(&hub).await;
         }
         terminal.line("The recording is over. Its last state is served until Ctrl-C.");
         std::future::pending().await

@@ -2,6 +2,7 @@
 
 mod answers;
 mod errors;
+mod log;
 mod runs;
 mod subscriptions;
 

@@ -14,8 +14,9 @@ pub fn read(cursor: &mut Cursor<'_>, serial: &mut Option<Serial>) -> Took {
     let mut ahead = *cursor;
     let may_be_port = ahead.word("serial");
     let is_labelled = ahead.word(if may_be_port { "number # nr" } else { "sn s# s/n serial#" });
-    let is_labelled = (is_labelled || may_be_port) && ahead.mark(Kind::Colon) || is_labelled;
     let is_announced = is_labelled || may_be_port;
+    let has_colon = is_announced && ahead.mark(Kind::Colon);
+    let is_labelled = is_labelled || has_colon;
     if is_announced {
         ahead.word("is");
     }

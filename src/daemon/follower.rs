@@ -1,0 +1,146 @@
+//! Follows the game's log. It polls, because Windows delays change notifications for a file that
+//! is open, and it has a thread of its own, because a disk can block.
+
+use std::collections::VecDeque;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::hub::Hub;
+use super::tail::{Look, Tail};
+use crate::engine::Input;
+use crate::gamelog::{Line, ModuleLine, Scanner};
+use crate::notation::printable;
+use crate::wire::LogState;
+
+const WHILE_ARMED: Duration = Duration::from_millis(14);
+const WHILE_QUIET: Duration = Duration::from_millis(100);
+/// Every so many looks, it checks whether another of the places has a newer log.
+const LOOKS_PER_SEARCH: u32 = 32;
+/// The start-up lines of more modules than the store holds.
+const MAX_BACKLOG_LINES: usize = 20_000;
+
+struct Follower {
+    hub: Arc<Hub>,
+    places: Vec<PathBuf>,
+    file: Option<(Tail, Scanner)>,
+    state: LogState,
+    last_trouble: Option<String>,
+}
+
+/// Follows whichever of `places` was written last, for as long as the process runs.
+pub fn follow(hub: Arc<Hub>, places: Vec<PathBuf>) -> io::Result<()> {
+    hub.step(Input::LogState(LogState::Waiting));
+    let mut follower =
+        Follower { hub, places, file: None, state: LogState::Off, last_trouble: None };
+    let thread = std::thread::Builder::new().name("follower".into()).spawn(move || {
+        let mut is_armed = false;
+        for look in (0..LOOKS_PER_SEARCH).cycle() {
+            let searches = look == 0 || follower.file.is_none();
+            if searches {
+                follower.search();
+            }
+            if follower.look() || searches {
+                is_armed = follower.hub.is_armed();
+            }
+            std::thread::sleep(if is_armed { WHILE_ARMED } else { WHILE_QUIET });
+        }
+    });
+    thread.map(drop)
+}
+
+fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy()).into_owned()
+}
+
+impl Follower {
+    fn search(&mut self) {
+        let written = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
+        let newest = self.places.iter().filter_map(|path| Some((written(path)?, path))).max();
+        if let Some((_, path)) =
+            newest.filter(|it| self.file.as_ref().is_none_or(|(tail, _)| tail.path != *it.1))
+        {
+            self.file = Some((Tail::new(path.clone()), Scanner::default()));
+        }
+    }
+
+    /// Returns whether the file had changed.
+    fn look(&mut self) -> bool {
+        match self.read() {
+            Ok(changed) => changed,
+            Err(error) => {
+                // Trouble such as a virus scanner's lock passes, and reading goes on where it was.
+                if error.kind() != io::ErrorKind::NotFound {
+                    self.complain(&format!("cannot read it: {error}"));
+                } else {
+                    self.file = None;
+                }
+                self.set_state(LogState::Waiting);
+                false
+            }
+        }
+    }
+
+    fn read(&mut self) -> io::Result<bool> {
+        let (tail, scanner) = self.file.as_mut().ok_or(io::ErrorKind::NotFound)?;
+        let mut lines = VecDeque::new();
+        match tail.look()? {
+            Look::Same => return Ok(false),
+            Look::Grown(mut growth) => {
+                while let Some(piece) = growth.next_piece()? {
+                    scanner.feed(piece, false, |_, text| lines.push_back(text.to_owned()));
+                    if !lines.is_empty() {
+                        self.hub
+                            .step(Input::Log { lines: lines.make_contiguous(), backlog: false });
+                        lines.clear();
+                    }
+                }
+            }
+            Look::New(mut content) => {
+                *scanner = Scanner::default();
+                while let Some(piece) = content.next_piece()? {
+                    scanner.feed(piece, false, |line, text| {
+                        keep_current_round(&mut lines, &line, text)
+                    });
+                }
+                self.hub.step(Input::Log { lines: lines.make_contiguous(), backlog: true });
+            }
+        }
+        if let Some(complaint) = scanner.complaint() {
+            self.complain(complaint);
+        }
+        self.set_state(LogState::Following);
+        Ok(true)
+    }
+
+    fn complain(&mut self, trouble: &str) {
+        let Some((tail, _)) = &self.file else { return };
+        if self.last_trouble.replace(trouble.to_owned()).as_deref() != Some(trouble) {
+            tracing::warn!("{}: {trouble}", shown(&tail.path));
+        }
+    }
+
+    fn set_state(&mut self, state: LogState) {
+        if std::mem::replace(&mut self.state, state) == state {
+            return;
+        }
+        self.hub.step(Input::LogState(state));
+        if let Some((tail, _)) = self.file.as_ref().filter(|_| state == LogState::Following) {
+            return self.hub.terminal.line(&format!("Following {}", shown(&tail.path)));
+        }
+        self.hub.terminal.line("Waiting for the game's log. Start the game, or name the log with serve --follow LOG. Looking at:");
+        self.places.iter().for_each(|path| self.hub.terminal.line(&format!("  {}", shown(path))));
+    }
+}
+
+fn keep_current_round(lines: &mut VecDeque<String>, line: &Line, text: &str) {
+    match line {
+        Line::Reset => lines.clear(),
+        Line::Module(_, ModuleLine::Started | ModuleLine::Played(_) | ModuleLine::Struck) => {}
+        _ => lines.push_back(text.to_owned()),
+    }
+    if lines.len() > MAX_BACKLOG_LINES {
+        lines.pop_front();
+    }
+}

@@ -1,0 +1,301 @@
+//! The game's log as the engine's input.
+
+use serde_json::{Value, json};
+
+use super::{Rig, check, codes, column, example, measured_bombs, with};
+use crate::engine::{Input, Settings};
+use crate::wire::{LogState, Rules};
+
+const NEW_ROUND: &str = "[State] Enter GameplayState";
+
+fn words(list: &Value) -> String {
+    let words: Vec<_> = list.as_array().unwrap().iter().map(|it| it.as_str().unwrap()).collect();
+    words.join(", ")
+}
+
+/// What the game logs as it builds a measured bomb.
+fn bomb_lines(bomb: &Value) -> Vec<String> {
+    let edgework = &bomb["edgework"];
+    let each = |part: &str| edgework[part].as_array().unwrap().iter();
+    let mut lines = vec![
+        "[BombGenerator] Generating bomb".to_owned(),
+        format!(
+            "[SerialNumber] Randomizing Serial Number: {}",
+            edgework["serial"].as_str().unwrap()
+        ),
+    ];
+    lines.extend(
+        each("battery_holders")
+            .map(|it| format!("[BatteryWidget] Randomizing Battery Widget: {it}")),
+    );
+    lines.extend(each("indicators").map(|it| {
+        let state = if it["lit"] == true { "lit" } else { "unlit" };
+        format!(
+            "[IndicatorWidget] Randomizing Indicator Widget: {state} {}",
+            it["label"].as_str().unwrap()
+        )
+    }));
+    lines.extend(each("port_plates").map(|it| {
+        let ports = Some(words(it)).filter(|it| !it.is_empty());
+        format!("[PortWidget] Randomizing Port Widget: {}", ports.as_deref().unwrap_or("0"))
+    }));
+    lines
+}
+
+/// What its module logs. The first four lines give nothing away but the seeding.
+fn module_lines(bomb: &Value, number: u32) -> Vec<String> {
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    let buttons = bomb["buttons"].as_object().unwrap().iter().map(|(gesture, it)| {
+        format!("The {gesture} button is {} and is {}.", text(&it["position"]), text(&it["color"]))
+    });
+    let tie = "disregarding ties, using R/Y/B based on indicators";
+    let rest = [
+        format!("Full seeding of the tournament: {}", text(&bomb["key"])),
+        format!("Furthest up {tie}: {}", text(&bomb["furthest_up"])),
+        format!("Furthest left {tie}: {}", text(&bomb["furthest_left"])),
+        format!("The tournament after 2 round(s): {}", text(&bomb["survivors"][1])),
+        format!(
+            "The Rock Paper Wizard will have played these moves so far: {}",
+            words(&bomb["wizard_moves"])
+        ),
+        format!(
+            "The Rock Paper Wizard will consider these moves in order: {}",
+            words(&bomb["wizard_list"])
+        ),
+        format!("Your solution to winning the tournament: {}", words(&bomb["moves"])),
+    ];
+    buttons.chain(rest).map(|it| format!("[Roshambo #{number}] {it}")).collect()
+}
+
+fn round_of(bomb: &Value) -> Vec<String> {
+    [vec![NEW_ROUND.into()], bomb_lines(bomb), module_lines(bomb, 7)].concat()
+}
+
+fn first() -> Value {
+    measured_bombs().swap_remove(0)
+}
+
+fn without(mut lines: Vec<String>, words: &str) -> Vec<String> {
+    lines.retain(|it| !it.contains(words));
+    lines
+}
+
+impl Rig {
+    fn log(&mut self, lines: &[impl ToString]) -> Value {
+        let lines: Vec<_> = lines.iter().map(ToString::to_string).collect();
+        self.step(Input::Log { lines: &lines, backlog: false });
+        self.schedules()
+    }
+
+    fn module_says(&mut self, elapsed: u64, text: &str) -> Value {
+        self.wait_until(elapsed);
+        self.log(&[format!("[Roshambo #7] {text}")])[0].take()
+    }
+}
+
+#[test]
+fn every_measured_bomb_is_solved_before_the_module_tells_and_then_confirmed() {
+    for bomb in measured_bombs().iter().filter(|it| bomb_lines(it).len() > 2) {
+        let (mut rig, module) = (Rig::new(), module_lines(bomb, 7));
+        rig.log(&bomb_lines(bomb));
+        let wanted =
+            json!({"bomb": bomb["edgework"]["serial"], "module": "7", "moves": bomb["moves"]});
+        check(&rig.log(&module[..4])[0], with(wanted.clone(), json!({"source": "computed"})));
+        check(&rig.log(&module[4..])[0], with(wanted, json!({"source": "confirmed"})));
+    }
+}
+
+#[test]
+fn modules_find_their_bombs_by_seeding() {
+    let (mut rig, bombs) = (Rig::new(), measured_bombs());
+    let modules = [(1, 1), (0, 2), (2, 3)].map(|(bomb, number)| module_lines(&bombs[bomb], number));
+    let schedules =
+        rig.log(&[bomb_lines(&bombs[0]), bomb_lines(&bombs[1]), modules.concat()].concat());
+    assert_eq!(
+        column(&schedules, "bomb"),
+        json!([bombs[1]["edgework"]["serial"], "2V5BQ9", "unknown-3"])
+    );
+    assert_eq!(column(&schedules, "source"), json!(["confirmed", "confirmed", "log"]));
+    check(&schedules[2], json!({"moves": bombs[2]["moves"], "status": "ready", "missing": []}));
+    assert_eq!(codes(&schedules[2]), json!(["log_only"]));
+}
+
+#[test]
+fn of_two_bombs_with_one_seeding_the_answer_picks() {
+    let (mut rig, bomb) = (Rig::new(), first());
+    let twin = without(bomb_lines(&bomb), "Battery Widget: 2");
+    let module = module_lines(&bomb, 7);
+    assert_eq!(rig.log(&[bomb_lines(&bomb), twin, module[..4].to_vec()].concat()), json!([]));
+    check(&rig.log(&module[4..])[0], json!({"bomb": "2V5BQ9", "source": "confirmed"}));
+}
+
+#[test]
+fn a_log_with_no_widgets_does_not_mean_a_bomb_with_none() {
+    let (mut rig, lines) = (Rig::new(), without(round_of(&first()), "Widget"));
+    check(
+        &rig.log(&lines[..7])[0],
+        json!({"moves": ["rock", "rock", "rock", "rock", null], "status": "incomplete"}),
+    );
+    let schedule = &rig.log(&lines[7..])[0];
+    check(schedule, json!({"moves": first()["moves"], "source": "log"}));
+    assert_eq!(codes(schedule), json!(["log_only"]));
+    assert!(rig.announced[0].ends_with("as the module logged them"));
+}
+
+#[test]
+fn the_logged_answer_wins_until_a_late_widget_explains_it() {
+    for late in [
+        "[Widgetry #1] There are 2 batteries.",
+        "[MultipleWidgets #1] Putting 2 batteries into a holder.",
+    ] {
+        let (mut rig, mut lines) = (Rig::new(), round_of(&first()));
+        lines.remove(3);
+        let schedule = &rig.log(&lines)[0];
+        check(schedule, json!({"moves": first()["moves"], "source": "log"}));
+        assert_eq!(codes(schedule), json!(["log_mismatch"]));
+        let message = schedule["warnings"][0]["message"].as_str().unwrap();
+        assert!(message.starts_with("The game wants paper for move 5, not our "), "{message}");
+        assert!(
+            message.contains("entry 2 of the Wizard's list (AA holders")
+                && rig.announced[0].contains(message)
+        );
+        check(&rig.log(&[late])[0], json!({"moves": first()["moves"], "source": "confirmed"}));
+    }
+}
+
+#[test]
+fn a_mismatch_names_the_first_step_that_differs() {
+    for (change, step) in [
+        (json!({"edgework": {"serial": "KT4NE8"}}), "is the seeding: the game has *TWOVI"),
+        (
+            json!({"buttons": "scissors tr, paper bm"}),
+            "is the button furthest up: the game has scissors, and we have paper",
+        ),
+    ] {
+        let mut rig = Rig::new();
+        rig.log(&round_of(&first()));
+        let reply = rig.update(with(json!({"bomb": "2V5BQ9", "module": 7}), change));
+        assert_eq!(reply["moves"], first()["moves"]);
+        assert!(reply["warnings"][0]["message"].as_str().unwrap().contains(step), "{reply}");
+    }
+}
+
+#[test]
+fn a_late_widget_among_several_bombs_is_on_none_for_sure() {
+    let bombs = measured_bombs();
+    let start = [bomb_lines(&bombs[1]), bomb_lines(&bombs[0])].concat();
+    let encrypted = "[EncryptedIndicatorWidget] Randomizing: unlit FRK".to_owned();
+    let holder = "[MultipleWidgets #1] Putting 1 battery into a holder.".to_owned();
+    for (before, after, edgework) in [
+        (vec![encrypted], vec![], "5B 3H // indicators unknown"),
+        (vec![holder.clone()], vec![], "6B 4H // *BOB"),
+        (vec![], vec![holder], "batteries unknown // *BOB"),
+    ] {
+        let schedules =
+            Rig::new().log(&[start.clone(), before, module_lines(&bombs[0], 7), after].concat());
+        assert!(schedules[0]["edgework"].as_str().unwrap().starts_with(edgework), "{schedules}");
+    }
+}
+
+#[test]
+fn under_the_manuals_rules_the_game_still_has_the_last_word() {
+    let schedule =
+        &Rig::with(Settings { rules: Rules::Manual, fps: None }).log(&round_of(&first()))[0];
+    assert_eq!(
+        (&schedule["moves"], codes(schedule)),
+        (&first()["moves"], json!(["log_mismatch", "manual_differs"]))
+    );
+    let message = schedule["warnings"][0]["message"].as_str().unwrap();
+    assert!(
+        message.contains("wants paper for move 5, not the manual's scissors")
+            && message.contains("entry 4")
+    );
+}
+
+#[test]
+fn lines_drive_the_run_and_its_frame_rate_carries_to_the_next_bomb() {
+    let mut rig = Rig::new();
+    assert!(!rig.engine.is_armed());
+    rig.log(&round_of(&first()));
+    check(&rig.module_says(0, "Entering the tournament"), json!({"status": "running"}));
+    let checked = rig.module_says(4719, "Played: Rock");
+    check(&checked["beats"][0], json!({"check_ms": 4719, "played": "rock"}));
+    check(&checked, json!({"fps": 30, "fps_measured": true}));
+    rig.module_says(6345, "Played: Nothing");
+    let struck = rig.module_says(6800, "The Rock Paper Wizard wins again!");
+    check(&struck["outcome"], json!({"round": 2, "cause": "nothing_held"}));
+    check(&rig.module_says(6801, "Entering the tournament"), json!({"status": "running"}));
+    assert!(rig.engine.is_armed());
+    check(
+        &rig.module_says(6802, "The Rock Paper Wizard has been dethroned!"),
+        json!({"status": "solved"}),
+    );
+    assert!(!rig.engine.is_armed());
+    check(&rig.log(&round_of(&measured_bombs()[1]))[0], json!({"fps": 30, "status": "ready"}));
+}
+
+#[test]
+fn the_end_of_a_round_stops_the_beats_and_the_strike_may_follow() {
+    let mut rig = Rig::new();
+    rig.log(&round_of(&first()));
+    rig.module_says(0, "Entering the tournament");
+    rig.module_says(4600, "Played: Paper");
+    check(&rig.log(&["[Bomb] Boom"])[0]["outcome"], json!({"result": "stopped"}));
+    assert!(rig.deadline.is_none() && !rig.engine.is_armed());
+    check(
+        &rig.module_says(5000, "The Rock Paper Wizard wins again!")["outcome"],
+        json!({"round": 1}),
+    );
+}
+
+#[test]
+fn a_backlog_is_one_push_per_module_and_starts_nothing() {
+    let (mut rig, bomb) = (Rig::new(), first());
+    let events = [
+        "#7] Entering the tournament",
+        "#7] Played: Rock",
+        "#8] The Rock Paper Wizard has been dethroned!",
+    ];
+    let lines = [
+        round_of(&bomb),
+        module_lines(&bomb, 8),
+        events.map(|it| format!("[Roshambo {it}")).into(),
+    ]
+    .concat();
+    rig.step(Input::Log { lines: &lines, backlog: true });
+    assert_eq!((rig.story(), rig.deadline), (vec!["0 ready".to_owned(), "0 solved".into()], None));
+    rig.step(Input::Log { lines: &[], backlog: true });
+    assert_eq!((rig.story(), rig.schedules()), (vec!["0 cleared".to_owned()], json!([])));
+}
+
+#[test]
+fn a_bridge_merges_with_the_log_and_outlasts_its_round() {
+    let (mut rig, name) = (Rig::new(), json!({"bomb": "2V5BQ9", "module": "7"}));
+    rig.ask(with(example(), name.clone()));
+    let lines = [without(round_of(&first()), "Battery"), module_lines(&first(), 8)].concat();
+    assert_eq!(column(&rig.log(&lines), "source"), json!(["confirmed", "confirmed"]));
+    let started = rig.event(0, "started", name);
+    assert_eq!(rig.module_says(10, "Entering the tournament")["revision"], started["revision"]);
+    let left = rig.log(&[NEW_ROUND]);
+    assert_eq!(column(&left, "module"), json!(["7"]));
+    check(&left[0], json!({"moves": first()["moves"], "source": "computed", "status": "ready"}));
+}
+
+#[test]
+fn clients_learn_whether_a_log_is_followed() {
+    let mut rig = Rig::new();
+    rig.step(Input::LogState(LogState::Following));
+    rig.step(Input::LogState(LogState::Following));
+    assert_eq!(rig.pushes(super::OVERLAY), [(0, json!({"type": "log", "log": "following"}))]);
+    assert_eq!(rig.ask(json!({"type": "subscribe"}))["log"], "following");
+}
+
+#[test]
+fn an_endless_round_is_bounded_and_guesses_nothing() {
+    let (mut rig, bomb) = (Rig::new(), first());
+    let holders = vec!["[BatteryWidget] Randomizing Battery Widget: 1".to_owned(); 500];
+    let schedule = &rig.log(&[bomb_lines(&bomb), holders, module_lines(&bomb, 0)].concat())[0];
+    assert_eq!(codes(schedule), json!(["log_only"]));
+    let lines: Vec<_> = (1..1100).flat_map(|number| module_lines(&bomb, number)).collect();
+    assert_eq!(rig.log(&lines).as_array().unwrap().len(), 1024);
+}

@@ -1,0 +1,190 @@
+//! Turns a game's log into a recording. A log has no times, so they are made up: those of a game
+//! at 60 fps, one thing after another.
+
+use std::collections::BTreeMap;
+
+use serde_json::json;
+
+use super::format::{Expectation, Header};
+use super::writer::Transcript;
+use crate::engine::{Comparison, Engine, Input, Settings};
+use crate::fanfare::{Fps, FrameRate, LOCKOUT_MS, Timeline};
+use crate::gamelog::{Line, ModuleLine};
+use crate::rules::{Move, ROUNDS};
+use crate::wire::FramesPerSecond;
+
+const PAUSE_MS: u64 = 1000;
+const STRIKE_AFTER_CHECK_MS: u64 = 400;
+/// Keeps a line of the recording, and our memory, small.
+const MAX_LINES_PER_INPUT: usize = 256;
+
+/// One module of the log, and what became of it.
+pub struct Imported {
+    pub comparison: Comparison,
+    pub history: History,
+}
+
+#[derive(Default)]
+pub struct History {
+    /// What was held at each check of the last run.
+    pub played: Vec<Option<Move>>,
+    pub strikes: usize,
+    pub is_solved: bool,
+    started_at: u64,
+    ready_at: u64,
+}
+
+pub struct Importer {
+    /// The recording and the finished modules, for the caller to take away.
+    pub text: Vec<u8>,
+    pub finished: Vec<Imported>,
+    engine: Engine,
+    transcript: Transcript,
+    timeline: Timeline,
+    now: u64,
+    deadline: Option<u64>,
+    waiting: Vec<String>,
+    histories: BTreeMap<u32, History>,
+}
+
+impl Importer {
+    pub fn new() -> Self {
+        let fps = Fps::new(60);
+        let (settings, mut text) =
+            (Settings { fps: fps.map(FramesPerSecond), ..Settings::default() }, Vec::new());
+        let transcript = Transcript::begin(&mut text, &Header::recording(0, settings));
+        Transcript::note(&mut text, "Imported from a game log. The times are made up.".into());
+        let mut importer = Self {
+            text,
+            finished: Vec::new(),
+            engine: Engine::new(settings),
+            transcript,
+            timeline: Timeline::new(fps.map_or(FrameRate::Unknown, FrameRate::Given)),
+            now: 0,
+            deadline: None,
+            waiting: Vec::new(),
+            histories: BTreeMap::new(),
+        };
+        importer.step(Input::Connected { client: 1, read_only: false });
+        importer.step(Input::Text {
+            client: 1,
+            text: r#"{"type":"subscribe","topics":["schedule","beat"]}"#,
+        });
+        importer
+    }
+
+    pub fn take(&mut self, line: &Line, text: &str) {
+        let is_event = matches!(
+            line,
+            Line::Module(
+                _,
+                ModuleLine::Started
+                    | ModuleLine::Played(_)
+                    | ModuleLine::Struck
+                    | ModuleLine::Solved
+            )
+        );
+        if is_event || self.waiting.len() == MAX_LINES_PER_INPUT {
+            self.flush();
+        }
+        match line {
+            Line::Reset => self.end_round(),
+            Line::Module(number, event) if is_event => {
+                let due = self.note_event(*number, event);
+                self.wait_until(due);
+            }
+            _ => {}
+        }
+        self.waiting.push(text.to_owned());
+        if is_event {
+            self.flush();
+        }
+    }
+
+    pub fn finish(&mut self) {
+        self.end_round();
+        Transcript::end(&mut self.text);
+    }
+
+    /// Returns when the event is to happen.
+    fn note_event(&mut self, number: u32, event: &ModuleLine) -> u64 {
+        let history = self.histories.entry(number).or_default();
+        match event {
+            ModuleLine::Played(held) if history.played.len() < ROUNDS => {
+                history.played.push(*held);
+                history.started_at
+                    + u64::from(self.timeline.rounds[history.played.len() - 1].check_ms)
+            }
+            ModuleLine::Started => {
+                history.played.clear();
+                history.started_at = history.ready_at.max(self.now) + PAUSE_MS;
+                history.started_at
+            }
+            ModuleLine::Struck => {
+                history.strikes += 1;
+                history.ready_at = self.now + STRIKE_AFTER_CHECK_MS + u64::from(LOCKOUT_MS);
+                self.now + STRIKE_AFTER_CHECK_MS
+            }
+            ModuleLine::Solved => {
+                history.is_solved = true;
+                history.started_at + u64::from(self.timeline.solve_ms)
+            }
+            _ => self.now,
+        }
+    }
+
+    fn end_round(&mut self) {
+        self.flush();
+        for comparison in self.engine.comparisons() {
+            let name = comparison.name.clone();
+            match comparison.logged {
+                Some(_) if comparison.disagrees => {
+                    let mark = format!(
+                        "MISMATCH: our answer to module {} of {} is not the game's.",
+                        name.module, name.bomb
+                    );
+                    Transcript::note(&mut self.text, mark);
+                }
+                // `confirmed` holds us to working the moves out, since the logged ones would win.
+                Some(moves) if comparison.ours == moves.map(Some) => {
+                    let fields = [
+                        ("moves".into(), json!(moves.map(Move::name))),
+                        ("source".into(), json!("confirmed")),
+                    ];
+                    let (bomb, module, fields) =
+                        (name.bomb, name.module, fields.into_iter().collect());
+                    Transcript::expect(
+                        &mut self.text,
+                        Expectation { bomb, module, absent: false, fields },
+                    );
+                }
+                _ => {}
+            }
+            let history = self.histories.remove(&comparison.number).unwrap_or_default();
+            self.finished.push(Imported { comparison, history });
+        }
+        self.histories.clear();
+        self.wait_until(self.now + PAUSE_MS);
+    }
+
+    fn wait_until(&mut self, at: u64) {
+        while let Some(due) = self.deadline.filter(|&due| due < at) {
+            self.now = due;
+            self.step(Input::Tick);
+        }
+        self.now = self.now.max(at);
+    }
+
+    fn flush(&mut self) {
+        let lines = std::mem::take(&mut self.waiting);
+        if !lines.is_empty() {
+            self.step(Input::Log { lines: &lines, backlog: false });
+        }
+    }
+
+    fn step(&mut self, input: Input<'_>) {
+        let step = self.engine.step(self.now, input);
+        self.transcript.step(&mut self.text, self.now, input, &step);
+        self.deadline = step.deadline;
+    }
+}
