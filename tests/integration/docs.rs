@@ -40,6 +40,7 @@ fn blocks(language: &str) -> Vec<String> {
 fn workspace() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("bomb.json"), state(0).to_string()).unwrap();
+    fs::copy(root().join("tests/data/example.log"), folder.path().join("output_log.txt")).unwrap();
     let sessions = folder.path().join("tests/sessions");
     fs::create_dir_all(&sessions).unwrap();
     fs::copy(root().join("tests/sessions/win.jsonl"), sessions.join("win.jsonl")).unwrap();
@@ -52,7 +53,7 @@ fn command(line: &str, folder: &Path) -> Command {
     let words = shlex::split(&line).unwrap();
     assert_eq!(words[0], "roshambo");
     let mut command = roshambo(&words[1..].iter().map(String::as_str).collect::<Vec<_>>());
-    command.current_dir(folder);
+    command.current_dir(folder).env("HOME", folder).env("USERPROFILE", folder);
     command
 }
 

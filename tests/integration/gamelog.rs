@@ -1,0 +1,122 @@
+//! Following and importing the game's log, through the real program.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::support::{Daemon, Ran, bomb, eventually, finish, roshambo};
+
+const LOG: &str = include_str!("../data/example.log");
+
+/// The log up to the first starting press.
+fn start_up() -> &'static str {
+    &LOG[..LOG.find("[Roshambo #1] Entering").unwrap()]
+}
+
+fn run_in(folder: &Path, line: &str) -> Ran {
+    finish(roshambo(&line.split(' ').collect::<Vec<_>>()).current_dir(folder), b"")
+}
+
+#[test]
+fn a_log_is_awaited_followed_through_restarts_and_recorded() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, recording) = (folder.path().join("Player.log"), folder.path().join("run.jsonl"));
+    let arguments = ["serve", "--follow", "Player.log", "--record", "run.jsonl"];
+    let mut daemon = Daemon::of(roshambo(&arguments).current_dir(&folder));
+    daemon.line_with("Waiting for the game's log");
+    let mut overlay = daemon.subscriber();
+    assert_eq!(overlay.hello["log"], "waiting");
+
+    let mut file = File::create(&path).unwrap();
+    overlay.until(|it| it["log"] == "following");
+    file.write_all(&[b"bad \xff\xfe\n".as_slice(), &[b'x'; 200_000], b"\n"].concat()).unwrap();
+    for piece in start_up().replace('\n', "\r\r\n").as_bytes().chunks(37) {
+        file.write_all(piece).unwrap();
+    }
+    assert_eq!(overlay.until(|it| it["source"] == "confirmed")["moves"], bomb(0)["moves"]);
+    file.write_all(b"[Roshambo #1] Entering the tournament\n").unwrap();
+    overlay.until(|it| it["status"] == "running");
+    drop(file);
+
+    // Longer than before, so that only the content shows the restart.
+    let relaunch = |number| " ".repeat(300_000) + &start_up().replace("#1", number);
+    fs::write(&path, relaunch("#2")).unwrap();
+    overlay.until(|it| it["module"] == "2");
+    fs::write(folder.path().join("next"), relaunch("#3")).unwrap();
+    fs::rename(folder.path().join("next"), &path).unwrap();
+    overlay.until(|it| it["module"] == "3");
+    assert_eq!(overlay.ask(json!({"type": "subscribe"}))["schedules"].as_array().unwrap().len(), 1);
+    fs::remove_file(&path).unwrap();
+    overlay.until(|it| it["log"] == "waiting");
+
+    let recorded = eventually("the recording", || {
+        fs::read_to_string(&recording).ok().filter(|it| it.contains("#3"))
+    });
+    drop(daemon);
+    assert!(
+        !recorded.contains("viewer")
+            && !recorded.contains("xxx")
+            && !recorded.contains("Player.log")
+    );
+    run_in(folder.path(), "replay --strict run.jsonl").says(0, &["1 same"]);
+}
+
+#[cfg(not(target_os = "macos"))]
+#[test]
+fn with_no_arguments_it_finds_the_log_and_recovers_the_current_round() {
+    let home = tempfile::tempdir().unwrap();
+    let (folder, name) = if cfg!(windows) {
+        ("AppData/LocalLow", "output_log.txt")
+    } else {
+        (".config/unity3d", "Player.log")
+    };
+    let folder =
+        home.path().join(folder).join("Steel Crate Games/Keep Talking and Nobody Explodes");
+    fs::create_dir_all(&folder).unwrap();
+    let current = start_up().replace("#1", "#2") + "[Roshambo #2] Entering the tournament\n";
+    fs::write(folder.join(name), LOG.to_owned() + &current).unwrap();
+
+    let variables = [("HOME", home.path()), ("USERPROFILE", home.path())];
+    let mut daemon = Daemon::of(roshambo(&[]).envs(variables).env_remove("XDG_CONFIG_HOME"));
+    daemon.line_with("Following");
+    let schedules = daemon.connect().ask(json!({"type": "subscribe"}))["schedules"].take();
+    let [only] = &schedules.as_array().unwrap()[..] else { panic!("{schedules}") };
+    assert_eq!((&only["module"], &only["status"]), (&json!("2"), &json!("ready")));
+}
+
+#[test]
+fn an_import_replays_and_holds_us_to_the_games_answers() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |line| run_in(folder.path(), line);
+    let utf16: Vec<u8> =
+        format!("\u{feff}{}", LOG.trim_end()).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    fs::write(folder.path().join("log"), utf16).unwrap();
+    run("import log -o a.jsonl")
+        .says(0, &["2V5BQ9      r r r r p  r r r r p  r r r r p  solved, 1 strike", "1 agree"]);
+    run("replay --strict a.jsonl").says(0, &["1 same", "expectations: 1"]);
+    run("import log -o a.jsonl").says(2, &["exists"]);
+    run("import log -o log --overwrite").says(2, &["the log itself"]);
+    let recording = fs::read_to_string(folder.path().join("a.jsonl")).unwrap();
+    assert!(recording.contains(r#""cause":"nothing_held""#) && !recording.contains("viewer"));
+
+    fs::write(folder.path().join("log"), LOG.replacen("Battery Widget: 2", "", 1)).unwrap();
+    run("import log -o a.jsonl --overwrite").says(1, &["MISMATCH", "1 differ"]);
+    run("replay a.jsonl").says(0, &["1 same", "expectations: 0"]);
+    assert!(fs::read_to_string(folder.path().join("a.jsonl")).unwrap().contains("MISMATCH"));
+}
+
+#[test]
+fn the_wrong_file_is_explained_and_leaves_nothing_behind() {
+    let folder = tempfile::tempdir().unwrap();
+    for (content, words) in [
+        (LOG.replace("Roshambo #", "Other #").as_str(), "has no Roshambo in it"),
+        ("DEBUG 2017-05-19 16:33:55,590 [State] Enter GameplayState\n", "this is ktane.log"),
+        ("", "nor any round"),
+    ] {
+        fs::write(folder.path().join("log"), content).unwrap();
+        run_in(folder.path(), "import log -o out.jsonl").says(2, &[words]);
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+}
