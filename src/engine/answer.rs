@@ -2,10 +2,12 @@
 
 use super::run::Run;
 use super::{Settings, patch, warnings};
-use crate::fanfare::{FrameRate, Timeline};
+use crate::fanfare::{Cues, FrameRate, LOCKOUT_MS, Timeline};
 use crate::notation::{edgework_text, twitch_moves};
 use crate::rules::{self, Board, Edgework, Move, ROUNDS, Ruleset, Solution};
-use crate::wire::{self, Answer, Beat, Buttons, Contestant, Failure, Rules, Solve, Source};
+use crate::wire::{
+    self, Answer, Beat, Buttons, Contestant, Failure, Fanfare, Rules, Solve, Source,
+};
 
 /// The moves to play, and what they rest on.
 pub struct Verdict {
@@ -82,6 +84,7 @@ impl Situation<'_> {
             buttons: Buttons { rock, paper, scissors },
             twitch: twitch_moves(&verdict.moves),
             working: with_working.then(|| Box::new((&verdict.solution).into())),
+            fanfare: None,
         }
     }
 
@@ -129,5 +132,8 @@ pub fn solve_once(request: Solve, settings: Settings) -> Result<Answer, Failure>
     let situation = Situation { edgework: &edgework, board, verdict: &verdict, rate, run: None };
     let mut answer = situation.answer(true);
     answer.warnings.append(&mut notes);
+    let Cues { notes_ms, intro_ms, strikes_ms } = Cues::new(rate);
+    answer.fanfare =
+        Some(Box::new(Fanfare { notes_ms, intro_ms, strikes_ms, lockout_ms: LOCKOUT_MS }));
     Ok(answer)
 }

@@ -2,10 +2,12 @@
 //!
 //! Every time here is in milliseconds from the starting press, and rounds count from 0.
 
+mod cues;
 mod drift;
 mod model;
 mod timeline;
 
+pub use cues::Cues;
 pub use drift::{Fps, FrameRate};
 pub use model::{Frames, Module, Signal};
 pub use timeline::Timeline;

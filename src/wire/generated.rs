@@ -1,11 +1,14 @@
 //! The files under `protocol/` that are generated from these types, and their freshness tests.
 //! `UPDATE_EXPECT=1 cargo test generated` rewrites them.
 
+use std::collections::BTreeMap;
+
 use expect_test::expect_file;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use serde_json::Value;
+use ts_rs::{TS, TypeVisitor};
 
 use super::{Request, ServerMessage};
 
@@ -38,4 +41,38 @@ pub fn assert_fresh(name: &str, content: &str) {
 fn schemas_are_fresh() {
     assert_fresh("schema/client.json", &format!("{:#}\n", client_schema()));
     assert_fresh("schema/server.json", &format!("{:#}\n", server_schema()));
+}
+
+/// The declarations of a type and of all that it refers to, by name.
+struct Declarations(ts_rs::Config, BTreeMap<String, String>);
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        if T::output_path().is_none() {
+            return;
+        }
+        let declaration = format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&self.0));
+        if self.1.insert(T::ident(&self.0), declaration).is_none() {
+            T::visit_dependencies(self);
+        }
+    }
+}
+
+#[test]
+fn typescript_is_fresh() {
+    let mut found = Declarations(ts_rs::Config::new().with_large_int("number"), BTreeMap::new());
+    found.visit::<Request>();
+    found.visit::<ServerMessage>();
+    found.visit::<super::Response>();
+    let text = found
+        .1
+        .into_values()
+        .collect::<Vec<_>>()
+        .join("\n")
+        .replace(" \n", "\n")
+        .replace("null | null", "null");
+    assert_fresh(
+        "js/messages.d.ts",
+        &format!("// Generated from the daemon's Rust types. Do not edit.\n\n{text}"),
+    );
 }

@@ -52,6 +52,22 @@ outgoing! {
         #[serde(skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, ts(optional))]
         pub working: Option<Box<Working>>,
+        /// Only in a `solution`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub fanfare: Option<Box<Fanfare>>,
+    }
+
+    /// What a trainer needs besides the beats. Times count from the starting press.
+    pub struct Fanfare {
+        /// The end of each of the fanfare's waits.
+        pub notes_ms: Vec<u32>,
+        /// The buttons flash from the first time to the second. That is no count-in.
+        pub intro_ms: [u32; 2],
+        /// When the strike comes, for each round that could be lost.
+        pub strikes_ms: [u32; 5],
+        /// How long presses start nothing after a strike.
+        pub lockout_ms: u32,
     }
 
     /// Where the moves come from: our own solving, the same with the game's log agreeing, or the

@@ -1,0 +1,274 @@
+// A client for the roshambo daemon, for browsers and Node. It has no dependencies.
+
+/** @import { Beat, Failure, Hello, LogState, Request, Response, Schedule, ServerMessage, Subscribe } from "./messages.js" */
+
+/**
+ * @typedef {object} Options
+ * @property {string} [url] `ws://127.0.0.1:7773/ws` if absent.
+ * @property {string} [token] For a daemon on another computer.
+ * @property {Omit<Subscribe, "id"> | false} [subscribe] Every module, without the working, if absent.
+ * @property {new (url: string) => unknown} [WebSocket] For Node before 22: the class from the `ws` package.
+ */
+
+/**
+ * @typedef {object} Events
+ * @property {() => void} change `schedules`, `connected` or `log` changed.
+ * @property {(beat: Beat, schedule: Schedule) => void} beat The module checks this round now. Timed here, from timestamps.
+ * @property {() => void} open Connected and subscribed. A bridge sends its state again here.
+ * @property {(error: RoshamboError) => void} error The daemon refused the subscription, and the client has closed.
+ */
+
+/**
+ * @typedef {{ bomb_state: "schedule", module_event: "schedule", subscribe: "snapshot", unsubscribe: "unsubscribed",
+ *   clear: "cleared", ping: "pong", duel: "duel_result", solve: "solution" }} ReplyTypes
+ */
+
+const RETRY_MS = { first: 250, longest: 2000 };
+const PATIENCE_MS = 10_000;
+const SYNC_EVERY_MS = 30_000;
+/** A beat that is older than this would only mislead. */
+const STALE_BEAT_MS = 250;
+
+/** A request was refused, or lost with the connection. Then its code is `disconnected`. */
+export class RoshamboError extends Error {
+  /** @param {Omit<Failure, "code"> & { code: Failure["code"] | "disconnected" }} failure */
+  constructor({ code, path, message, span }) {
+    super(message);
+    this.name = "RoshamboError";
+    this.code = code;
+    this.path = path;
+    this.span = span;
+  }
+}
+
+/** @returns {RoshamboError} */
+function disconnected() {
+  return new RoshamboError({ code: "disconnected", path: "", message: "The daemon is not connected.", span: null });
+}
+
+/**
+ * A module's key in `schedules`.
+ * @param {{ bomb: string, module: string }} name
+ * @returns {string}
+ */
+export function keyOf({ bomb, module }) {
+  return JSON.stringify([bomb, module]);
+}
+
+/** Connects at once, and again whenever the connection is lost, until `close`. */
+export class Roshambo {
+  /**
+   * The latest schedule of each module. Empty while disconnected, so that it is never stale.
+   * @type {Map<string, Schedule>}
+   */
+  schedules = new Map();
+  connected = false;
+  /** @type {Hello | undefined} */
+  hello;
+  /** @type {LogState} */
+  log = "off";
+
+  #url;
+  #Socket;
+  #subscription;
+  /** @type {WebSocket | undefined} */
+  #socket;
+  /** @type {{ [Name in keyof Events]: Set<Events[Name]> }} */
+  #listeners = { change: new Set(), beat: new Set(), open: new Set(), error: new Set() };
+  /** @type {Map<number, { text: string, resolve: (reply: Response) => void, reject: (error: Error) => void }>} */
+  #pending = new Map();
+  /** @type {Map<string, { startedAt: number | null, next: number, timer?: ReturnType<typeof setTimeout> }>} */
+  #runs = new Map();
+  /**
+   * One at a time: the next attempt, the next clock check, or giving up on a silent daemon.
+   * @type {ReturnType<typeof setTimeout> | undefined}
+   */
+  #timer;
+  #lastId = 0;
+  #retryMs = RETRY_MS.first;
+  #offset = Date.now() - performance.now();
+
+  /** @param {Options} [options] */
+  constructor({ url = "ws://127.0.0.1:7773/ws", token, subscribe, WebSocket = globalThis.WebSocket } = {}) {
+    if (!WebSocket) throw new TypeError('There is no WebSocket here. Pass the one from the "ws" package.');
+    this.#url = new URL(url);
+    if (token) this.#url.searchParams.set("token", token);
+    this.#Socket = WebSocket;
+    this.#subscription = subscribe ?? { topics: ["schedule", "log"] };
+    this.#connect();
+  }
+
+  /**
+   * The daemon's clock, which `started_at` and `check_at` are on.
+   * @returns {number}
+   */
+  now() {
+    return performance.now() + this.#offset;
+  }
+
+  /**
+   * @template {keyof Events} Name
+   * @param {Name} name
+   * @param {Events[Name]} listener
+   * @returns {() => void} Removes the listener.
+   */
+  on(name, listener) {
+    this.#listeners[name].add(listener);
+    return () => void this.#listeners[name].delete(listener);
+  }
+
+  /**
+   * Sends a request. It waits for a connection that is being made, but for no later one: an event
+   * that arrives late is worse than none.
+   * @template {Request} Sent
+   * @param {Sent} request
+   * @returns {Promise<Extract<Response, { type: ReplyTypes[Sent["type"]] }>>}
+   */
+  request(request) {
+    return new Promise((resolve, reject) => {
+      if (!this.#socket) return reject(disconnected());
+      const id = ++this.#lastId;
+      const text = JSON.stringify({ ...request, id });
+      this.#pending.set(id, { text, resolve: /** @type {(reply: Response) => void} */ (resolve), reject });
+      if (this.hello) this.#socket.send(text);
+    });
+  }
+
+  /** @returns {void} */
+  close() {
+    this.#drop(false);
+  }
+
+  #connect() {
+    const socket = /** @type {WebSocket} */ (new this.#Socket(this.#url.href));
+    this.#socket = socket;
+    socket.onmessage = ({ data }) => socket === this.#socket && this.#receive(JSON.parse(data));
+    socket.onclose = () => socket === this.#socket && this.#drop(true);
+    // A close follows every error, and Node throws errors that nobody listens for.
+    socket.onerror = () => {};
+    this.#after(PATIENCE_MS, () => this.#drop(true));
+  }
+
+  /** @param {boolean} retry */
+  #drop(retry) {
+    const [socket, wasConnected] = [this.#socket, this.connected];
+    this.#socket = this.hello = undefined;
+    this.connected = false;
+    socket?.close();
+    clearTimeout(this.#timer);
+    if (retry) this.#after(this.#retryMs, () => this.#connect());
+    this.#retryMs = Math.min(2 * this.#retryMs, RETRY_MS.longest);
+    for (const { reject } of this.#pending.values()) reject(disconnected());
+    this.#pending.clear();
+    for (const key of this.schedules.keys()) this.#forget(key);
+    if (wasConnected) this.#emit("change");
+  }
+
+  /**
+   * @param {number} ms
+   * @param {() => void} action
+   */
+  #after(ms, action) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(action, ms);
+  }
+
+  /** @param {ServerMessage} message */
+  #receive(message) {
+    if (message.type === "snapshot") {
+      for (const key of this.schedules.keys()) this.#forget(key);
+      for (const schedule of message.schedules) this.#keep(schedule);
+    }
+    if (message.type === "snapshot" || message.type === "log") this.log = message.log;
+    if (typeof message.id === "number") {
+      const request = this.#pending.get(message.id);
+      this.#pending.delete(message.id);
+      if (message.type === "error") request?.reject(new RoshamboError(message));
+      else request?.resolve(message);
+      if (message.type !== "snapshot") return;
+    } else if (message.type === "hello") {
+      this.#begin(message);
+    } else if (message.type === "schedule") {
+      this.#keep(message);
+    } else if (message.type === "cleared") {
+      for (const name of message.modules) this.#forget(keyOf(name));
+    } else if (message.type !== "log") {
+      return;
+    }
+    if (this.connected) this.#emit("change");
+  }
+
+  /** @param {Hello} hello */
+  async #begin(hello) {
+    this.hello = hello;
+    this.log = hello.log;
+    this.#offset = hello.now - performance.now();
+    for (const { text } of this.#pending.values()) this.#socket?.send(text);
+    try {
+      await this.#synchronise();
+      if (this.#subscription) await this.request({ ...this.#subscription, type: "subscribe" });
+    } catch (error) {
+      if (!(error instanceof RoshamboError) || error.code === "disconnected") return;
+      this.close();
+      return this.#emit("error", error);
+    }
+    this.connected = true;
+    this.#retryMs = RETRY_MS.first;
+    this.#emit("open");
+    this.#emit("change");
+  }
+
+  /** Trusts the quickest of a few pings. It also shows a connection that died without a word. */
+  async #synchronise() {
+    this.#after(PATIENCE_MS, () => this.#drop(true));
+    let quickest = Infinity;
+    for (let count = 0; count < 3; count++) {
+      const sent = performance.now();
+      const { now } = await this.request({ type: "ping" });
+      const trip = performance.now() - sent;
+      if (trip < quickest) [quickest, this.#offset] = [trip, now - sent - trip / 2];
+    }
+    // If it fails, the connection is lost and being made again already.
+    if (this.#socket) this.#after(SYNC_EVERY_MS, () => this.#synchronise().catch(() => {}));
+  }
+
+  /** @param {Schedule} schedule */
+  #keep(schedule) {
+    const key = keyOf(schedule);
+    const earlier = this.#runs.get(key);
+    clearTimeout(earlier?.timer);
+    const run = earlier?.startedAt === schedule.started_at ? earlier : { startedAt: schedule.started_at, next: 0 };
+    this.schedules.set(key, schedule);
+    this.#runs.set(key, run);
+    const awaitBeat = () => {
+      const dueIn = (/** @type {Beat} */ beat) => (beat.check_at ?? 0) - this.now();
+      const beat = schedule.beats.slice(run.next).find((it) => dueIn(it) > -STALE_BEAT_MS);
+      if (!beat || schedule.status !== "running") return;
+      run.timer = setTimeout(
+        () => {
+          run.next = beat.round;
+          awaitBeat();
+          this.#emit("beat", beat, schedule);
+        },
+        Math.max(0, Math.ceil(dueIn(beat))),
+      );
+    };
+    awaitBeat();
+  }
+
+  /** @param {string} key */
+  #forget(key) {
+    clearTimeout(this.#runs.get(key)?.timer);
+    this.#runs.delete(key);
+    this.schedules.delete(key);
+  }
+
+  /**
+   * @template {keyof Events} Name
+   * @param {Name} name
+   * @param {Parameters<Events[Name]>} values
+   */
+  #emit(name, ...values) {
+    for (const listener of [...this.#listeners[name]]) Reflect.apply(listener, undefined, values);
+  }
+}
