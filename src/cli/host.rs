@@ -137,6 +137,11 @@ impl Host {
             // Whoever reads the address may signal at once, so the handlers come first.
             let signal = shutdown_signal().context("cannot listen for Ctrl-C")?;
             self.terminal.line(&format!("Listening on ws://{address}/ws"));
+            for (name, path) in
+                [("Console ", ""), ("Overlay ", "overlay"), ("Practice", "practice")]
+            {
+                self.terminal.line(&format!("  {name}   http://{address}/{path}"));
+            }
             if self.open
                 && let Err(error) = open::that_detached(format!("http://{address}/"))
             {

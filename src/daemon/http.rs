@@ -14,7 +14,7 @@ use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
 use super::access::Denial;
-use super::{Server, socket};
+use super::{Server, pages, socket};
 
 type Response = hyper::Response<Full<Bytes>>;
 
@@ -72,8 +72,33 @@ fn route(
             });
             Ok(content(StatusCode::OK, "application/json", format!("{health}\n").into()))
         }
-        _ => Err((StatusCode::NOT_FOUND, "Nothing is here.")),
+        "/overlay.html" => Ok(local_overlay(&request)),
+        path => page(path).ok_or((
+            StatusCode::NOT_FOUND,
+            "Nothing is here. The pages are /, /overlay and /practice.",
+        )),
     }
+}
+
+fn page(path: &str) -> Option<Response> {
+    let asset = pages::find(path)?;
+    let mut response = content(StatusCode::OK, asset.content_type, asset.body.into());
+    let headers = response.headers_mut();
+    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(asset.policy));
+    if path == pages::CLIENT_PATH {
+        headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
+    }
+    Some(response)
+}
+
+fn local_overlay(request: &Request<Incoming>) -> Response {
+    let host = request.headers().get(header::HOST).and_then(|it| it.to_str().ok());
+    let file =
+        pages::local_overlay(host.unwrap_or("127.0.0.1:7773"), request.uri().query().unwrap_or(""));
+    let mut response = content(StatusCode::OK, "text/html; charset=utf-8", file.into());
+    let download = HeaderValue::from_static("attachment; filename=roshambo-overlay.html");
+    response.headers_mut().insert(header::CONTENT_DISPOSITION, download);
+    response
 }
 
 fn upgrade(

@@ -1,0 +1,119 @@
+import { connect, messageOf, showConnection } from "../shared/daemon.js";
+import { byId, html, setText } from "../shared/dom.js";
+import { animator } from "../shared/run.js";
+import { AnswerView } from "./answer.js";
+import { ButtonsEditor } from "./buttons.js";
+import { EdgeworkField, TypedField } from "./edgework.js";
+import { Modules } from "./modules.js";
+import { drawOverlayLink } from "./overlay-link.js";
+
+/** @import { ModuleName, Request } from "../messages.js" */
+
+const LOG_STATES = { off: "No game log", waiting: "Waiting for the game's log", following: "Following the game's log" };
+
+const client = connect({ topics: ["working", "log"] });
+const modules = new Modules(client, () => {
+  edgework.reset();
+  typedButtons.reset("");
+  buttons.choose("rock");
+  draw();
+});
+const edgework = new EdgeworkField(client, () => modules.name, draw);
+const typedButtons = new TypedField(
+  byId("typed-buttons", HTMLInputElement),
+  byId("buttons-error"),
+  buttonsSender,
+  draw,
+);
+const buttons = new ButtonsEditor((patch) => {
+  typedButtons.reset("");
+  send({ type: "bomb_state", ...modules.name, buttons: patch });
+});
+const answer = new AnswerView();
+const animate = animator(() => {
+  answer.draw(modules.schedule, client.now());
+  return modules.schedule?.status === "running";
+});
+
+/** @returns {(text: string, isLatest: () => boolean) => Promise<void>} */
+function buttonsSender() {
+  const name = modules.name;
+  return async (text, isLatest) => {
+    // As understood, the text replaces all three, so a half-typed word leaves nothing behind.
+    const { buttons } = await client.request({ type: "solve", buttons: text.trim() ? text : null });
+    if (isLatest()) await client.request({ type: "bomb_state", ...name, buttons });
+  };
+}
+
+function draw() {
+  showConnection(client, byId("connection"));
+  setText(byId("log"), LOG_STATES[client.log]);
+  byId("log").hidden = !client.connected;
+  byId("log").dataset.state = client.log === "following" ? "good" : "";
+  for (const controls of document.querySelectorAll(".writes")) {
+    controls.toggleAttribute("disabled", client.hello?.read_only === true);
+  }
+  for (const id of ["add-module", "remove"]) byId(id).toggleAttribute("disabled", !modules.schedule);
+  byId("stale").hidden = !modules.schedule || !(edgework.field.isRefused || typedButtons.isRefused);
+  modules.draw();
+  edgework.draw(modules.schedule);
+  buttons.draw(modules.schedule?.buttons);
+  drawOverlayLink(modules.name);
+  animate();
+}
+
+/** @param {Request} request */
+async function send(request) {
+  setText(byId("failure"), "");
+  await client.request(request).catch((error) => setText(byId("failure"), messageOf(error)));
+}
+
+/** @param {ModuleName} name */
+function create(name) {
+  modules.select(name);
+  send({ type: "bomb_state", ...name });
+}
+
+/**
+ * @param {string} id The button that copies.
+ * @param {() => string} text
+ */
+function copies(id, text) {
+  const [button, label] = [byId(id), byId(id).textContent ?? ""];
+  button.onclick = () => {
+    // A page from another computer has no `navigator.clipboard`.
+    const source = document.body.appendChild(html("textarea", {}, text()));
+    source.select();
+    setText(button, document.execCommand("copy") ? "Copied" : "Could not copy");
+    source.remove();
+    button.focus();
+    setTimeout(() => setText(button, label), 1500);
+  };
+}
+
+client.on("change", () => {
+  const hasTyped = edgework.field.isAhead || typedButtons.isAhead;
+  const isMidEntry = byId("bomb").contains(document.activeElement) && modules.schedule?.status === "incomplete";
+  modules.follow(hasTyped || isMidEntry);
+  draw();
+});
+client.on("open", () => {
+  edgework.field.retry();
+  typedButtons.retry();
+});
+byId("new-bomb").onclick = () => {
+  create(modules.newBomb());
+  byId("edgework").focus();
+};
+byId("add-module").onclick = () => create(modules.newModule());
+byId("remove").onclick = () => {
+  edgework.reset();
+  typedButtons.reset("");
+  send({ type: "clear", ...modules.name });
+};
+byId("start").onclick = () => send({ type: "module_event", ...modules.name, event: "started" });
+byId("stop").onclick = () => send({ type: "module_event", ...modules.name, event: "stopped" });
+byId("options").oninput = () => drawOverlayLink(modules.name);
+copies("copy-twitch", () => byId("twitch").textContent ?? "");
+copies("copy-url", () => byId("overlay-url", HTMLAnchorElement).href);
+draw();

@@ -1,0 +1,101 @@
+// Which module the console shows, and the tabs to choose it.
+
+import { keyOf } from "../roshambo.js";
+import { activeModule } from "../shared/active.js";
+import { byId, html, setChildren } from "../shared/dom.js";
+import { STATUSES } from "../shared/words.js";
+
+/** @import { ModuleName, Schedule } from "../messages.js" */
+/** @import { Roshambo } from "../roshambo.js" */
+
+/**
+ * @param {string[]} taken
+ * @returns {string}
+ */
+function freeId(taken) {
+  let id = 1;
+  while (taken.includes(String(id))) id++;
+  return String(id);
+}
+
+export class Modules {
+  /**
+   * It need not exist yet: the first edit creates it.
+   * @type {ModuleName}
+   */
+  name = { bomb: "1", module: "1" };
+  /** @type {Map<string, Schedule>} */
+  #before = new Map();
+  #client;
+  #onSelect;
+
+  /**
+   * @param {Roshambo} client
+   * @param {() => void} onSelect
+   */
+  constructor(client, onSelect) {
+    this.#client = client;
+    this.#onSelect = onSelect;
+  }
+
+  /** @returns {Schedule | undefined} */
+  get schedule() {
+    return this.#client.schedules.get(keyOf(this.name));
+  }
+
+  /** @returns {ModuleName} */
+  newBomb() {
+    return { bomb: freeId([...this.#client.schedules.values()].map((it) => it.bomb)), module: "1" };
+  }
+
+  /** @returns {ModuleName} */
+  newModule() {
+    const siblings = [...this.#client.schedules.values()].filter((it) => it.bomb === this.name.bomb);
+    return { bomb: this.name.bomb, module: freeId(siblings.map((it) => it.module)) };
+  }
+
+  /** @param {ModuleName} name */
+  select({ bomb, module }) {
+    if (keyOf({ bomb, module }) === keyOf(this.name)) return;
+    this.name = { bomb, module };
+    this.#onSelect();
+  }
+
+  /**
+   * Turns to a module that appears or starts, unless that would take the page from under the expert.
+   * @param {boolean} isEditing
+   */
+  follow(isEditing) {
+    if (!this.#client.connected) return;
+    const [before, now] = [this.#before, this.#client.schedules];
+    this.#before = new Map(now);
+    const isNews = (/** @type {Schedule} */ it) => {
+      const earlier = before.get(keyOf(it));
+      return !earlier || (it.started_at !== null && earlier.started_at === null);
+    };
+    const news = activeModule([...now.values()].filter(isNews), this.#client.now());
+    if (!this.schedule && before.has(keyOf(this.name))) {
+      this.select(activeModule(now.values(), this.#client.now()) ?? this.newBomb());
+    } else if (news && !isEditing && !this.schedule?.started_at) {
+      this.select(news);
+    }
+  }
+
+  draw() {
+    const shelf = byId("modules");
+    const focused = [...shelf.children].indexOf(document.activeElement ?? shelf);
+    const tabs = [...this.#client.schedules.values()].map((it) => {
+      const tab = html(
+        "button",
+        { type: "button", "aria-pressed": String(it === this.schedule), "data-status": it.status },
+        `${it.serial ?? `Bomb ${it.bomb}`} · ${it.module}`,
+        html("small", {}, STATUSES[it.status]),
+      );
+      tab.onclick = () => this.select(it);
+      return tab;
+    });
+    const hint = html("span", { class: "quiet" }, "No bomb yet. Type one in below, or start the game.");
+    setChildren(shelf, ...(tabs.length ? tabs : [hint]));
+    tabs[focused]?.focus();
+  }
+}

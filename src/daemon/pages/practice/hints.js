@@ -1,0 +1,58 @@
+// Working out the answer: a guess to check, and the working one step at a time.
+
+import { bracket } from "../shared/bracket.js";
+import { byId, html, setChildren } from "../shared/dom.js";
+import { capital, contestant, list, MOVES } from "../shared/words.js";
+import { wizardTable } from "../shared/working.js";
+
+/** @import { Answer, Working } from "../messages.js" */
+
+/**
+ * @param {Answer} answer
+ * @param {Working} working
+ * @returns {HTMLElement[]}
+ */
+function hintsFor({ beats, warnings }, working) {
+  const say = (/** @type {string} */ text) => html("p", { class: "notice" }, text);
+  const matches = beats.map(({ round, opponent, opponent_move }) =>
+    say(`In round ${round} you meet ${contestant(opponent?.symbol ?? "?")}, who plays ${opponent_move}.`),
+  );
+  const scrolls = { class: "scroll", tabindex: 0, role: "group", "aria-label": "The bracket" };
+  return [
+    html("p", { class: "notice" }, "The key is ", html("code", {}, working.key)),
+    ...matches.slice(0, 3),
+    html("div", scrolls, bracket(working)),
+    ...matches.slice(3, 4),
+    say(`In rounds 1 to 4 the Wizard plays ${list(working.wizard_moves.slice(0, 4).map(String))}.`),
+    wizardTable(working),
+    ...matches.slice(4),
+    ...warnings.map((it) => say(it.message)),
+  ];
+}
+
+/**
+ * @param {Answer} answer
+ * @param {() => void} onSolved
+ */
+export function posePuzzle(answer, onSolved) {
+  const hints = answer.working ? hintsFor(answer, answer.working) : [];
+  const option = (/** @type {string} */ value) => html("option", { value }, capital(value) || "?");
+  const guesses = answer.beats.map(({ round }) =>
+    html("select", { "aria-label": `Move ${round}` }, ...["", ...MOVES].map(option)),
+  );
+  const [hint, result] = [html("button", { type: "button" }, "Hint"), html("p", { role: "status" })];
+  hint.onclick = () => {
+    byId("hints").append(...hints.splice(0, 1));
+    hint.disabled = hints.length === 0;
+  };
+  byId("guess").onsubmit = (event) => {
+    event.preventDefault();
+    const wrong = guesses.findIndex((it, index) => it.value !== answer.moves[index]);
+    // Someone who followed the printed manual has made no mistake.
+    const blamesManual = wrong === guesses.length - 1 && answer.warnings.some((it) => it.code === "manual_differs");
+    result.textContent = `Move ${wrong + 1} is not right yet.${blamesManual ? " The printed manual is wrong for this bomb." : ""}`;
+    if (wrong < 0) onSolved();
+  };
+  setChildren(byId("guess"), ...guesses, html("button", { type: "submit" }, "Check"), hint, result);
+  setChildren(byId("hints"));
+}

@@ -1,0 +1,39 @@
+// How our pages reach the daemon that served them.
+
+import { Roshambo } from "../roshambo.js";
+
+/** @import { Options } from "../roshambo.js" */
+
+export const token = new URLSearchParams(location.search).get("token") ?? undefined;
+
+/**
+ * @param {Options["subscribe"]} subscribe
+ * @returns {Roshambo}
+ */
+export function connect(subscribe) {
+  for (const link of document.querySelectorAll("nav a")) {
+    if (token && link instanceof HTMLAnchorElement) link.search = new URLSearchParams({ token }).toString();
+  }
+  const scheme = location.protocol === "https:" ? "wss" : "ws";
+  return new Roshambo({ url: `${scheme}://${location.host}/ws`, token, subscribe });
+}
+
+/**
+ * @param {Roshambo} client
+ * @param {HTMLElement} badge
+ */
+export function showConnection(client, badge) {
+  const isRemote = !["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
+  const trouble = isRemote || token ? "Not connected. Check the ?token=" : "Not connected. Is roshambo running?";
+  const fine = client.hello?.read_only ? "Connected, read-only" : "Connected";
+  badge.textContent = client.connected ? fine : trouble;
+  badge.dataset.state = client.connected ? "good" : "bad";
+}
+
+/**
+ * @param {unknown} error
+ * @returns {string}
+ */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,37 @@
+// Where a run stands at a given time.
+
+/** @import { Schedule } from "../messages.js" */
+
+/**
+ * @param {Schedule} schedule
+ * @param {number} now On the daemon's clock.
+ * @returns {number | null} Milliseconds since the starting press, if a fanfare is under way.
+ */
+export function elapsedMs({ started_at, paused_at }, now) {
+  return started_at === null ? null : (paused_at ?? now) - started_at;
+}
+
+/**
+ * How many rounds of this run, or else of the last, have been checked.
+ * @param {Schedule} schedule
+ * @param {number} now
+ * @returns {number}
+ */
+export function roundsChecked(schedule, now) {
+  const elapsed = elapsedMs(schedule, now);
+  if (elapsed !== null) return schedule.beats.filter((it) => it.checked || it.check_ms <= elapsed).length;
+  return schedule.status === "solved" ? schedule.beats.length : (schedule.outcome?.round ?? 0);
+}
+
+/**
+ * Calls `draw` on request, and then on every frame for as long as it returns true.
+ * @param {() => boolean} draw
+ * @returns {() => void}
+ */
+export function animator(draw) {
+  let frame = 0;
+  return function redraw() {
+    cancelAnimationFrame(frame);
+    if (draw()) frame = requestAnimationFrame(redraw);
+  };
+}
