@@ -24,3 +24,15 @@ apt_install() {
 
 # need COMMAND PACKAGE...: installs Debian's packages unless the command is there.
 need() { have "$1" || apt_install "${@:2}"; }
+
+need_node() {
+    need npm nodejs npm
+    [ tests/web/node_modules/.package-lock.json -nt tests/web/package-lock.json ] ||
+        npm ci --prefix tests/web --ignore-scripts --no-audit --no-fund
+    PATH="$PWD/tests/web/node_modules/.bin:$PATH"
+}
+
+need_browser() {
+    need_node
+    [ -n "${CHROMIUM:-}" ] || have google-chrome || have chromium-browser || need chromium chromium fonts-liberation
+}

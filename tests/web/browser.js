@@ -1,0 +1,68 @@
+// Chromium, and what the tests ask of a page.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+
+export function launch() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
+  assert.ok(executablePath, "install Chromium, or name it in CHROMIUM");
+  const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+  return chromium.launch({ executablePath, args });
+}
+
+/** Opens a page. The test fails if the page logs an error, other than that the daemon is away. */
+export async function open(t, browser, url, { prepare, ...options } = {}) {
+  const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
+  const [page, errors] = [await context.newPage(), []];
+  page.on("pageerror", (error) => errors.push(error.stack));
+  page.on(
+    "console",
+    (it) => it.type() === "error" && !/ERR_CONNECTION_(REFUSED|RESET)/.test(it.text()) && errors.push(it.text()),
+  );
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(errors, []);
+  });
+  await prepare?.(page);
+  await page.goto(url);
+  return page;
+}
+
+/** Waits until `look` gives `wanted`, which may be a pattern. */
+export async function until(look, wanted) {
+  const check = wanted instanceof RegExp ? assert.match : assert.deepEqual;
+  for (let tries = 0; ; tries++) {
+    try {
+      return check(await look(), wanted);
+    } catch (error) {
+      if (tries > 600) throw error;
+      await new Promise((resolve) => setTimeout(resolve, 40));
+    }
+  }
+}
+
+export const says = (page, selector, wanted) => until(() => page.locator(selector).textContent(), wanted);
+
+/** `wanted` is initials, as in `rrr??`. */
+export const showsMoves = (page, wanted) =>
+  until(
+    async () => (await page.locator(".card .name").allTextContents()).map((it) => it[0].toLowerCase()).join(""),
+    wanted,
+  );
+
+export const initials = (moves) => moves.map((it) => it[0]).join("");
+
+export async function isAccessible(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run());
+  const serious = violations.filter((it) => ["serious", "critical"].includes(it.impact));
+  assert.deepEqual(
+    serious.map((it) => `${it.id}: ${it.nodes[0].html} ${it.nodes[0].failureSummary}`),
+    [],
+  );
+}

@@ -1,0 +1,68 @@
+// The real daemon, and a client for tests to drive it with.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import WebSocket from "ws";
+import { Roshambo } from "../../protocol/js/roshambo.js";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const PROGRAM = join(process.env.CARGO_TARGET_DIR ?? join(ROOT, "target"), "debug/roshambo");
+
+export const BOMBS = readFileSync(join(ROOT, "tests/data/module-answers.jsonl"), "utf8")
+  .trim()
+  .split("\n")
+  .map((line) => JSON.parse(line));
+
+export const stateOf = (index, more) => ({
+  type: "bomb_state",
+  edgework: BOMBS[index].edgework,
+  buttons: BOMBS[index].buttons,
+  ...more,
+});
+
+export const next = (client, event) =>
+  new Promise((resolve) => {
+    const off = client.on(event, (...values) => {
+      off();
+      resolve(values);
+    });
+  });
+
+/** `t` is a test's context: all that this starts ends with the test. */
+export async function startDaemon(t, ...options) {
+  let child;
+  const daemon = {
+    port: 0,
+    async start() {
+      const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("ROSHAMBO_")));
+      child = spawn(PROGRAM, ["serve", "--port", daemon.port, ...options], {
+        env,
+        stdio: ["ignore", "pipe", "ignore"],
+      });
+      const [line] = await once(createInterface(child.stdout), "line");
+      daemon.port = Number(line.match(/:(\d+)\/ws/)[1]);
+      daemon.http = `http://127.0.0.1:${daemon.port}`;
+      daemon.url = `ws://127.0.0.1:${daemon.port}/ws`;
+    },
+    async stop() {
+      if (child.kill("SIGKILL")) await once(child, "exit");
+    },
+    client(more) {
+      const client = new Roshambo({ url: daemon.url, WebSocket, ...more });
+      t.after(() => client.close());
+      return client;
+    },
+    async ask(request) {
+      const client = daemon.client({ subscribe: false });
+      return client.request(request).finally(() => client.close());
+    },
+    event: (event, more) => daemon.ask({ type: "module_event", event, ...more }),
+  };
+  t.after(() => daemon.stop());
+  await daemon.start();
+  return daemon;
+}

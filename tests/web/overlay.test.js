@@ -1,0 +1,185 @@
+import assert from "node:assert/strict";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { initials, isAccessible, launch, open, says, showsMoves, until } from "./browser.js";
+import { BOMBS, startDaemon, stateOf } from "./daemon.js";
+
+const browser = await launch();
+after(() => browser.close());
+
+const isShown = (page, wanted) => until(() => page.locator("#panel").isVisible(), wanted);
+const filledTiers = (page) => page.locator(".tier:not(:has(.empty))").count();
+
+/** A run that stands still `ms` in, so that nothing depends on this machine's speed. */
+async function pausedAt(daemon, ms) {
+  await daemon.ask(stateOf(0));
+  const { now } = await daemon.ask({ type: "ping" });
+  const watcher = daemon.client({ subscribe: false });
+  await watcher.request({ type: "module_event", event: "started", at: now - ms });
+  await watcher.request({ type: "module_event", event: "paused", at: now });
+}
+
+test("it is invisible and still until there is a module, and each state has its look", async (t) => {
+  const daemon = await startDaemon(t);
+  const countFrames = () => {
+    const request = requestAnimationFrame;
+    window.frames_asked = 0;
+    window.requestAnimationFrame = (draw) => ++window.frames_asked && request(draw);
+  };
+  const page = await open(t, browser, `${daemon.http}/overlay`, { prepare: (it) => it.addInitScript(countFrames) });
+  await isShown(page, false);
+  assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), "rgba(0, 0, 0, 0)");
+  await daemon.ask({ type: "bomb_state", edgework: "2V5BQ9" });
+  await showsMoves(page, "rrr??");
+  await says(page, "#banner", /Still needed: button positions/);
+  await daemon.ask(stateOf(0));
+  await showsMoves(page, "rrrrp");
+  await says(page, ".card:last-child .place", "top middle");
+  assert.equal(await page.evaluate(() => window.frames_asked), 0);
+  await isAccessible(page);
+
+  await daemon.event("started");
+  await until(() => page.evaluate(() => window.frames_asked > 3), true);
+  await daemon.event("paused");
+  await says(page, "#banner b", "Paused");
+  await daemon.event("struck", { round: 2, played: "nothing" });
+  await says(page, "#banner", /Strike in round 2: no button was held/);
+  await daemon.event("solved");
+  await says(page, "#banner b", "Champion!");
+  await daemon.ask({ type: "clear" });
+  await isShown(page, false);
+});
+
+test("a run is followed through a reload and a restart of the daemon", async (t) => {
+  const daemon = await startDaemon(t);
+  // This computer's clock is an hour off; only the daemon's may count.
+  const prepare = (it) =>
+    it.addInitScript(() =>
+      Object.assign(Date, {
+        now: (
+          (now) => () =>
+            now() + 3_600_000
+        )(Date.now),
+      }),
+    );
+  const page = await open(t, browser, `${daemon.http}/overlay`, { prepare });
+  await pausedAt(daemon, 6500);
+  await page.reload();
+  await says(page, ".cue", "Hold Rock, top leftThen Paper, top middle in 3.3 s");
+  assert.equal(await filledTiers(page), 3);
+  await daemon.event("resumed");
+  await until(() => filledTiers(page), 5);
+
+  await daemon.stop();
+  await isShown(page, false);
+  await daemon.start();
+  await daemon.ask(stateOf(1));
+  await showsMoves(page, initials(BOMBS[1].moves));
+});
+
+test("spoilers stay out of the page", async (t) => {
+  const daemon = await startDaemon(t);
+  const [hidden, revealed] = await Promise.all(
+    ["hide", "reveal"].map((it) => open(t, browser, `${daemon.http}/overlay?spoilers=${it}`)),
+  );
+  const told = async (page) => {
+    const markup = await page.locator("#panel").evaluate((panel) => {
+      const copy = panel.cloneNode(true);
+      // The lane labels all three of its rows.
+      for (const label of copy.querySelectorAll(".lane .gesture")) label.remove();
+      return copy.outerHTML;
+    });
+    return [...new Set(markup.toLowerCase().match(/rock|paper|scissors|top.middle/g))];
+  };
+  await pausedAt(daemon, 6500);
+  await showsMoves(revealed, "rr???");
+  await says(hidden, "#status", "Paused");
+  assert.deepEqual([await told(hidden), await told(revealed)], [[], ["rock"]]);
+  await daemon.event("struck", { round: 2, played: "paper" });
+  await says(hidden, "#banner", /Lost in round 2/);
+  assert.deepEqual(await told(hidden), []);
+  await daemon.event("solved");
+  await showsMoves(revealed, "rrrrp");
+  await showsMoves(hidden, "?????");
+
+  const mistyped = await open(t, browser, `${daemon.http}/overlay?spoiler=hide`);
+  await says(mistyped, "#problem", /"spoiler" is none of/);
+  await isShown(mistyped, false);
+});
+
+test("it follows the active module, or the one that is named", async (t) => {
+  const daemon = await startDaemon(t);
+  const active = await open(t, browser, `${daemon.http}/overlay`);
+  const named = await open(t, browser, `${daemon.http}/overlay?bomb=b&parts=moves&scale=0.5`);
+  await daemon.ask(stateOf(0, { bomb: "a" }));
+  await daemon.ask(stateOf(1, { bomb: "b" }));
+  await showsMoves(active, initials(BOMBS[1].moves));
+  await daemon.event("started", { bomb: "a" });
+  await showsMoves(active, "rrrrp");
+  await showsMoves(named, initials(BOMBS[1].moves));
+  assert.equal(await named.locator("#stage").isVisible(), false);
+  assert.equal(await named.locator("#panel").evaluate((it) => getComputedStyle(it).fontSize), "12px");
+
+  for (const [width, height] of [
+    [480, 270],
+    [300, 900],
+    [820, 680],
+  ]) {
+    await active.setViewportSize({ width, height });
+    const box = await active.locator("#panel").boundingBox();
+    assert.ok(box.x + box.width <= width && box.y + box.height <= height, JSON.stringify(box));
+  }
+});
+
+test("a delay holds back what is shown, and sound marks the beats", async (t) => {
+  const daemon = await startDaemon(t);
+  await daemon.ask(stateOf(0));
+  const delayed = await open(t, browser, `${daemon.http}/overlay?delay=300000`, {
+    prepare: (it) => it.clock.install(),
+  });
+  const countTones = () => {
+    window.tones = 0;
+    OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => window.tones++;
+  };
+  const audible = await open(t, browser, `${daemon.http}/overlay?sound=on`, {
+    prepare: (it) => it.addInitScript(countTones),
+  });
+  await showsMoves(audible, "rrrrp");
+  await audible.mouse.click(1, 1);
+  await daemon.event("started", { ago_ms: 3000 });
+  await until(() => audible.evaluate(() => window.tones > 0), true);
+  await isShown(delayed, false);
+  await delayed.clock.fastForward(300_000);
+  await showsMoves(delayed, "rrrrp");
+});
+
+test("the local file connects to a daemon that starts later", async (t) => {
+  const daemon = await startDaemon(t);
+  const folder = mkdtempSync(join(tmpdir(), "roshambo-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const file = join(folder, "overlay.html");
+  writeFileSync(file, await (await fetch(`${daemon.http}/overlay.html?parts=moves&scale=2`)).text());
+  await daemon.stop();
+
+  const page = await open(t, browser, pathToFileURL(file).href);
+  const first = await page.locator("iframe").elementHandle();
+  assert.equal(await first.isVisible(), false);
+  await until(() => first.evaluate((it) => it.isConnected), false);
+  await daemon.start();
+  await daemon.ask(stateOf(0));
+  await page.locator("iframe").waitFor({ state: "visible" });
+  await showsMoves(page.frameLocator("iframe"), "rrrrp");
+  assert.equal(await page.frameLocator("iframe").locator("#header").isVisible(), false);
+});
+
+test("every page has a content security policy", async (t) => {
+  const daemon = await startDaemon(t);
+  for (const path of ["/", "/overlay", "/practice"]) {
+    const { headers } = await fetch(daemon.http + path);
+    assert.match(headers.get("content-security-policy"), /^default-src 'none'; script-src 'self';/);
+    assert.equal(headers.get("cache-control"), "no-store");
+  }
+});

@@ -1,0 +1,62 @@
+// Takes the README's pictures, and one of every state for a look at them all.
+
+import { join } from "node:path";
+import { launch, open, says } from "./browser.js";
+import { ROOT, startDaemon, stateOf } from "./daemon.js";
+
+const endings = [];
+const scope = { after: (end) => endings.unshift(end) };
+const [browser, daemon] = [await launch(), await startDaemon(scope)];
+const visit = (path, width, height, colorScheme) =>
+  open(scope, browser, daemon.http + path, { viewport: { width, height }, colorScheme });
+
+async function shoot(page, status, name, folder = "target/screenshots") {
+  await says(page, "#status", status);
+  const isOverlay = page.url().includes("overlay");
+  const subject = isOverlay && folder === "docs" ? page.locator("#panel") : page;
+  await subject.screenshot({
+    path: join(ROOT, folder, `${name}.png`),
+    fullPage: true,
+    omitBackground: isOverlay,
+    animations: "disabled",
+  });
+}
+
+try {
+  const [overlay, corner, secret] = [
+    await visit("/overlay", 820, 680),
+    await visit("/overlay?parts=moves,lane", 400, 240),
+    await visit("/overlay?spoilers=reveal", 820, 680),
+  ];
+  const [desk, phone] = [await visit("/", 1240, 700, "dark"), await visit("/", 380, 700, "light")];
+  await shoot(desk, "Incomplete", "console-empty");
+  await daemon.ask({ type: "bomb_state", edgework: "2V5BQ9" });
+  await shoot(overlay, "Incomplete", "overlay-incomplete");
+  await daemon.ask(stateOf(0));
+  await shoot(overlay, "Ready", "overlay-ready");
+  await shoot(desk, "Ready", "console", "docs");
+  await shoot(phone, "Ready", "console-phone");
+
+  await daemon.event("started", { ago_ms: 6300 });
+  for (const round of [1, 2])
+    await daemon.event("checked", { round, played: "rock", ago_ms: round === 1 ? 1690 : 110 });
+  await shoot(overlay, "Running", "overlay", "docs");
+  await shoot(corner, "Running", "overlay-corner");
+  await shoot(secret, "Running", "overlay-reveal");
+  await daemon.event("paused");
+  await shoot(overlay, "Paused", "overlay-paused");
+  await daemon.event("struck", { round: 4, played: "paper" });
+  await shoot(overlay, "Strike", "overlay-struck");
+  await daemon.event("solved");
+  await shoot(overlay, "Solved", "overlay-solved");
+
+  const practice = await visit("/practice", 1100, 700, "dark");
+  await shoot(practice, "Ready", "practice-ready");
+  await practice.click("#current");
+  await says(practice, "#edgework", /2V5BQ9/);
+  await practice.keyboard.down("r");
+  await shoot(practice, "Strike", "practice-struck");
+} finally {
+  for (const end of endings) await end();
+  await browser.close();
+}
