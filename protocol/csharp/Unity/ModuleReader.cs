@@ -1,0 +1,106 @@
+using System;
+using System.Collections;
+using System.Collections.Generic;
+using System.Globalization;
+using System.Linq;
+using System.Reflection;
+using UnityEngine;
+
+namespace RoshamboCompanion
+{
+    /// <summary>Reads a Roshambo by reflection, so that we need not link against it. It changes nothing.</summary>
+    internal sealed class ModuleReader
+    {
+        public static readonly string[] Gestures = { "rock", "paper", "scissors" };
+        private static readonly string[] Rows = { "bottom", "middle", "top" }, Columns = { "left", "middle", "right" };
+        private static readonly string[] ColorsByCode = { null, null, "red", "yellow", "blue" };
+        private const float CellSize = 0.055f;
+        private readonly Component _script;
+
+        public ModuleReader(KMBombModule module)
+        {
+            _script = module.GetComponent("Roshambo");
+            if (_script == null) throw new MissingMemberException("the module has no Roshambo script");
+        }
+
+        // Unity's == is true once the object is destroyed.
+        public bool IsGone { get { return _script == null; } }
+
+        /// <summary>Colours are chosen in the module's Start.</summary>
+        public bool HasStarted { get { return ColorCode(0) != 0; } }
+
+        /// <summary>The N of the module's log lines.</summary>
+        public string Number { get { return Convert.ToString(Field("ModuleId"), CultureInfo.InvariantCulture); } }
+
+        public string Serial { get { return Query("serial").Select(it => it.Text("serial")).FirstOrDefault(it => it != null); } }
+
+        public KMSelectable Button(int gesture) { return (KMSelectable)((IList)Field("InputKMS"))[gesture]; }
+
+        public JsonObject Buttons()
+        {
+            var buttons = new JsonObject();
+            for (int gesture = 0; gesture < Gestures.Length; gesture++)
+            {
+                Vector3 place = Button(gesture).transform.localPosition;
+                string row = Rows.ElementAtOrDefault(Cell(place.z)), column = Columns.ElementAtOrDefault(Cell(place.x));
+                buttons[Gestures[gesture]] = new JsonObject
+                {
+                    { "position", row == null || column == null ? null : row + "-" + column },
+                    { "color", ColorsByCode.ElementAtOrDefault(ColorCode(gesture)) },
+                };
+            }
+            return buttons;
+        }
+
+        public JsonObject Edgework()
+        {
+            return new JsonObject
+            {
+                { "serial", Serial },
+                { "battery_holders", Part("batteries", it => it.Number("numbatteries")) },
+                { "indicators", Part("indicator", Indicator) },
+                { "port_plates", Part("ports", it => it.List("presentPorts")) },
+            };
+        }
+
+        /// <summary>One widget that cannot be read makes its whole part unknown.</summary>
+        private List<object> Part(string key, Func<JsonObject, object> read)
+        {
+            List<object> widgets = Query(key).Select(read).ToList();
+            return widgets.Contains(null) ? null : widgets;
+        }
+
+        // As for the module, an indicator whose state cannot be read is unlit.
+        private static object Indicator(JsonObject widget)
+        {
+            bool lit;
+            string label = (widget.Text("label") ?? "").Trim();
+            bool isSendable = label.Length > 0 && label.Length <= 32 && !label.Any(char.IsControl);
+            return new JsonObject
+            {
+                { "label", isSendable ? label : null },
+                { "lit", bool.TryParse(Convert.ToString(widget.Get("on")), out lit) && lit },
+            };
+        }
+
+        private IEnumerable<JsonObject> Query(string key)
+        {
+            return ((KMBombInfo)Field("Bomb")).QueryWidgets(key, null).Select(it => Json.Parse(it) ?? new JsonObject());
+        }
+
+        private static int Cell(float offset) { return (int)Math.Round(offset / CellSize) + 1; }
+
+        private int ColorCode(int gesture)
+        {
+            var codes = (IList)Field("InputColours");
+            return codes == null || codes.Count <= gesture ? 0 : Convert.ToInt32(codes[gesture]);
+        }
+
+        private object Field(string name)
+        {
+            FieldInfo field = _script.GetType().GetField(name, BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic);
+            if (field == null) throw new MissingFieldException("this version of Roshambo has no field " + name);
+            return field.GetValue(_script);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+using System;
+using System.Collections.Generic;
+using UnityEngine;
+
+namespace RoshamboCompanion
+{
+    internal enum Phase { Idle, Running, Struck, Solved, BombOver }
+
+    /// <summary>Reports one module, and remembers enough to tell a new daemon all of it. Times are game time.</summary>
+    internal sealed class TrackedModule
+    {
+        private const float LockoutSeconds = 3.026f;
+
+        public readonly ModuleReader Reader;
+        public readonly string Bomb, Number;
+        /// <summary>When each check of this run came, and what was held.</summary>
+        public readonly List<KeyValuePair<float, string>> Checks = new List<KeyValuePair<float, string>>();
+        /// <summary>The daemon's latest, or null while there is no connection.</summary>
+        public JsonObject Schedule;
+
+        private readonly DaemonClient _client;
+        private float _since;
+        private bool _isPaused, _hasHistory;
+        private string _sentState;
+
+        public TrackedModule(ModuleReader reader, DaemonClient client)
+        {
+            Reader = reader;
+            Bomb = reader.Serial;
+            Number = reader.Number;
+            _client = client;
+        }
+
+        public Phase Phase { get; private set; }
+
+        public JsonObject Message(string type)
+        {
+            return new JsonObject { { "type", type }, { "bomb", Bomb }, { "module", Number } };
+        }
+
+        /// <summary>Sends edgework, buttons and frame rate, if they have changed.</summary>
+        public void SendState(int? fps)
+        {
+            JsonObject state = Message("bomb_state");
+            state["edgework"] = Reader.Edgework();
+            state["buttons"] = Reader.Buttons();
+            if (fps != null) state["fps"] = fps;
+            string text = Json.Write(state);
+            if (text != _sentState && _client.Send(state)) _sentState = text;
+        }
+
+        public void SendEverything(int? fps)
+        {
+            // The same daemon may have missed events, and would refuse a history that it has in part.
+            if (_hasHistory) _client.Send(Message("clear"));
+            _sentState = null;
+            SendState(fps);
+            if (Phase == Phase.Solved) Report("solved", Time.time, -1);
+            if (Phase == Phase.Struck) Report("struck", _since, Checks.Count - 1);
+            if (Phase == Phase.Running) Report("started", _since, -1);
+            for (int check = 0; Phase == Phase.Running && check < Checks.Count; check++) Report("checked", Checks[check].Key, check);
+            if (_isPaused) Report("paused", Time.time, -1);
+        }
+
+        /// <summary>Takes what the module logged, without its tag. Those lines are the only exact signals.</summary>
+        public void Hear(string line)
+        {
+            const string played = "Played: ";
+            Func<string, bool> starts = words => line.StartsWith(words, StringComparison.Ordinal);
+            if (Phase == Phase.BombOver && !starts("The Rock Paper Wizard")) return;
+            // Version 1.0.5 misspells the rest of the word.
+            if (starts("Entering the tournam"))
+            {
+                Checks.Clear();
+                Enter(Phase.Running, "started", -1);
+            }
+            else if (starts(played) && Phase == Phase.Running && Checks.Count < 5)
+            {
+                Checks.Add(new KeyValuePair<float, string>(Time.time, line.Substring(played.Length).Trim().ToLowerInvariant()));
+                Report("checked", Time.time, Checks.Count - 1);
+            }
+            else if (starts("The Rock Paper Wizard wins again")) Enter(Phase.Struck, "struck", Checks.Count - 1);
+            else if (starts("The Rock Paper Wizard has been dethroned")) Enter(Phase.Solved, "solved", -1);
+        }
+
+        public void EndBomb()
+        {
+            if (Phase == Phase.Running) Report("stopped", Time.time, -1);
+            if (Phase != Phase.Solved) Phase = Phase.BombOver;
+        }
+
+        public void KeepTime()
+        {
+            if (Phase == Phase.Struck && Time.time - _since >= LockoutSeconds) Phase = Phase.Idle;
+            bool isPaused = Time.timeScale == 0 && (Phase == Phase.Running || Phase == Phase.Struck);
+            if (isPaused != _isPaused) Report(isPaused ? "paused" : "resumed", Time.time, -1);
+            _isPaused = isPaused;
+        }
+
+        private void Enter(Phase phase, string name, int check)
+        {
+            // A last strike is logged after the explosion.
+            if (Phase != Phase.BombOver) Phase = phase;
+            _since = Time.time;
+            _hasHistory = true;
+            Report(name, _since, check);
+        }
+
+        private void Report(string name, float at, int check)
+        {
+            JsonObject report = Message("module_event");
+            report["event"] = name;
+            report["ago_ms"] = (int)((Time.time - at) * 1000);
+            if (check >= 0)
+            {
+                report["round"] = check + 1;
+                report["played"] = Checks[check].Value;
+            }
+            _client.Send(report);
+        }
+    }
+}

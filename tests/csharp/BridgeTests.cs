@@ -1,0 +1,200 @@
+using System;
+using System.IO;
+using System.Linq;
+using RoshamboCompanion;
+using UnityEngine;
+
+/// <summary>Bombs, end to end: stand-in module, bridge, real daemon, and back.</summary>
+internal static class BridgeTests
+{
+    public static void SolvesAt10Fps() { Solves(10, 1); }
+    public static void SolvesAt30Fps() { Solves(30, 2); }
+    public static void SolvesAt60Fps() { Solves(60, 0); }
+    public static void SolvesAt144Fps() { Solves(144, 3); }
+
+    private static void Solves(int fps, int bomb)
+    {
+        using (var game = new Game(fps))
+        {
+            Roshambo module = game.Add(bomb);
+            // As a Twitch Plays command can leave one.
+            module.Held[0] = true;
+            Wins(game, module, 1);
+            Check.Equal(Json.Write(module.Measured["moves"]), game.Shown(1, "moves"));
+            Check.Equal(((JsonObject)module.Measured["edgework"]).Text("serial"), game.Shown(1, "bomb"));
+            double given = game.Pushes.First(it => it.Number("fps") != null).Number("fps").Value;
+            Check.That(Math.Abs(given - fps) <= 0.2 * fps, "the frame rate is reported, not " + given);
+            JsonObject last = game.Pushes.Last(it => it.Text("status") == "running");
+            Check.Equal(game.Shown(1, "moves"), Json.Write(last.List("beats").Select(it => ((JsonObject)it)["played"])));
+
+            UnityEngine.Object.Destroy(module.Module);
+            UnityEngine.Object.Destroy(module);
+            game.RunUntil("the module is cleared", () => game.Schedules.Count == 0);
+            Check.Equal(0, game.Warnings.Count);
+        }
+    }
+
+    private static void Wins(Game game, Roshambo module, int number)
+    {
+        game.RunUntil("the solve", () => module.Strikes > 0 || game.Shown(number, "status") == "solved");
+        Check.That(module.IsSolved && module.Strikes == 0 && !module.Held.Contains(true), "it is solved cleanly and let go");
+    }
+
+    public static void ReadsEveryMeasuredKindOfBomb()
+    {
+        using (var game = new Game(60))
+        {
+            game.Bridge.Autoplay = false;
+            Roshambo[] modules = Enumerable.Range(0, 60).Select(it => game.Add(it * 17)).ToArray();
+            game.RunUntil("every schedule", () => game.Schedules.Count == modules.Length);
+            for (int index = 0; index < modules.Length; index++)
+            {
+                Check.Equal(Json.Write(modules[index].Measured["moves"]), game.Shown(index + 1, "moves"));
+            }
+        }
+    }
+
+    public static void SolvesThroughAPause()
+    {
+        using (var game = new Game(60))
+        {
+            Roshambo module = game.Add(1);
+            game.RunUntil("two checks", () => module.Checks == 2);
+            Time.timeScale = 0;
+            game.RunUntil("the pause is reported", () => game.Shown(1, "status") == "paused");
+            game.RunFor(2);
+            Time.timeScale = 1;
+            Wins(game, module, 1);
+            Check.That(game.Pushes.Any(it => it.Number("paused_ms") > 1900), "the resume is reported");
+        }
+    }
+
+    public static void SolvesTwoBombs()
+    {
+        using (var game = new Game(60))
+        {
+            Roshambo first = game.Add(1);
+            game.RunFor(2);
+            Roshambo second = game.Add(2);
+            Wins(game, first, 1);
+            Wins(game, second, 2);
+            Check.That(game.Shown(1, "bomb") != game.Shown(2, "bomb"), "each has its own bomb");
+        }
+    }
+
+    public static void SolvesAcrossARestartOfTheDaemon()
+    {
+        using (var game = new Game(60))
+        {
+            Roshambo module = game.Add(1);
+            game.RunUntil("the first check", () => module.Checks == 1);
+            // The game stands still meanwhile, so that the time to reconnect decides nothing.
+            Time.timeScale = 0;
+            game.StopDaemon();
+            game.RunUntil("every button is let go", () => !module.Held.Contains(true) && game.Schedules.Count == 0);
+            game.StartDaemon();
+            game.RunUntil("the run is told again", () => game.Shown(1, "status") == "paused" && module.Held.Contains(true));
+            Check.That(game.Shown(1, "beats").Contains("\"checked\":true"), "so is its check");
+            Time.timeScale = 1;
+            Wins(game, module, 1);
+        }
+    }
+
+    public static void TriesAgainAfterLosingToALostConnection()
+    {
+        using (var game = new Game(60))
+        {
+            Roshambo module = game.Add(1);
+            game.RunUntil("the start", () => module.IsRunning);
+            game.StopDaemon();
+            game.RunUntil("the strike", () => module.Strikes == 1);
+            game.StartDaemon();
+            game.RunUntil("the solve", () => game.Shown(1, "status") == "solved");
+            Check.Equal(1, module.Strikes);
+        }
+    }
+
+    public static void NeverRepeatsAnAnswerThatLost()
+    {
+        using (var game = new Game(60))
+        {
+            Roshambo module = game.Add(0);
+            game.RunUntil("the start", () => module.IsRunning);
+            module.Answer[0] = "Paper";
+            game.RunUntil("the strike", () => game.Shown(1, "status") == "struck");
+            Check.That(game.Shown(1, "outcome").Contains("wrong_answer") && !module.Held.Contains(true), "it is explained and let go");
+            game.RunFor(5);
+            Check.That(module.Strikes == 1 && !module.IsRunning, "there is no second attempt");
+        }
+    }
+
+    public static void PlaysByGameTimeWhenNoLineIsLogged()
+    {
+        using (var game = new Game(30))
+        {
+            Roshambo module = game.Add(1);
+            module.IsSilent = true;
+            game.RunUntil("the end", () => module.Strikes > 0 || module.IsSolved && !module.Held.Contains(true));
+            Check.Equal(0, module.Strikes);
+        }
+    }
+
+    public static void OnlyWatchesByDefault()
+    {
+        using (var game = new Game(60))
+        {
+            game.Bridge.Autoplay = new RoshamboBridge().Autoplay;
+            Roshambo module = game.Add(0);
+            game.RunUntil("the schedule", () => game.Shown(1, "status") == "ready");
+            game.RunFor(2);
+            module.InputKMS[1].OnInteract();
+            game.RunUntil("the player's start", () => game.Shown(1, "status") == "running");
+            Debug.Log("[Bomb] Boom");
+            game.RunUntil("the bomb's end", () => game.Shown(1, "outcome").Contains("stopped"));
+            game.Call("OnDisable");
+            game.RunUntil("the module is cleared", () => game.Schedules.Count == 0);
+            Check.That(module.Presses == 1 && module.Held[1], "the buttons are left alone");
+        }
+    }
+
+    public static void KeepsTroubleFromTheGameAndGuessesNothing()
+    {
+        using (var game = new Game(60, "--rules manual"))
+        {
+            new KMBombModule { ModuleType = "Roshambo" }.Siblings.Clear();
+            game.Add(1).Bomb.Widgets.Remove("ports");
+            Roshambo unreadable = game.Add(2), byTheManual = game.Add(0);
+            unreadable.Bomb.Widgets["batteries"].Add("{");
+            game.RunUntil("the others are reported", () => game.Schedules.Count == 2);
+            game.RunFor(3);
+            Check.Equal("[\"battery_holders\"]", game.Shown(2, "missing"));
+            Check.That(unreadable.Presses + byTheManual.Presses == 0, "no doubtful answer is played");
+            Check.Equal(2, game.Warnings.Count);
+        }
+    }
+
+    public static void MergesWithAFollowedLog()
+    {
+        string log = Path.GetTempFileName();
+        File.WriteAllText(log, "[SerialNumber] Randomizing Serial Number: 2V5BQ9\n");
+        Application.logMessageReceived += (line, trace, type) => File.AppendAllText(log, line + "\n");
+        using (var game = new Game(60, "--follow \"" + log + "\""))
+        {
+            Wins(game, game.Add(0), 1);
+            Check.Equal("confirmed", game.Shown(1, "source"));
+            Check.That(game.Pushes.All(it => it.Text("bomb") == "2V5BQ9" && it.Text("module") == "1"), "there is one module");
+        }
+        File.Delete(log);
+    }
+
+    public static void TheGuidesExampleGetsItsAnswer()
+    {
+        using (var game = new Game(60))
+        {
+            var printed = new StringWriter();
+            Console.SetOut(printed);
+            FirstMessage.Main(new[] { game.Bridge.Url });
+            Check.Equal("[\"rock\",\"rock\",\"rock\",\"rock\",\"paper\"]", printed.ToString().Trim());
+        }
+    }
+}

@@ -1,0 +1,44 @@
+using System;
+using System.Linq;
+using System.Reflection;
+using System.Runtime.InteropServices;
+
+internal static class Check
+{
+    public static void That(bool holds, string what)
+    {
+        if (!holds) throw new Exception("expected: " + what);
+    }
+
+    public static void Equal<T>(T wanted, T got) { That(Equals(wanted, got), wanted + ", but got " + got); }
+}
+
+/// <summary>Lists the tests, or runs the one that is named. Unity's state is global, so each needs a process.</summary>
+internal static class Runner
+{
+    // Mono's own shutdown can abort while a client's threads are still reconnecting.
+    [DllImport("libc", EntryPoint = "_exit")]
+    private static extern void Exit(int code);
+
+    private static void Main(string[] args)
+    {
+        var tests = new[] { typeof(BridgeTests), typeof(ClientTests) }
+            .SelectMany(it => it.GetMethods(BindingFlags.Public | BindingFlags.Static)).ToList();
+        if (args.Length == 0)
+        {
+            tests.ForEach(it => Console.WriteLine(it.Name));
+            return;
+        }
+        try
+        {
+            tests.Single(it => it.Name == args[0]).Invoke(null, null);
+            Console.Error.WriteLine("ok     " + args[0]);
+            Exit(0);
+        }
+        catch (TargetInvocationException failure)
+        {
+            Console.Error.WriteLine("FAILED " + args[0] + ": " + failure.InnerException);
+            Exit(1);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+using System;
+using System.Linq;
+using RoshamboCompanion;
+using UnityEngine;
+
+/// <summary>
+/// A frame-stepped stand-in for the module, written from its measured behaviour. It solves nothing:
+/// its answer is that of a bomb in tests/data.
+/// </summary>
+public class Roshambo : MonoBehaviour
+{
+    private static readonly string[] Gestures = { "Rock", "Paper", "Scissors" };
+    private static readonly int[] WaitsMs =
+    {
+        569, 384, 387, 401, 412, 261, 291, 267, 378, 380, 375, 408, 460, 358, 357,
+        382, 380, 332, 354, 349, 348, 317, 330, 308, 328, 358, 344, 320, 334, 325,
+    };
+
+    // The fields that the bridge reads.
+    public KMBombInfo Bomb = new KMBombInfo();
+    public KMSelectable[] InputKMS = { new KMSelectable(), new KMSelectable(), new KMSelectable() };
+    private readonly int[] InputColours = new int[3];
+    private readonly int ModuleId;
+
+    public readonly KMBombModule Module = new KMBombModule { ModuleType = "Roshambo" };
+    public readonly bool[] Held = new bool[3];
+    public readonly JsonObject Measured;
+    public readonly string[] Answer;
+    public int Strikes, Presses, Checks;
+    public bool IsSolved, IsSilent;
+
+    private int _waitsDone = -1;
+    private float _due, _lockedUntil;
+    private bool _hasLost, _hasStarted;
+
+    public Roshambo(JsonObject measured, int number)
+    {
+        Measured = measured;
+        ModuleId = number;
+        Answer = measured.List("moves").Select(it => Capital((string)it)).ToArray();
+        Module.Siblings.Add(this);
+        var edgework = (JsonObject)measured["edgework"];
+        Func<string, object, string> widget = (name, value) => Json.Write(new JsonObject { { name, value } });
+        Bomb.Widgets["serial"] = new[] { widget("serial", edgework["serial"]) }.ToList();
+        Bomb.Widgets["batteries"] = edgework.List("battery_holders").Select(it => widget("numbatteries", it)).ToList();
+        Bomb.Widgets["ports"] = edgework.List("port_plates").Select(it => widget("presentPorts", it)).ToList();
+        Bomb.Widgets["indicator"] = edgework.List("indicators").Cast<JsonObject>()
+            .Select(it => Json.Write(new JsonObject { { "label", it["label"] }, { "on", it["lit"].ToString() } })).ToList();
+    }
+
+    public bool IsRunning { get { return _waitsDone >= 0; } }
+
+    public void Frame()
+    {
+        if (!_hasStarted) Start();
+        if (!IsRunning || Time.time < _due) return;
+        if (_hasLost || ++_waitsDone == WaitsMs.Length)
+        {
+            End();
+            return;
+        }
+        _due = Time.time + WaitsMs[_waitsDone] / 1000f;
+        if (_waitsDone < 12 || _waitsDone % 4 != 0) return;
+        Log("Played: " + HeldName());
+        // Read again after the line, so that a bridge that acts inside the log callback loses.
+        _hasLost = HeldName() != Answer[Checks++];
+    }
+
+    private void Start()
+    {
+        _hasStarted = true;
+        foreach (int gesture in Enumerable.Range(0, 3)) PlaceButton(gesture);
+        Log("Full seeding of the tournament: " + Measured["key"]);
+        Log("Your solution to winning the tournament: " + string.Join(", ", Answer));
+    }
+
+    private void PlaceButton(int gesture)
+    {
+        var button = (JsonObject)((JsonObject)Measured["buttons"])[Gestures[gesture].ToLowerInvariant()];
+        string position = button.Text("position");
+        InputKMS[gesture].transform.localPosition = new Vector3
+        {
+            x = position.EndsWith("left") ? -0.055f : position.EndsWith("right") ? 0.055f : 0,
+            y = 0.015f,
+            z = position.StartsWith("top") ? 0.055f : position.StartsWith("bottom") ? -0.055f : 0,
+        };
+        InputColours[gesture] = 2 + Array.IndexOf(new[] { "red", "yellow", "blue" }, button.Text("color"));
+        InputKMS[gesture].OnInteract = () => Press(gesture);
+        InputKMS[gesture].OnInteractEnded = () => Held[gesture] = false;
+        Log("The " + Gestures[gesture] + " button is " + position + " and is " + button["color"] + ".");
+    }
+
+    private bool Press(int gesture)
+    {
+        Presses++;
+        Held[gesture] = true;
+        if (IsRunning || IsSolved || Time.time < _lockedUntil) return false;
+        _waitsDone = Checks = 0;
+        _hasLost = false;
+        _due = Time.time + WaitsMs[0] / 1000f;
+        Log("Entering the tournament");
+        return false;
+    }
+
+    private void End()
+    {
+        _waitsDone = -1;
+        IsSolved = !_hasLost;
+        if (_hasLost) Strikes++;
+        _lockedUntil = Time.time + 3.026f;
+        Log(IsSolved ? "The Rock Paper Wizard has been dethroned!" : "The Rock Paper Wizard wins again!");
+    }
+
+    private string HeldName() { return Gestures.ElementAtOrDefault(Array.IndexOf(Held, true)) ?? "Nothing"; }
+
+    private static string Capital(string word) { return char.ToUpperInvariant(word[0]) + word.Substring(1); }
+
+    private void Log(string line)
+    {
+        if (!IsSilent) Debug.Log("[Roshambo #" + ModuleId + "] " + line);
+    }
+}
