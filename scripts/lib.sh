@@ -36,3 +36,14 @@ need_browser() {
     need_node
     [ -n "${CHROMIUM:-}" ] || have google-chrome || have chromium-browser || need chromium chromium fonts-liberation
 }
+
+need_python() {
+    need python3 python3 python3-venv
+    python3 -c 'import ensurepip' 2>/dev/null || apt_install python3-venv
+    if ! cmp -s tests/requirements.txt target/venv/requirements.txt; then
+        python3 -m venv --clear target/venv
+        target/venv/bin/pip install --quiet --disable-pip-version-check --requirement tests/requirements.txt
+        cp tests/requirements.txt target/venv/
+    fi
+    PATH="$PWD/target/venv/bin:$PATH"
+}

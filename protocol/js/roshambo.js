@@ -244,8 +244,10 @@ export class Roshambo {
       const dueIn = (/** @type {Beat} */ beat) => (beat.check_at ?? 0) - this.now();
       const beat = schedule.beats.slice(run.next).find((it) => dueIn(it) > -STALE_BEAT_MS);
       if (!beat || schedule.status !== "running") return;
+      // A timer can fire a little early, so the time is looked at again.
       run.timer = setTimeout(
         () => {
+          if (dueIn(beat) > 0) return awaitBeat();
           run.next = beat.round;
           awaitBeat();
           this.#emit("beat", beat, schedule);

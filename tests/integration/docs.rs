@@ -4,6 +4,8 @@
 //! - `sh`: each `roshambo` line must succeed or start listening, and each script must exist.
 //! - `js exchange`: each `>` goes to a fresh daemon, which must answer with the fields of each `<`.
 //! - `jsonl`: a recording, which must replay.
+//!
+//! The one `js` block is run by `tests/web/client.test.js`.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -149,7 +151,7 @@ fn recordings_replay() {
 fn no_block_is_in_a_language_that_goes_untested() {
     for (language, body) in all_blocks() {
         assert!(
-            ["console", "sh", "js exchange", "jsonl", "text"].contains(&language.as_str()),
+            ["console", "sh", "js", "js exchange", "jsonl", "text"].contains(&language.as_str()),
             "{language}: {body}"
         );
     }

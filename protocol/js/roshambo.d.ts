@@ -1,0 +1,113 @@
+/**
+ * A module's key in `schedules`.
+ * @param {{ bomb: string, module: string }} name
+ * @returns {string}
+ */
+export function keyOf({ bomb, module }: {
+    bomb: string;
+    module: string;
+}): string;
+/** A request was refused, or lost with the connection. Then its code is `disconnected`. */
+export class RoshamboError extends Error {
+    /** @param {Omit<Failure, "code"> & { code: Failure["code"] | "disconnected" }} failure */
+    constructor({ code, path, message, span }: Omit<Failure, "code"> & {
+        code: Failure["code"] | "disconnected";
+    });
+    code: "disconnected" | import("./messages.js").ErrorCode;
+    path: string;
+    span: [number, number] | null;
+}
+/** Connects at once, and again whenever the connection is lost, until `close`. */
+export class Roshambo {
+    /** @param {Options} [options] */
+    constructor({ url, token, subscribe, WebSocket }?: Options);
+    /**
+     * The latest schedule of each module. Empty while disconnected, so that it is never stale.
+     * @type {Map<string, Schedule>}
+     */
+    schedules: Map<string, Schedule>;
+    connected: boolean;
+    /** @type {Hello | undefined} */
+    hello: Hello | undefined;
+    /** @type {LogState} */
+    log: LogState;
+    /**
+     * The daemon's clock, which `started_at` and `check_at` are on.
+     * @returns {number}
+     */
+    now(): number;
+    /**
+     * @template {keyof Events} Name
+     * @param {Name} name
+     * @param {Events[Name]} listener
+     * @returns {() => void} Removes the listener.
+     */
+    on<Name extends keyof Events>(name: Name, listener: Events[Name]): () => void;
+    /**
+     * Sends a request. It waits for a connection that is being made, but for no later one: an event
+     * that arrives late is worse than none.
+     * @template {Request} Sent
+     * @param {Sent} request
+     * @returns {Promise<Extract<Response, { type: ReplyTypes[Sent["type"]] }>>}
+     */
+    request<Sent extends Request>(request: Sent): Promise<Extract<Response, {
+        type: ReplyTypes[Sent["type"]];
+    }>>;
+    /** @returns {void} */
+    close(): void;
+    #private;
+}
+export type Options = {
+    /**
+     * `ws://127.0.0.1:7773/ws` if absent.
+     */
+    url?: string | undefined;
+    /**
+     * For a daemon on another computer.
+     */
+    token?: string | undefined;
+    /**
+     * Every module, without the working, if absent.
+     */
+    subscribe?: false | Omit<Subscribe, "id"> | undefined;
+    /**
+     * For Node before 22: the class from the `ws` package.
+     */
+    WebSocket?: (new (url: string) => unknown) | undefined;
+};
+export type Events = {
+    /**
+     * `schedules`, `connected` or `log` changed.
+     */
+    change: () => void;
+    /**
+     * The module checks this round now. Timed here, from timestamps.
+     */
+    beat: (beat: Beat, schedule: Schedule) => void;
+    /**
+     * Connected and subscribed. A bridge sends its state again here.
+     */
+    open: () => void;
+    /**
+     * The daemon refused the subscription, and the client has closed.
+     */
+    error: (error: RoshamboError) => void;
+};
+export type ReplyTypes = {
+    bomb_state: "schedule";
+    module_event: "schedule";
+    subscribe: "snapshot";
+    unsubscribe: "unsubscribed";
+    clear: "cleared";
+    ping: "pong";
+    duel: "duel_result";
+    solve: "solution";
+};
+import type { Failure } from "./messages.js";
+import type { Schedule } from "./messages.js";
+import type { Hello } from "./messages.js";
+import type { LogState } from "./messages.js";
+import type { Request } from "./messages.js";
+import type { Response } from "./messages.js";
+import type { Subscribe } from "./messages.js";
+import type { Beat } from "./messages.js";

@@ -1,0 +1,177 @@
+// The client module in Node, the examples, and the AsyncAPI document.
+
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { once } from "node:events";
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { promisify } from "node:util";
+import { Parser } from "@asyncapi/parser";
+import WebSocket, { WebSocketServer } from "ws";
+import { keyOf, Roshambo, RoshamboError } from "../../protocol/js/roshambo.js";
+import { launch, open, until } from "./browser.js";
+import { BOMBS, next, ROOT, startDaemon, stateOf } from "./daemon.js";
+
+const run = promisify(execFile);
+const TSC = join(ROOT, "tests/web/node_modules/typescript/bin/tsc");
+const read = (path) => readFileSync(join(ROOT, path), "utf8");
+
+function scratch(t) {
+  const folder = mkdtempSync(join(tmpdir(), "roshambo-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+test("requests are promises, and the map is live through a restart", async (t) => {
+  const daemon = await startDaemon(t);
+  const client = daemon.client();
+  const moves = () => client.schedules.get(keyOf({ bomb: "1", module: "1" }))?.moves;
+  assert.deepEqual((await client.request(stateOf(0))).moves, BOMBS[0].moves);
+  await until(moves, BOMBS[0].moves);
+  const refusal = await client.request({ type: "bomb_state", edgework: "[Paralel]" }).catch((it) => it);
+  assert.ok(refusal instanceof RoshamboError);
+  assert.deepEqual([refusal.code, refusal.path, refusal.span], ["invalid_field", "edgework", [1, 8]]);
+
+  await daemon.stop();
+  await until(() => [client.connected, client.schedules.size], [false, 0]);
+  await assert.rejects(client.request({ type: "ping" }), { code: "disconnected" });
+  client.on("open", () => client.request(stateOf(1)));
+  await daemon.start();
+  await until(moves, BOMBS[1].moves);
+  await daemon.ask({ type: "clear" });
+  await until(moves, undefined);
+});
+
+test("a refused subscription is an error, and no endless retry", async (t) => {
+  const client = (await startDaemon(t)).client({ subscribe: { topics: ["beets"] } });
+  const [error] = await next(client, "error");
+  assert.match(error.message, /Did you mean "beat"/);
+  await assert.rejects(client.request({ type: "ping" }), { code: "disconnected" });
+});
+
+test("beats come from timestamps: once each, never early, and not while paused", (t) => {
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  let [now, socket] = [0, undefined];
+  t.mock.method(performance, "now", () => now);
+  class Socket {
+    constructor() {
+      socket = this;
+    }
+    send() {}
+    close() {}
+  }
+  const [client, heard] = [new Roshambo({ WebSocket: Socket }), []];
+  client.on("beat", ({ round }) => heard.push([round, client.now()]));
+  const say = (message) => socket.onmessage({ data: JSON.stringify(message) });
+  const schedule = (status, ...times) =>
+    say({
+      type: "schedule",
+      bomb: "1",
+      module: "1",
+      status,
+      started_at: 1,
+      beats: times.map((check_at, index) => ({ round: index + 1, check_at })),
+    });
+  const wait = (ms) => {
+    for (const end = now + ms; now < end; t.mock.timers.tick(1)) now++;
+  };
+  say({ type: "hello", now: 5000 });
+  schedule("running", 4000, 5100, 5200, 5300);
+  wait(150);
+  schedule("running", 4000, 5140, 5240, 5340);
+  wait(100);
+  schedule("paused", 4000, 5140, 5240, 5340);
+  wait(1000);
+  schedule("running", 4000, 5140, 5240, 6340);
+  wait(1000);
+  client.close();
+  assert.deepEqual(heard, [
+    [2, 5100],
+    [3, 5240],
+    [4, 6340],
+  ]);
+});
+
+test("it keeps the daemon's clock and ignores what it does not know", async (t) => {
+  const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
+  await once(server, "listening");
+  const clock = () => Math.round(performance.now()) + 1e9;
+  server.on("connection", (socket) => {
+    const say = (message) => socket.send(JSON.stringify({ ...message, novel: true }));
+    say({ type: "hello", now: 0 });
+    say({ type: "from_the_future" });
+    socket.on("message", (text) => say({ type: "pong", id: JSON.parse(text).id, now: clock() }));
+  });
+  const began = performance.now();
+  const client = new Roshambo({ url: `ws://127.0.0.1:${server.address().port}/ws`, WebSocket, subscribe: false });
+  t.after(() => server.close(client.close()));
+  await next(client, "open");
+  assert.ok(Math.abs(client.now() - clock()) <= performance.now() - began + 1);
+});
+
+test("the packed module runs in Node, and its types are fresh and catch a mistake", async (t) => {
+  const [daemon, cwd] = [await startDaemon(t), scratch(t)];
+  const target = ["--target", "es2022", "--module", "nodenext", "--strict"];
+  for (const name of ["roshambo.js", "messages.d.ts"]) copyFileSync(join(ROOT, "protocol/js", name), join(cwd, name));
+  writeFileSync(join(cwd, "package.json"), '{"type": "module"}');
+  await run("node", [TSC, ...target, "--allowJs", "--declaration", "--emitDeclarationOnly", "roshambo.js"], { cwd });
+  if (process.env.UPDATE_EXPECT) copyFileSync(join(cwd, "roshambo.d.ts"), join(ROOT, "protocol/js/roshambo.d.ts"));
+  assert.equal(read("protocol/js/roshambo.d.ts"), readFileSync(join(cwd, "roshambo.d.ts"), "utf8"));
+
+  const packed = await run("npm", ["pack", "--silent", join(ROOT, "protocol/js")], { cwd });
+  await run(
+    "npm",
+    ["install", "--offline", "--no-audit", packed.stdout.trim(), join(ROOT, "tests/web/node_modules/ws")],
+    { cwd },
+  );
+  const [, example] = read("protocol/js/README.md").match(/```js\n([^`]+)```/);
+  writeFileSync(join(cwd, "example.js"), example.replace("7773", daemon.port));
+  assert.match((await run("node", ["example.js"], { cwd })).stdout, /^rock, rock, rock, rock, paper$/m);
+
+  const typed = `import { Roshambo } from "roshambo-client";
+    import type { Move } from "roshambo-client/messages";
+    const client = new Roshambo();
+    export const first: Move | null = (await client.request({ type: "solve", edgework: "AB1CD2" })).moves[0];
+    client.on("beat", (beat, schedule) => beat.check_ms + schedule.revision);
+    // @ts-expect-error
+    client.request({ type: "module_event", event: "exploded" });
+    // @ts-expect-error
+    (await client.request({ type: "ping" })).moves;`;
+  writeFileSync(join(cwd, "typed.ts"), typed);
+  assert.equal((await run("node", [TSC, ...target, "--noEmit", "typed.ts"], { cwd }).catch((it) => it)).stdout, "");
+});
+
+test("the example overlay works from a site of its own", async (t) => {
+  const site = createServer((_, response) => {
+    response.setHeader("content-type", "text/html");
+    response.end(read("protocol/examples/overlay.html").replaceAll("7773", daemon.port));
+  });
+  await once(site.listen(0, "127.0.0.1"), "listening");
+  const origin = `http://127.0.0.1:${site.address().port}`;
+  const [daemon, browser] = [await startDaemon(t, "--allow-origin", origin), await launch()];
+  const page = await open(t, browser, origin);
+  t.after(() => browser.close().then(() => site.close()));
+  await daemon.ask(stateOf(0));
+  await until(() => page.locator("span").allTextContents(), BOMBS[0].moves);
+  await daemon.event("started", { ago_ms: 8000 });
+  await until(() => page.locator(".played").count(), 5);
+});
+
+test("the Python example hears every beat", async (t) => {
+  const daemon = await startDaemon(t);
+  const { stdout } = await run("python3", [join(ROOT, "protocol/examples/watch.py"), daemon.url]);
+  assert.equal(stdout, BOMBS[0].moves.map((move, index) => `round ${index + 1}: ${move}\n`).join(""));
+});
+
+test("the AsyncAPI document passes the project's parser", async () => {
+  const { document, diagnostics } = await new Parser().parse(read("protocol/schema/asyncapi.json"));
+  assert.deepEqual(
+    diagnostics.filter((it) => it.severity <= 1),
+    [],
+  );
+  assert.equal(document.allMessages().length, 19);
+  assert.equal(document.operations().get("ping").reply().messages()[0].id(), "pong");
+});
