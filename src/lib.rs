@@ -3,6 +3,8 @@
 //! The stable interfaces are the command line, the WebSocket protocol and the recording format.
 //! This library offers one function, [`run`], which is the whole program.
 
+#![cfg_attr(not(test), warn(unused_crate_dependencies))]
+
 // Each layer uses only those above it. `tests/integration/layers.rs` holds them to that.
 mod rules;
 
@@ -20,5 +22,8 @@ mod session;
 mod daemon;
 
 mod cli;
+
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 
 pub use cli::run;

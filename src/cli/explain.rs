@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::{BOLD, CAUTION};
-use crate::engine::describe_missing;
-use crate::wire::{Answer, Color, Move, Position, Working};
+use crate::notation::words;
+use crate::wire::{Answer, Color, Missing, Move, Position, Working};
 
 fn name(gesture: Option<Move>) -> &'static str {
     gesture.map_or("?", Move::name)
@@ -89,4 +89,17 @@ pub fn working(out: &mut impl Write, working: &Working) -> io::Result<()> {
 
 fn pairs(symbols: &str) -> String {
     symbols.as_bytes().chunks(2).map(String::from_utf8_lossy).collect::<Vec<_>>().join(" ")
+}
+
+/// `the serial and the port plates`.
+fn describe_missing(missing: &[Missing]) -> String {
+    let describe = |need: &Missing| match need {
+        Missing::Serial => "the serial",
+        Missing::Positions => "the buttons' positions",
+        Missing::Colors => "the buttons' colours",
+        Missing::BatteryHolders => "the batteries",
+        Missing::PortPlates => "the port plates",
+        Missing::Indicators => "the indicators",
+    };
+    words::list(&missing.iter().map(describe).collect::<Vec<_>>(), "and")
 }

@@ -101,10 +101,14 @@ fn admit(server: &Arc<Server>, stream: TcpStream, peer: SocketAddr) {
     if open >= server.limits.connections + MAX_BEING_REFUSED {
         return;
     }
-    // With Nagle's algorithm on, a push that follows a reply would wait 40 ms.
-    _ = stream.set_nodelay(true);
-    _ = socket2::SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER_BYTES);
+    tune(&stream);
     let is_local = peer.ip().to_canonical().is_loopback();
     let over_limit = open >= server.limits.connections;
     server.connections.spawn(http::serve(Arc::clone(server), stream, is_local, over_limit));
+}
+
+pub(super) fn tune(stream: &TcpStream) {
+    // With Nagle's algorithm on, a push that follows a reply would wait 40 ms.
+    _ = stream.set_nodelay(true);
+    _ = socket2::SockRef::from(stream).set_send_buffer_size(SEND_BUFFER_BYTES);
 }

@@ -90,3 +90,6 @@ impl Server {
         result
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,9 +1,8 @@
 //! One line for the terminal per new answer, strike or solve.
 
 use super::store::Store;
-use crate::notation::words;
 use crate::rules::Move;
-use crate::wire::{Missing, ModuleName, Source};
+use crate::wire::{ModuleName, Source};
 
 pub fn news_of(store: &mut Store, name: &ModuleName) -> impl Iterator<Item = String> + use<> {
     [answer_line(store, name), outcome_line(store, name)].into_iter().flatten()
@@ -55,17 +54,4 @@ fn outcome_line(store: &mut Store, name: &ModuleName) -> Option<String> {
     let is_news = std::mem::take(&mut module.outcome_is_news);
     let message = module.progress.outcome.as_ref().filter(|_| is_news)?.message.clone();
     Some(heading(store, name) + &message)
-}
-
-/// `the serial and the port plates`.
-pub fn describe_missing(missing: &[Missing]) -> String {
-    let describe = |need: &Missing| match need {
-        Missing::Serial => "the serial",
-        Missing::Positions => "the buttons' positions",
-        Missing::Colors => "the buttons' colours",
-        Missing::BatteryHolders => "the batteries",
-        Missing::PortPlates => "the port plates",
-        Missing::Indicators => "the indicators",
-    };
-    words::list(&missing.iter().map(describe).collect::<Vec<_>>(), "and")
 }

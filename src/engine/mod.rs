@@ -18,7 +18,6 @@ mod warnings;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::announce::describe_missing;
 pub use self::answer::solve_once;
 use self::clients::Clients;
 pub use self::duel::{circle_of, duel};

@@ -52,6 +52,8 @@ pub struct Module {
     pub revision: u64,
     pub board: Board,
     pub progress: Progress,
+    /// Its entry in the store's timers.
+    timer: Option<u64>,
     /// A client has sent its state, so it outlasts the log's round.
     pub is_entered: bool,
     pub logged: Logged,
@@ -76,8 +78,8 @@ pub struct Store {
     bombs: BTreeMap<Id, Bomb>,
     module_count: usize,
     revision: u64,
-    /// The modules that have a deadline, so that idle ones cost nothing.
-    timed: BTreeMap<ModuleName, u64>,
+    /// Every deadline, soonest first, so that a step costs the same with any number of modules.
+    timers: BTreeSet<(u64, ModuleName)>,
     pub news: News,
 }
 
@@ -88,7 +90,7 @@ impl Store {
             bombs: BTreeMap::new(),
             module_count: 0,
             revision: 0,
-            timed: BTreeMap::new(),
+            timers: BTreeSet::new(),
             news: News::default(),
         }
     }
@@ -163,14 +165,14 @@ impl Store {
 
     pub fn remove(&mut self, name: &ModuleName) {
         let Some(bomb) = self.bombs.get_mut(&name.bomb) else { return };
-        if bomb.modules.remove(&name.module).is_none() {
-            return;
-        }
+        let Some(module) = bomb.modules.remove(&name.module) else { return };
         if bomb.modules.is_empty() {
             self.bombs.remove(&name.bomb);
         }
         self.module_count -= 1;
-        self.timed.remove(name);
+        if let Some(due) = module.timer {
+            self.timers.remove(&(due, name.clone()));
+        }
         self.news.changed.remove(name);
         self.news.removed.push(name.clone());
     }
@@ -206,15 +208,12 @@ impl Store {
     }
 
     pub fn deadline(&self) -> Option<u64> {
-        self.timed.values().min().copied()
+        self.timers.first().map(|it| it.0)
     }
 
     /// Does everything that is due by `now`, in order of time.
     pub fn advance(&mut self, now: u64) {
-        while let Some((name, _)) =
-            self.timed.iter().filter(|(_, due)| **due <= now).min_by_key(|(_, due)| **due)
-        {
-            let name = name.clone();
+        while let Some((_, name)) = self.timers.first().filter(|it| it.0 <= now).cloned() {
             let Some(module) = self.module_mut(&name) else { return };
             match module.progress.expire() {
                 Some(round) => self.news.beats.push((name.clone(), round)),
@@ -225,10 +224,12 @@ impl Store {
     }
 
     fn schedule_timer(&mut self, name: &ModuleName) {
-        match self.get(name).and_then(|(_, module)| module.progress.deadline()) {
-            Some(due) => self.timed.insert(name.clone(), due),
-            None => self.timed.remove(name),
-        };
+        let Some(module) = self.module_mut(name) else { return };
+        let due = module.progress.deadline();
+        if let Some(old) = std::mem::replace(&mut module.timer, due) {
+            self.timers.remove(&(old, name.clone()));
+        }
+        self.timers.extend(due.map(|due| (due, name.clone())));
     }
 
     /// Gives the module a new revision, once per batch of news.

@@ -3,6 +3,7 @@
 mod commands;
 mod daemon;
 mod docs;
+mod faults;
 mod gamelog;
 mod layers;
 mod replay;

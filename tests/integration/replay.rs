@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::support::{Daemon, bomb, eventually, files_in, root, run, state};
+use crate::support::{Daemon, eventually, files_in, root, run, state};
 
 fn text(path: &Path) -> &str {
     path.to_str().unwrap()
@@ -102,7 +102,7 @@ fn a_full_disk_stops_the_recording_and_not_the_daemon() {
     eventually("the failure", || {
         daemon.get("/health").contains(r#""recording":"failed""#).then_some(())
     });
-    assert_eq!(daemon.connect().ask(state(0))["moves"], bomb(0)["moves"]);
+    assert_eq!(daemon.connect().ask(state(0))["moves"], crate::support::bomb(0)["moves"]);
     daemon.signal("TERM");
     let (code, log) = daemon.ended();
     assert!(

@@ -167,6 +167,7 @@ impl Daemon {
     }
 
     /// Waits for the end, and gives the exit code and standard error.
+    #[cfg(unix)]
     pub fn ended(&mut self) -> (Option<i32>, String) {
         let err = std::io::read_to_string(self.child.stderr.take().unwrap()).unwrap();
         (self.child.wait().unwrap().code(), err)

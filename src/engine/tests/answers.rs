@@ -294,3 +294,21 @@ fn no_move_that_was_given_changes_when_more_is_learned() {
         prop_assert_eq!(&given, &bomb["moves"]);
     });
 }
+
+#[test]
+fn any_mix_of_changed_parts_is_news() {
+    let changes = [
+        ("serial", json!("KT4NE8")),
+        ("battery_holders", json!([])),
+        ("indicators", json!([])),
+        ("port_plates", json!([])),
+    ];
+    for mix in 0..16 {
+        let (mut rig, chosen) =
+            (Rig::new(), changes.iter().enumerate().filter(|it| mix >> it.0 & 1 == 1));
+        rig.ask(example());
+        let reply =
+            rig.update(json!({"edgework": Value::from_iter(chosen.map(|it| it.1.clone()))}));
+        assert_eq!(reply["revision"], if mix == 0 { 1 } else { 2 }, "{mix}");
+    }
+}

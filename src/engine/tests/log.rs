@@ -299,3 +299,23 @@ fn an_endless_round_is_bounded_and_guesses_nothing() {
     let lines: Vec<_> = (1..1100).flat_map(|number| module_lines(&bomb, number)).collect();
     assert_eq!(rig.log(&lines).as_array().unwrap().len(), 1024);
 }
+
+#[test]
+fn a_bomb_past_the_limit_lends_no_widget_to_the_one_before() {
+    let (bombs, filler) =
+        (measured_bombs(), vec!["[BombGenerator] Generating bomb".to_owned(); 255]);
+    let modules = [module_lines(&bombs[0], 1), module_lines(&bombs[1], 2)].concat();
+    let schedules =
+        Rig::new().log(&[filler, bomb_lines(&bombs[0]), bomb_lines(&bombs[1]), modules].concat());
+    assert_eq!(column(&schedules, "bomb"), json!(["2V5BQ9", "unknown-2"]));
+    assert_eq!(column(&schedules, "moves"), json!([bombs[0]["moves"], bombs[1]["moves"]]));
+    assert_eq!(codes(&schedules[0]), json!(["log_only"]));
+}
+
+#[test]
+fn our_own_answer_is_kept_for_comparison() {
+    let mut rig = Rig::new();
+    rig.log(&without(round_of(&first()), "Battery Widget: 2"));
+    let [only] = &rig.engine.comparisons()[..] else { panic!("one module was logged") };
+    assert!(only.number == 7 && only.disagrees && only.ours[4] != only.logged.map(|it| it[4]));
+}

@@ -5,6 +5,7 @@ mod errors;
 mod log;
 mod runs;
 mod subscriptions;
+mod typed;
 
 use serde_json::{Value, json};
 

@@ -47,6 +47,9 @@ fn a_run_that_nobody_reports_on_beats_and_ends_without_a_solve() {
         ["6070 beat 2", "7485 beat 3", "8788 beat 4", "10138 beat 5", "13323 ready"]
     );
     check(&rig.schedules()[0]["outcome"], json!({"result": "unreported", "at": START + 13323}));
+    assert!(
+        rig.schedules()[0]["outcome"]["message"].as_str().unwrap().contains("nothing reported")
+    );
     assert_eq!(rig.deadline, None);
 }
 
@@ -281,4 +284,13 @@ fn two_runs_interleave_and_a_late_tick_loses_nothing() {
     let beats: Value =
         rig.pushes(OVERLAY).into_iter().map(|(_, it)| json!([it["module"], it["round"]])).collect();
     assert_eq!((beats, rig.deadline), (json!([["1", 1], ["2", 1], ["1", 2]]), Some(START + 7070)));
+}
+
+#[test]
+fn only_a_check_replaces_a_given_frame_rate() {
+    let mut rig = running();
+    rig.event(4719, "checked", json!({}));
+    rig.update(json!({"fps": 144}));
+    rig.event(5000, "paused", json!({}));
+    check(&rig.event(5100, "stopped", json!({})), json!({"fps": 144, "fps_measured": false}));
 }

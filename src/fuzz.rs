@@ -1,0 +1,82 @@
+//! What `scripts/fuzz` feeds. Each target panics if a promise is broken, whatever its input.
+
+use serde_json::Value;
+
+use crate::engine::{Engine, Input, Settings};
+use crate::gamelog::Scanner;
+use crate::notation::{edgework_text, parse_buttons, parse_edgework};
+use crate::rules::Edgework;
+use crate::session::{Importer, Reader, Strictness, bless, replay};
+
+pub fn run(target: &str, data: &[u8]) {
+    match target {
+        "engine" => engine(&String::from_utf8_lossy(data)),
+        "edgework" => edgework(&String::from_utf8_lossy(data)),
+        "log" => log(data),
+        "recording" => recording(data),
+        _ => panic!("there is no target {target}"),
+    }
+}
+
+/// A line is a frame, after a letter that says how much later it comes.
+fn engine(text: &str) {
+    let (mut engine, mut now) = (Engine::new(Settings::default()), 0);
+    engine.step(now, Input::Text { client: 2, text: r#"{"type":"subscribe"}"# });
+    for line in text.lines() {
+        let mut characters = line.chars();
+        now += characters.next().map_or(0, |it| u64::from(it).pow(2));
+        let step = engine.step(now, Input::Text { client: 1, text: characters.as_str() });
+        assert!(step.deadline.is_none_or(|due| due > now));
+        assert!(step.outputs.iter().any(|it| it.to == [1]), "no reply");
+        assert!(step.outputs.iter().all(|it| serde_json::from_str::<Value>(&it.text).is_ok()));
+        assert!(!step.announcements.concat().contains(char::is_control));
+    }
+}
+
+fn edgework(text: &str) {
+    let read = |text: &str| {
+        let mut edgework = Edgework::default();
+        parse_edgework(text).map(|it| it.update.apply(&mut edgework)).map(|_| edgework)
+    };
+    let first = read(text);
+    for error in [first.clone().err(), parse_buttons(text).err()].into_iter().flatten() {
+        assert!(error.span[0] <= error.span[1] && error.span[1] <= text.chars().count());
+    }
+    if let Ok(edgework) = &first {
+        assert_eq!(read(&edgework_text(edgework)), first);
+    }
+}
+
+fn log(data: &[u8]) {
+    let mut importer = Importer::new();
+    Scanner::default().feed(data, true, |line, text| importer.take(&line, text));
+    importer.finish();
+    let report = Reader::new(&importer.text[..]).and_then(|it| replay(it, Strictness::Exact));
+    assert_eq!(report.expect("an import is readable").difference_count, 0);
+}
+
+fn recording(data: &[u8]) {
+    let Ok(before) = Reader::new(data).and_then(|it| replay(it, Strictness::Compatible)) else {
+        return;
+    };
+    let mut blessed = Vec::new();
+    let unmet = Reader::new(data).and_then(|it| bless(it, &mut blessed)).expect("it was readable");
+    let after = Reader::new(&blessed[..]).and_then(|it| replay(it, Strictness::Exact));
+    assert_eq!(after.expect("a blessed file is readable").difference_count, unmet.difference_count);
+    assert!(before.differences.iter().all(|it| !it.to_string().contains('\u{1b}')));
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_seeds_and_every_finding_pass() {
+        let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fuzz/inputs");
+        let mut count = 0;
+        for path in folder.read_dir().unwrap().map(|it| it.unwrap().path()) {
+            let target = path.file_name().unwrap().to_str().unwrap().split('-').next().unwrap();
+            super::run(target, &std::fs::read(&path).unwrap());
+            count += 1;
+        }
+        assert!(count >= 4);
+    }
+}

@@ -1,0 +1,139 @@
+//! What involves the game's log or a recording.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use crate::rig::{PROGRAM, SCHEDULES, Server, percentile, report, report_growth, seconds, updates};
+
+const ROUND: &str = include_str!("../data/example.log");
+
+/// A round whose module waits for its first press.
+fn armed_round() -> &'static str {
+    &ROUND[..ROUND.find("[Roshambo #1] Entering").unwrap()]
+}
+
+fn following(log: &Path) -> Server {
+    Server::ours(&["--follow", log.to_str().unwrap()])
+}
+
+pub fn idle() {
+    let folder = tempfile::tempdir().unwrap();
+    let logs = [("over", ROUND), ("armed", armed_round())].map(|(name, text)| {
+        fs::write(folder.path().join(name), text).unwrap();
+        following(&folder.path().join(name))
+    });
+    let servers = [&Server::ours(&[]), &logs[0], &logs[1]];
+    sleep(Duration::from_secs(1));
+    let before = servers.map(Server::activity);
+    sleep(Duration::from_secs(20));
+    let after = servers.map(Server::activity);
+    let wakes = after[0].0 - before[0].0;
+    report("idle", format!("{wakes} wake-ups in 20 s"), "none", wakes == 0.0);
+    for (index, what) in [(1, "a quiet log"), (2, "a quiet log, with a module armed")] {
+        let percent = (after[index].1 - before[index].1) / 20.0 * 100.0;
+        report(what, format!("{percent:.3}% of a core"), "0.2%", percent < 0.2);
+    }
+}
+
+pub fn log() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("log");
+    let mut file = File::create(&path).unwrap();
+    let server = following(&path);
+    let mut overlay = server.subscribers(1, SCHEDULES).remove(0);
+    file.write_all(armed_round().as_bytes()).unwrap();
+    overlay.receive();
+    let events =
+        ["Entering the tournament", "The Rock Paper Wizard wins again!"].into_iter().cycle();
+    let delays: Vec<_> = events
+        .take(400)
+        .zip(0..)
+        .map(|(event, turn)| {
+            sleep(Duration::from_micros(turn * 1009 % 20_000));
+            1e3 * seconds(|| {
+                file.write_all(format!("[Roshambo #1] {event}\n").as_bytes()).unwrap();
+                overlay.receive();
+            })
+        })
+        .collect();
+    let [p50, p99, worst] = [50, 99, 100].map(|it| percentile(delays.clone(), it));
+    report(
+        "log line to push",
+        format!("p50 {p50:.1} ms, p99 {p99:.1} ms, worst {worst:.1} ms"),
+        "20 ms",
+        worst < 20.0,
+    );
+
+    let [(small, small_kib), (large, large_kib)] =
+        [2_500_000, 25_000_000].map(|bytes| backlog(&path, bytes));
+    let figure = format!(
+        "{:.0} ms; peak {:.1} MiB, against {:.1} MiB for a tenth",
+        large * 1e3,
+        large_kib / 1024.0,
+        small_kib / 1024.0
+    );
+    report(
+        "25 MB backlog",
+        figure,
+        "150 ms, constant memory",
+        large < 0.15 && large_kib < small_kib + 1024.0,
+    );
+    report_growth("log", small, large);
+}
+
+/// The time from starting the daemon until a client has the current round, and its peak memory.
+fn backlog(path: &Path, bytes: usize) -> (f64, f64) {
+    let chatter = "[Some Other Module #12] Pressed the third wire's button, which was correct.\r\r\n(Filename: Line: 51)\r\n\r\n";
+    let round = chatter.repeat(500) + ROUND;
+    fs::write(path, round.repeat(bytes / round.len()) + armed_round()).unwrap();
+    let mut peak = 0.0;
+    let once = |_| {
+        let mut server = None;
+        let took = seconds(|| {
+            let mut overlay = server.insert(following(path)).connect();
+            if !overlay.ask(SCHEDULES).contains("confirmed") {
+                assert!(overlay.receive().contains("confirmed"));
+            }
+        });
+        peak = server.unwrap().kib("VmHWM");
+        took
+    };
+    (percentile((0..9).map(once).collect(), 50), peak)
+}
+
+pub fn replay() {
+    let (folder, updates) = (tempfile::tempdir().unwrap(), updates());
+    let [small, large] = [10_000, 100_000].map(|inputs| {
+        let path = folder.path().join(format!("{inputs}.jsonl"));
+        let lines = updates
+            .iter()
+            .cycle()
+            .zip(0..inputs)
+            .map(|(it, t)| format!("{{\"t\":{t},\"in\":\"message\",\"message\":{it}}}\n"));
+        fs::write(
+            &path,
+            "{\"format\":\"roshambo-session\",\"version\":1}\n".to_owned()
+                + &lines.collect::<String>(),
+        )
+        .unwrap();
+        let replay = |option| {
+            assert!(
+                Command::new(PROGRAM)
+                    .args(["replay", option])
+                    .arg(&path)
+                    .stdout(Stdio::null())
+                    .status()
+                    .unwrap()
+                    .success()
+            )
+        };
+        replay("--bless");
+        percentile((0..5).map(|_| seconds(|| replay("--strict"))).collect(), 50)
+    });
+    report("replay", format!("{:.0} inputs a second", 100_000.0 / large), "100,000", large <= 1.0);
+    report_growth("recording", small, large);
+}

@@ -1,0 +1,43 @@
+//! The benchmarks and the soak, for Linux. Run them with `scripts/bench` and `scripts/soak`.
+
+mod bare;
+mod files;
+mod rig;
+mod soak;
+mod sockets;
+mod solve;
+
+// The library keeps its rules private, so the benchmark compiles them itself.
+#[path = "../../src/rules/mod.rs"]
+#[allow(dead_code, unused_imports)]
+mod rules;
+
+const BENCHMARKS: [(&str, fn()); 9] = [
+    ("solve", solve::run),
+    ("reply", sockets::reply),
+    ("fanout", sockets::fan_out),
+    ("memory", sockets::memory),
+    ("beats", sockets::beat_lateness),
+    ("modules", sockets::many_modules),
+    ("idle", files::idle),
+    ("log", files::log),
+    ("replay", files::replay),
+];
+
+fn main() {
+    let args: Vec<_> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
+    match &args[..] {
+        [mode, size] if mode == "bare" => bare::serve(size.parse().unwrap()),
+        [mode] if mode == "soak" => soak::run(),
+        names => {
+            let known = BENCHMARKS.map(|it| it.0);
+            assert!(
+                names.iter().all(|it| known.contains(&it.as_str())),
+                "the benchmarks are {known:?}"
+            );
+            let chosen =
+                BENCHMARKS.iter().filter(|it| names.is_empty() || names.contains(&it.0.into()));
+            chosen.for_each(|(_, run)| run());
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! What goes over sockets. Servers take turns, so that noise falls on all of them alike.
+
+use std::process::{Command, Stdio};
+use std::time::UNIX_EPOCH;
+
+use serde_json::{Value, json};
+
+use crate::rig::{SCHEDULES, Server, percentile, report, report_growth, seconds, updates};
+
+fn mean_reply_size() -> usize {
+    let (server, updates) = (Server::ours(&[]), updates());
+    let mut client = server.connect();
+    updates.iter().map(|it| client.ask(it).len()).sum::<usize>() / updates.len()
+}
+
+/// For each server, the median time from an update until its sender and all subscribers have read.
+fn medians<const N: usize>(
+    servers: [(Server, usize); N],
+    turns: usize,
+    per_turn: usize,
+) -> [f64; N] {
+    let updates = updates();
+    let mut rigs = servers
+        .each_ref()
+        .map(|(it, count)| (it.connect(), it.subscribers(*count, SCHEDULES), Vec::new()));
+    for turn in 0..turns {
+        for (bridge, subscribers, samples) in &mut rigs {
+            for update in
+                updates.iter().cycle().skip(turn * per_turn % updates.len()).take(per_turn)
+            {
+                samples.push(seconds(|| {
+                    bridge.ask(update);
+                    subscribers.iter_mut().for_each(|it| _ = it.receive());
+                }));
+            }
+        }
+    }
+    rigs.map(|it| percentile(it.2, 50))
+}
+
+pub fn reply() {
+    // The servers inherit this thread's core.
+    let pin = |cores: &str| {
+        let mut command = Command::new("taskset");
+        command.args(["-pc", cores, &std::process::id().to_string()]).stdout(Stdio::null());
+        assert!(command.status().unwrap().success());
+    };
+    let (size, status) = (mean_reply_size(), std::fs::read_to_string("/proc/self/status").unwrap());
+    let cores = status.lines().find_map(|it| it.strip_prefix("Cpus_allowed_list:")).unwrap().trim();
+    pin(cores.split([',', '-']).next().unwrap());
+    let [ours, bare] = medians([(Server::ours(&[]), 0), (Server::bare(size), 0)], 100, 500);
+    pin(cores);
+    let figure = format!(
+        "{:.1} us, bare {:.1} us, {:.2}x, {size} bytes",
+        ours * 1e6,
+        bare * 1e6,
+        ours / bare
+    );
+    report("update to reply", figure, "1.3x", ours / bare <= 1.3);
+}
+
+pub fn fan_out() {
+    let size = mean_reply_size();
+    let servers = [
+        (Server::ours(&[]), 1000),
+        (Server::bare(size), 1000),
+        (Server::node(size), 1000),
+        (Server::ours(&[]), 100),
+    ];
+    let [ours, bare, node, few] = medians(servers, 30, 10).map(|it| it * 1e3);
+    let figure = format!(
+        "{ours:.2} ms, bare {bare:.2} ms, {:.2}x; Node {node:.2} ms, {:.2}x",
+        ours / bare,
+        ours / node
+    );
+    report("1,000 subscribers", figure, "1.15x, ahead of Node", ours / bare <= 1.15 && ours < node);
+    report_growth("subscribers", few, ours);
+}
+
+pub fn memory() {
+    let (server, updates) = (Server::ours(&[]), updates());
+    let mut bridge = server.connect();
+    bridge.ask(&updates[0]);
+    let idle = server.kib("VmRSS");
+    let mut subscribers = server.subscribers(1000, r#"{"type":"subscribe"}"#);
+    for update in &updates[1..20] {
+        bridge.ask(update);
+        subscribers.iter_mut().for_each(|it| _ = it.receive());
+    }
+    let each = (server.kib("VmRSS") - idle) / 1000.0;
+    let figure = format!("{:.1} MiB idle, {each:.1} KiB a subscriber", idle / 1024.0);
+    report("memory", figure, "8 MiB, 16 KiB", idle <= 8192.0 && each <= 16.0);
+}
+
+pub fn beat_lateness() {
+    let (server, updates) = (Server::ours(&[]), updates());
+    let (mut bridge, _stalled) =
+        (server.connect(), server.subscribers(1, r#"{"type":"subscribe"}"#));
+    updates.iter().for_each(|it| _ = bridge.ask(it));
+    let mut subscribers = server.subscribers(100, r#"{"type":"subscribe","topics":["beat"]}"#);
+    let mut late = Vec::new();
+    for module in 0..500 {
+        bridge.ask(&json!({"type": "bomb_state", "module": module}).to_string());
+        let start =
+            json!({"type": "module_event", "module": module, "event": "started", "ago_ms": 4490});
+        let run: Value = serde_json::from_str(&bridge.ask(&start.to_string())).unwrap();
+        let due = run["beats"][0]["check_at"].as_f64().unwrap();
+        for subscriber in &mut subscribers {
+            subscriber.receive();
+            late.push(UNIX_EPOCH.elapsed().unwrap().as_secs_f64() * 1e3 - due);
+        }
+        bridge.ask(
+            &json!({"type": "module_event", "module": module, "event": "stopped"}).to_string(),
+        );
+    }
+    let [p50, p99] = [50, 99].map(|it| percentile(late.clone(), it));
+    report("beat lateness", format!("p50 {p50:.2} ms, p99 {p99:.2} ms"), "p99 3 ms", p99 < 3.0);
+}
+
+pub fn many_modules() {
+    let create_start_and_list = |count: usize| {
+        let server = Server::ours(&[]);
+        let mut bridge = server.connect();
+        seconds(|| {
+            for module in 0..count {
+                let name = format!(r#""bomb":{},"module":{module}"#, module / 4);
+                bridge.ask(&format!(
+                    r#"{{"type":"bomb_state",{name},"edgework":{{"serial":"2V5BQ9"}}}}"#
+                ));
+                bridge.ask(&format!(r#"{{"type":"module_event",{name},"event":"started"}}"#));
+            }
+            bridge.ask(SCHEDULES);
+        })
+    };
+    let (small, large) =
+        (0..15).map(|_| (create_start_and_list(100), create_start_and_list(1000))).unzip();
+    report_growth("modules", percentile(small, 50), percentile(large, 50));
+}

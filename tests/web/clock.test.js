@@ -1,0 +1,33 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { next, startDaemon, stateOf } from "./daemon.js";
+
+const skip = process.platform !== "linux" && "libfaketime is only set up on Linux";
+
+test("a step of the wall clock moves no beat", { skip }, async (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "roshambo-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const offset = join(folder, "offset");
+  writeFileSync(offset, "+1d");
+  // Only the daemon, which starts next, sees this clock.
+  Object.assign(process.env, {
+    LD_PRELOAD: execFileSync("faketime", ["now", "printenv", "LD_PRELOAD"], { encoding: "utf8" }).trim(),
+    FAKETIME_TIMESTAMP_FILE: offset,
+    FAKETIME_NO_CACHE: "1",
+    FAKETIME_DONT_FAKE_MONOTONIC: "1",
+  });
+  const client = (await startDaemon(t)).client();
+  await client.request(stateOf(0));
+  const { started_at, beats } = await client.request({ type: "module_event", event: "started", ago_ms: 3000 });
+  assert.ok(started_at > Date.now() + 80_000_000, "the daemon is on the false clock");
+
+  writeFileSync(offset, "-1d");
+  const [beat] = await next(client, "beat");
+  const { now, schedules } = await client.request({ type: "subscribe" });
+  assert.deepEqual([beat.check_at, schedules[0].started_at], [beats[0].check_at, started_at]);
+  assert.ok(now >= beat.check_at - 1000 && now < beat.check_at + 600_000);
+});
