@@ -25,6 +25,9 @@ apt_install() {
 # need COMMAND PACKAGE...: installs Debian's packages unless the command is there.
 need() { have "$1" || apt_install "${@:2}"; }
 
+# conda_install FOLDER PACKAGE...: from conda-forge, unless the folder is there.
+conda_install() { [ -d "$1" ] || micromamba create --quiet --yes --channel conda-forge --prefix "$(realpath -m "$1")" "${@:2}"; }
+
 need_node() {
     need npm nodejs npm
     [ tests/web/node_modules/.package-lock.json -nt tests/web/package-lock.json ] ||
