@@ -168,7 +168,7 @@ impl Host {
 
 /// One thread is plenty, and leaves the other cores to the game.
 pub fn runtime() -> io::Result<tokio::runtime::Runtime> {
-    tokio::runtime::Builder::new_current_thread().enable_all().build()
+    tokio::runtime::Builder::new_current_thread().max_blocking_threads(4).enable_all().build()
 }
 
 fn start_logging(level: LevelFilter, format: LogFormat) -> io::Result<Spool> {

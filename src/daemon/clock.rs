@@ -2,6 +2,10 @@ use std::time::{Duration, Instant, SystemTime};
 
 use crate::session::{TimeKind, map_times};
 
+/// The runtime's timers can be this late on Windows, and 2 ms elsewhere. A thread's sleep is far
+/// more exact on both, so it takes over for the last stretch.
+const TIMER_SLACK: Duration = Duration::from_millis(17);
+
 /// Unix milliseconds at start-up, and monotonic from then on: setting the wall clock moves no beat.
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {
@@ -35,7 +39,21 @@ impl Clock {
 
     pub(super) async fn sleep_until(&self, at: u64) {
         let elapsed = Duration::from_millis(at.saturating_sub(self.origin_ms)).div_f64(self.speed);
-        tokio::time::sleep(elapsed.saturating_sub(self.origin.elapsed())).await;
+        let left = {
+            let origin = self.origin;
+            move || elapsed.saturating_sub(origin.elapsed())
+        };
+        if left() > TIMER_SLACK {
+            tokio::time::sleep(left().saturating_sub(TIMER_SLACK)).await;
+        }
+        if left().is_zero() {
+            return;
+        }
+        tokio::select! {
+            _ = tokio::task::spawn_blocking(move || std::thread::sleep(left())) => {}
+            // In case every thread is taken.
+            () = tokio::time::sleep(left()) => {}
+        }
     }
 
     /// Restates a message's times in real time, which is what clients animate in.

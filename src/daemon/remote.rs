@@ -137,10 +137,10 @@ impl Run<'_> {
             }
             Input::Tick => {}
         }
-        for (line, output) in &step.outputs {
-            let wanted: Value = serde_json::from_str(output.out.get())?;
+        for output in &step.outputs {
+            let wanted = output.message()?;
             for &client in &output.to {
-                self.compare(*line, client, &wanted).await?;
+                self.compare(output.line, client, &wanted).await?;
             }
         }
         Ok(())

@@ -60,6 +60,8 @@ pub struct Module {
     /// The serial and board that `verdict` is for.
     judged: (Option<Serial>, Board),
     pub verdict: Verdict,
+    /// It was edited since `verdict` was made.
+    is_unjudged: bool,
     /// What the terminal last showed.
     pub announced: Option<(Option<Serial>, [Option<Move>; ROUNDS], Board)>,
     pub outcome_is_news: bool,
@@ -234,10 +236,12 @@ impl Store {
 
     /// Gives the module a new revision, once per batch of news.
     fn touch(&mut self, name: &ModuleName) {
+        let bomb = self.bombs.get_mut(&name.bomb);
+        let Some(module) = bomb.and_then(|it| it.modules.get_mut(&name.module)) else { return };
+        module.is_unjudged = true;
         if self.news.changed.insert(name.clone()) {
             self.revision += 1;
-            let revision = self.revision;
-            self.module_mut(name).into_iter().for_each(|module| module.revision = revision);
+            module.revision = self.revision;
         }
     }
 
@@ -245,7 +249,10 @@ impl Store {
     /// is ever taken for an answer.
     pub fn judge(&mut self, name: &ModuleName) {
         let Some(Bomb { edgework, modules, .. }) = self.bombs.get_mut(&name.bomb) else { return };
-        let Some(module) = modules.get_mut(&name.module) else { return };
+        let Some(module) = modules.get_mut(&name.module).filter(|it| it.is_unjudged) else {
+            return;
+        };
+        module.is_unjudged = false;
         let verdict = Verdict::new(edgework, module.board, self.settings.rules)
             .checked_against(&module.logged);
         let (serial, board) =

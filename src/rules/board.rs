@@ -41,15 +41,12 @@ impl Pick {
                 Ruleset::Manual => Color::Yellow,
             };
         }
-        let greatest = red.max(yellow).max(blue);
-        match () {
-            () if yellow == blue => Color::Red,
-            () if red == blue => Color::Yellow,
-            () if red == yellow => Color::Blue,
-            () if red == greatest => Color::Red,
-            () if yellow == greatest => Color::Yellow,
-            () => Color::Blue,
-        }
+        // The odd one out if two are equal, else the greatest.
+        let has_pair = (red == yellow) | (red == blue) | (yellow == blue);
+        let is_picked =
+            |own: i32, one: i32, other: i32| (one == other) | !has_pair & (own > one.max(other));
+        Color::ALL[usize::from(is_picked(yellow, red, blue))
+            + 2 * usize::from(is_picked(blue, red, yellow))]
     }
 }
 

@@ -9,16 +9,46 @@ pub const ROUNDS: usize = 5;
 /// Where each round's contestants start in [`Bracket::seeds`].
 const STARTS: [usize; ROUNDS + 1] = [0, 32, 48, 56, 60, 62];
 
-/// A regular contestant's first three moves, by place in the alphabet: its ternary digits, lowest
-/// first.
-const HABITS: [[Move; 3]; 27] = {
-    let mut habits = [[Move::Rock; 3]; 27];
-    let mut place = 0;
-    while place < 27 {
-        habits[place] = [Move::ALL[place % 3], Move::ALL[place / 3 % 3], Move::ALL[place / 9]];
-        place += 1;
+/// The first three rounds follow from the serial.
+const EARLY_ROUNDS: usize = 3;
+
+/// Besides the three moves, a contestant can bring certain victory or certain defeat.
+const WINS: u8 = 3;
+const LOSES: u8 = 4;
+
+/// What each symbol brings to each early round. A regular contestant plays the ternary digits of
+/// its place in the alphabet, lowest first; `#` counts as 0. Tables spare the bracket its branches,
+/// which no processor can predict.
+const PLAYS: [[u8; 256]; EARLY_ROUNDS] = {
+    let mut plays = [[0; 256]; EARLY_ROUNDS];
+    let mut index = 0;
+    while index < EARLY_ROUNDS * 256 {
+        let (round, symbol) = (index / 256, index as u8);
+        plays[round][symbol as usize] = match symbol {
+            PLAYER | WIZARD => WINS,
+            GUEST => LOSES,
+            _ => symbol.saturating_sub(b'A' - 1) / 3_u8.pow(round as u32) % 3,
+        };
+        index += 1;
     }
-    habits
+    plays
+};
+
+/// Bit `5 * low + high` says whether the lower seed goes through. It does not on a tie.
+const LOW_SEED_WINS: u32 = {
+    let (mut bits, mut index) = (0, 0);
+    while index < 25 {
+        let wins = match (index / 5, index % 5) {
+            (WINS, _) | (_, LOSES) => true,
+            (LOSES, _) | (_, WINS) => false,
+            (low, high) => {
+                matches!(Move::ALL[low as usize].against(Move::ALL[high as usize]), Winner::First)
+            }
+        };
+        bits |= (wins as u32) << index;
+        index += 1;
+    }
+    bits
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,18 +60,13 @@ pub struct Bracket {
 impl Bracket {
     pub(super) fn play(key: Key) -> Self {
         let mut bracket = Self { key, seeds: std::array::from_fn(|seed| seed as u8) };
-        for round in 0..3 {
-            for pair in (STARTS[round]..STARTS[round + 1]).step_by(2) {
-                let (low, high) = (bracket.seeds[pair], bracket.seeds[pair + 1]);
-                // The player comes first in a round and the Wizard last, and both always win.
-                let low_wins = match (key.symbol(low), key.symbol(high)) {
-                    (PLAYER, _) | (_, GUEST) => true,
-                    (GUEST, _) | (_, WIZARD) => false,
-                    (first, second) => {
-                        habit(first, round).against(habit(second, round)) == Winner::First
-                    }
-                };
-                bracket.seeds[32 + pair / 2] = if low_wins { low } else { high };
+        for (round, plays) in PLAYS.iter().enumerate() {
+            for pair in STARTS[round] / 2..STARTS[round + 1] / 2 {
+                let seeds = [bracket.seeds[2 * pair], bracket.seeds[2 * pair + 1]];
+                let [low, high] = seeds.map(|seed| plays[usize::from(key.symbol(seed))]);
+                let low_wins = LOW_SEED_WINS >> (5 * low + high) & 1 == 1;
+                bracket.seeds[32 + pair] =
+                    std::hint::select_unpredictable(low_wins, seeds[0], seeds[1]);
             }
         }
         bracket.seeds[STARTS[4]..].copy_from_slice(&[0, 31]);
@@ -59,18 +84,16 @@ impl Bracket {
     }
 
     /// What the contestant at `place` plays in one of the first three rounds.
+    #[inline(always)]
     pub(super) fn early_move(&self, round: usize, place: usize) -> Move {
-        let symbol = |place: usize| self.key.symbol(self.seeds(round)[place]);
+        let plays =
+            |place: usize| PLAYS[round][usize::from(self.key.symbol(self.seeds(round)[place]))];
         // The others only ever meet regular contestants in these rounds.
-        match symbol(place) {
-            PLAYER | WIZARD => habit(symbol(place ^ 1), round).counter(),
-            GUEST => habit(symbol(place ^ 1), round).prey(),
-            regular => habit(regular, round),
+        let opponents = || Move::ALL[usize::from(plays(place ^ 1))];
+        match plays(place) {
+            WINS => opponents().counter(),
+            LOSES => opponents().prey(),
+            own => Move::ALL[usize::from(own)],
         }
     }
-}
-
-fn habit(symbol: u8, round: usize) -> Move {
-    // `#` sorts before the letters and counts as 0.
-    HABITS[usize::from(symbol.saturating_sub(b'A' - 1))][round]
 }

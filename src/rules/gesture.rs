@@ -23,29 +23,35 @@ impl Move {
         [0, 2, 1][self as usize]
     }
 
+    const fn along(self, steps: usize) -> Self {
+        Self::CIRCLE[(self.place() + steps) % 3]
+    }
+
     pub const fn against(self, other: Self) -> Winner {
         resolve(3, self.place(), other.place())
     }
 
     /// The move that loses to this one.
     pub const fn prey(self) -> Self {
-        Self::CIRCLE[(self.place() + 1) % 3]
+        const PREY: [Move; 3] =
+            [Move::Rock.along(1), Move::Paper.along(1), Move::Scissors.along(1)];
+        PREY[self as usize]
     }
 
     /// The move that beats this one.
     pub const fn counter(self) -> Self {
-        self.prey().prey()
+        const COUNTER: [Move; 3] =
+            [Move::Rock.along(2), Move::Paper.along(2), Move::Scissors.along(2)];
+        COUNTER[self as usize]
     }
 
     /// The manual's condense, for 1, 2, 4 or 8 moves. Unknown if any of them is.
+    #[inline(always)]
     pub fn condense(moves: &[Option<Self>]) -> Option<Self> {
-        if let [only] = moves {
-            return *only;
-        }
-        let (left, right) = moves.split_at(moves.len() / 2);
-        // The same move if both agree, else the third: minus their sum.
-        let sum = Self::condense(left)? as usize + Self::condense(right)? as usize;
-        Some(Self::ALL[(6 - sum) % 3])
+        // Two give the same move if they agree, else the third: minus their sum. So each halving
+        // negates the sum of all, and -1 is 2 modulo 3.
+        let sum = moves.iter().try_fold(0, |sum, it| Some(sum + (*it)? as usize))?;
+        Some(Self::ALL[sum * moves.len() % 3])
     }
 }
 

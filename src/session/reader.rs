@@ -11,6 +11,7 @@ use super::format::{
     OutputLine, VERSION,
 };
 use super::lines::Lines;
+use crate::engine::ClientId;
 
 /// A step of the engine has far fewer lines, and memory stays bounded.
 const MAX_LINES_PER_STEP: usize = 20_000;
@@ -49,17 +50,33 @@ pub enum Entry {
 pub struct RecordedStep {
     pub source: Source,
     pub input: InputLine,
-    /// Each with its line number.
-    pub outputs: Vec<(u64, OutputLine)>,
+    pub outputs: Vec<RecordedOutput>,
     /// The `t` of the deadline that stands after this step.
     pub deadline: Option<u64>,
     /// False for the last step of a file that was cut: some of its results may be lost.
     pub is_whole: bool,
 }
 
+#[derive(Debug)]
+pub struct RecordedOutput {
+    pub line: u64,
+    pub to: Vec<ClientId>,
+    /// Not checked yet: text that equals what the engine sends needs no parsing.
+    pub text: String,
+}
+
+impl RecordedOutput {
+    pub fn message(&self) -> Result<Value, ReadError> {
+        serde_json::from_str(&self.text).map_err(|error| ReadError::Damaged {
+            line: self.line,
+            why: format!("{} of its output", describe(&error)),
+        })
+    }
+}
+
 enum Parsed {
     Input(InputLine),
-    Output(OutputLine),
+    Output(Vec<ClientId>, String),
     Deadline(Option<u64>),
     Expect(Expectation),
     Note,
@@ -115,8 +132,8 @@ impl<R: Read> Reader<R> {
                 continue;
             }
             let text = str::from_utf8(read.bytes).map_err(|_| "it is not UTF-8".to_owned());
-            let taken = match text.and_then(|text| Ok((parse(text)?, text))) {
-                Ok((parsed @ Parsed::Output(_), _)) => {
+            let taken = match text.and_then(|text| Ok((parse(text, read.is_whole)?, text))) {
+                Ok((parsed @ Parsed::Output(..), _)) => {
                     self.take(Source { line, text: String::new() }, parsed)
                 }
                 Ok((parsed, text)) => {
@@ -154,9 +171,9 @@ impl<R: Read> Reader<R> {
             _ if !self.header.outputs => {
                 return Err("the header does not say \"outputs\":true".into());
             }
-            Parsed::Output(output) => {
+            Parsed::Output(to, text) => {
                 let step = self.open.as_mut().ok_or("an output must follow an input")?;
-                step.outputs.push((source.line, output));
+                step.outputs.push(RecordedOutput { line: source.line, to, text });
             }
             Parsed::Deadline(deadline) => self.deadline = deadline,
         }
@@ -198,22 +215,31 @@ fn header(bytes: &[u8], line: u64) -> Result<Header, ReadError> {
     Ok(header)
 }
 
-fn parse(text: &str) -> Result<Parsed, String> {
+/// An output exactly as we write it.
+fn plain_output(text: &str) -> Option<Parsed> {
+    let rest = text.strip_prefix("{\"to\":")?;
+    let (to, rest) = rest.split_at(rest.find(']')? + 1);
+    let rest = rest.strip_prefix(",\"out\":")?;
+    Some(Parsed::Output(serde_json::from_str(to).ok()?, rest.strip_suffix('}')?.to_owned()))
+}
+
+fn parse(text: &str, is_whole: bool) -> Result<Parsed, String> {
     fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, String> {
         serde_json::from_str(text).map_err(|error| describe(&error))
     }
     const KEYS: [&str; 7] = ["out", "in", "deadline", "expect", "note", "end", "t"];
     // Nearly every line is one of these two, with its keys in our order.
-    let key = if text.starts_with("{\"to\":") {
-        Some("out")
-    } else if text.starts_with("{\"t\":") {
+    if let Some(output) = plain_output(text).filter(|_| is_whole) {
+        return Ok(output);
+    }
+    let key = if text.starts_with("{\"t\":") {
         Some("in")
     } else {
         let object: serde_json::Map<String, Value> = read(text)?;
         KEYS.into_iter().find(|key| object.contains_key(*key))
     };
     match key {
-        Some("out") => read(text).map(Parsed::Output),
+        Some("out") => read(text).map(|it: OutputLine| Parsed::Output(it.to, it.out.get().into())),
         Some("in" | "t") => {
             let input: InputLine = read(text)?;
             input.flaw().map_or(Ok(Parsed::Input(input)), |flaw| Err(flaw.into()))

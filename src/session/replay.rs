@@ -107,27 +107,32 @@ impl Player {
         self.report.expected(line, &self.last_input, expectation.check(schedule.as_ref(), 0));
     }
 
-    fn compare(&mut self, recorded: &RecordedStep, step: &Step, strictness: Strictness) {
+    fn compare(
+        &mut self,
+        recorded: &RecordedStep,
+        step: &Step,
+        strictness: Strictness,
+    ) -> Result<(), ReadError> {
         let input = &recorded.source.text;
         let value = |text: &str| serde_json::from_str::<Value>(text).unwrap_or_default();
         let mut outputs = step.outputs.iter();
-        for (line, wanted) in &recorded.outputs {
+        for wanted in &recorded.outputs {
             let Some(got) = outputs.next() else {
-                let gone = FieldDiff::new("out", Some(value(wanted.out.get())), None);
-                self.report.add(*line, "this output is no longer sent", input, vec![gone]);
+                let gone = FieldDiff::new("out", Some(wanted.message()?), None);
+                self.report.add(wanted.line, "this output is no longer sent", input, vec![gone]);
                 continue;
             };
             let mut fields = Vec::new();
             if wanted.to != got.to {
                 fields.push(FieldDiff::new("to", Some(json!(wanted.to)), Some(json!(got.to))));
             }
-            if wanted.out.get() != got.text {
-                fields.extend(strictness.compare(&value(wanted.out.get()), &value(&got.text)));
+            if wanted.text != got.text {
+                fields.extend(strictness.compare(&wanted.message()?, &value(&got.text)));
             }
-            self.report.add(*line, "the output differs", input, fields);
+            self.report.add(wanted.line, "the output differs", input, fields);
         }
         if !recorded.is_whole {
-            return;
+            return Ok(());
         }
         let extra = outputs.map(|got| FieldDiff::new("out", None, Some(value(&got.text))));
         self.report.add(
@@ -142,6 +147,7 @@ impl Player {
                 FieldDiff::new("deadline", Some(json!(recorded.deadline)), Some(json!(deadline)));
             self.report.add(recorded.source.line, "the deadline differs", input, vec![moved]);
         }
+        Ok(())
     }
 }
 
@@ -153,7 +159,7 @@ pub fn replay(mut reader: Reader<impl Read>, strictness: Strictness) -> Result<R
             Entry::Step(recorded) => {
                 let step = player.play(&recorded, |_, _, _| {});
                 if reader.header.outputs {
-                    player.compare(&recorded, &step, strictness);
+                    player.compare(&recorded, &step, strictness)?;
                 }
             }
             Entry::Expect(source, expectation) => player.expect(source.line, &expectation),

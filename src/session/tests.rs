@@ -126,6 +126,7 @@ fn what_cannot_be_read_is_named() {
         (r#""version":1"#, r#""version":0"#, "line 1 is damaged"),
         ("roshambo-session", "other", "no recording"),
         (r#"{"t":5,"#, r#"{"t":5,,"#, "line 4 is damaged"),
+        (r#""type":"hello""#, r#""type":hello"#, "line 3 is damaged"),
         (r#"{"t":10,"#, r#"{"t":1,"#, "line 6 is damaged: time goes back from 5 to 1"),
         (r#"{"t":10,"#, r#"{"t":18446744073709551615,"#, "out of range"),
         (r#""in":"connect""#, r#""in":"message""#, "either `message` or `text`"),

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use serde::de::{DeserializeOwned, Error, MapAccess, SeqAccess, Visitor};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
@@ -21,9 +22,10 @@ pub struct Refusal {
 }
 
 pub fn decode(text: &str) -> Result<Request, Refusal> {
-    // Serde's tagged enums are quick but lose the path, so anything unusual is read again.
-    if text.starts_with('{')
-        && let Ok(request) = serde_json::from_str(text)
+    // One pass is quick but keeps no path, so anything unusual is read again.
+    let mut input = serde_json::Deserializer::from_str(text);
+    if let Ok(request) = input.deserialize_map(TypeFirst)
+        && input.end().is_ok()
     {
         return Ok(request);
     }
@@ -33,6 +35,38 @@ pub fn decode(text: &str) -> Result<Request, Refusal> {
     let kind = object.shift_remove("type");
     request(kind.as_ref().and_then(Value::as_str), object)
         .map_err(|failure| Refusal { id, failure })
+}
+
+/// Reads a request whose first field is its type, as nearly every client writes it.
+struct TypeFirst;
+
+impl<'de> Visitor<'de> for TypeFirst {
+    type Value = Request;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Request, A::Error> {
+        match fields.next_entry::<&str, &str>()? {
+            Some(("type", kind)) => payload_of(kind, MapAccessDeserializer::new(fields)),
+            _ => Err(Error::custom("the type is not first")),
+        }
+    }
+}
+
+fn payload_of<'de, D: Deserializer<'de>>(kind: &str, fields: D) -> Result<Request, D::Error> {
+    match kind {
+        "bomb_state" => Deserialize::deserialize(fields).map(Request::BombState),
+        "module_event" => Deserialize::deserialize(fields).map(Request::ModuleEvent),
+        "subscribe" => Deserialize::deserialize(fields).map(Request::Subscribe),
+        "unsubscribe" => Deserialize::deserialize(fields).map(Request::Unsubscribe),
+        "clear" => Deserialize::deserialize(fields).map(Request::Clear),
+        "ping" => Deserialize::deserialize(fields).map(Request::Ping),
+        "duel" => Deserialize::deserialize(fields).map(Request::Duel),
+        "solve" => Deserialize::deserialize(fields).map(Request::Solve),
+        _ => Err(Error::custom("there is no such type")),
+    }
 }
 
 /// The id of a message that is JSON but repeats a field.
@@ -45,17 +79,8 @@ fn request(kind: Option<&str>, fields: Object) -> Result<Request, Failure> {
     let kind = kind.ok_or_else(|| {
         unknown(format!("a message needs a type: {}", words::list(&Request::TYPES, "or")))
     })?;
-    match Request::TYPES.into_iter().find(|name| words::same(kind, name)) {
-        Some("bomb_state") => payload(fields).map(Request::BombState),
-        Some("module_event") => payload(fields).map(Request::ModuleEvent),
-        Some("subscribe") => payload(fields).map(Request::Subscribe),
-        Some("unsubscribe") => payload(fields).map(Request::Unsubscribe),
-        Some("clear") => payload(fields).map(Request::Clear),
-        Some("ping") => payload(fields).map(Request::Ping),
-        Some("duel") => payload(fields).map(Request::Duel),
-        Some("solve") => payload(fields).map(Request::Solve),
-        _ => Err(unknown(words::none_of(kind, &Request::TYPES))),
-    }
+    let known = Request::TYPES.into_iter().find(|name| words::same(kind, name));
+    payload(known.ok_or_else(|| unknown(words::none_of(kind, &Request::TYPES)))?, fields)
 }
 
 /// Reads one whole bomb from a `bomb_state` or `solve` message, whose `type` may be left out.
@@ -76,10 +101,12 @@ pub fn decode_bomb(text: &str) -> Result<Solve, Failure> {
     }
 }
 
-fn payload<T: DeserializeOwned>(fields: Object) -> Result<T, Failure> {
-    serde_path_to_error::deserialize(Value::Object(fields)).map_err(|error| {
-        let path = error.path().to_string();
-        let message = error.inner().to_string();
+fn payload(kind: &str, fields: Object) -> Result<Request, Failure> {
+    let mut track = serde_path_to_error::Track::new();
+    let read =
+        payload_of(kind, serde_path_to_error::Deserializer::new(Value::Object(fields), &mut track));
+    read.map_err(|error| {
+        let (path, message) = (track.path().to_string(), error.to_string());
         if let Some(field) = message.strip_prefix("missing field `") {
             let field = field.trim_end_matches('`');
             return Failure::invalid(field, format!("this message needs the field `{field}`"));

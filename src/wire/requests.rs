@@ -19,9 +19,12 @@ macro_rules! strict_objects {
 }
 
 /// A message from a client to the daemon.
-#[derive(Debug, Deserialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
+#[derive(Debug)]
+#[cfg_attr(
+    test,
+    derive(schemars::JsonSchema, ts_rs::TS),
+    serde(tag = "type", rename_all = "snake_case")
+)]
 pub enum Request {
     BombState(BombState),
     ModuleEvent(ModuleEvent),

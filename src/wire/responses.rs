@@ -32,10 +32,13 @@ pub struct ServerMessage<'a> {
 impl Response {
     pub fn encode(&self, id: Option<&RequestId>) -> String {
         // Room for a schedule, which would otherwise grow its buffer five times.
-        let mut text = Vec::with_capacity(if let Self::Schedule(_) = self { 2048 } else { 256 });
-        serde_json::to_writer(&mut text, &ServerMessage { body: self, id })
-            .expect("messages hold only text keys and integers");
-        String::from_utf8(text).expect("JSON is UTF-8")
+        let capacity = if let Self::Schedule(_) = self { 2304 } else { 256 };
+        let message = ServerMessage { body: self, id };
+        let text = super::encode::to_string(&message, capacity)
+            .expect("messages hold only text and integers");
+        // So every test, and the fuzzer, compares the two.
+        debug_assert_eq!(serde_json::to_string(&message).ok().as_ref(), Some(&text));
+        text
     }
 }
 

@@ -1,7 +1,7 @@
 //! What goes over sockets. Servers take turns, so that noise falls on all of them alike.
 
 use std::process::{Command, Stdio};
-use std::time::UNIX_EPOCH;
+use std::time::{Duration, UNIX_EPOCH};
 
 use serde_json::{Value, json};
 
@@ -98,8 +98,9 @@ pub fn beat_lateness() {
         (server.connect(), server.subscribers(1, r#"{"type":"subscribe"}"#));
     updates.iter().for_each(|it| _ = bridge.ask(it));
     let mut subscribers = server.subscribers(100, r#"{"type":"subscribe","topics":["beat"]}"#);
-    let mut late = Vec::new();
+    let (mut late, mut overslept) = (Vec::new(), Vec::new());
     for module in 0..500 {
+        overslept.push(1e3 * seconds(|| std::thread::sleep(Duration::from_millis(20))) - 20.0);
         bridge.ask(&json!({"type": "bomb_state", "module": module}).to_string());
         let start =
             json!({"type": "module_event", "module": module, "event": "started", "ago_ms": 4490});
@@ -113,8 +114,12 @@ pub fn beat_lateness() {
             &json!({"type": "module_event", "module": module, "event": "stopped"}).to_string(),
         );
     }
-    let [p50, p99] = [50, 99].map(|it| percentile(late.clone(), it));
-    report("beat lateness", format!("p50 {p50:.2} ms, p99 {p99:.2} ms"), "p99 3 ms", p99 < 3.0);
+    let ([p50, p99], floor) =
+        ([50, 99].map(|it| percentile(late.clone(), it)), percentile(overslept, 99));
+    let figure = format!(
+        "p50 {p50:.2} ms, p99 {p99:.2} ms; a plain sleep here is {floor:.2} ms late at p99"
+    );
+    report("beat lateness", figure, "p99 3 ms", p99 < 3.0);
 }
 
 pub fn many_modules() {
