@@ -4,7 +4,9 @@ use crate::session::{TimeKind, map_times};
 
 /// The runtime's timers can be this late on Windows, and 2 ms elsewhere. A thread's sleep is far
 /// more exact on both, so it takes over for the last stretch.
-const TIMER_SLACK: Duration = Duration::from_millis(17);
+const TIMER_SLACK: Duration = Duration::from_millis(18);
+/// Waking takes time too, so we wake this much early and serve others until the moment comes.
+const WAKING: Duration = Duration::from_millis(1);
 
 /// Unix milliseconds at start-up, and monotonic from then on: setting the wall clock moves no beat.
 #[derive(Clone, Copy, Debug)]
@@ -39,20 +41,20 @@ impl Clock {
 
     pub(super) async fn sleep_until(&self, at: u64) {
         let elapsed = Duration::from_millis(at.saturating_sub(self.origin_ms)).div_f64(self.speed);
-        let left = {
-            let origin = self.origin;
-            move || elapsed.saturating_sub(origin.elapsed())
-        };
-        if left() > TIMER_SLACK {
-            tokio::time::sleep(left().saturating_sub(TIMER_SLACK)).await;
+        let origin = self.origin;
+        let left = move |margin| elapsed.saturating_sub(origin.elapsed() + margin);
+        if !left(TIMER_SLACK).is_zero() {
+            tokio::time::sleep(left(TIMER_SLACK)).await;
         }
-        if left().is_zero() {
-            return;
+        if !left(WAKING).is_zero() {
+            tokio::select! {
+                _ = tokio::task::spawn_blocking(move || std::thread::sleep(left(WAKING))) => {}
+                // In case every thread is taken.
+                () = tokio::time::sleep(left(WAKING)) => {}
+            }
         }
-        tokio::select! {
-            _ = tokio::task::spawn_blocking(move || std::thread::sleep(left())) => {}
-            // In case every thread is taken.
-            () = tokio::time::sleep(left()) => {}
+        while !left(Duration::ZERO).is_zero() {
+            tokio::task::yield_now().await;
         }
     }
 

@@ -38,18 +38,25 @@ fn medians<const N: usize>(
     rigs.map(|it| percentile(it.2, 50))
 }
 
-pub fn reply() {
-    // The servers inherit this thread's core.
+/// Servers that `work` starts inherit the core, so no result depends on where the system puts them.
+fn on_one_core<T>(work: impl FnOnce() -> T) -> T {
     let pin = |cores: &str| {
         let mut command = Command::new("taskset");
         command.args(["-pc", cores, &std::process::id().to_string()]).stdout(Stdio::null());
         assert!(command.status().unwrap().success());
     };
-    let (size, status) = (mean_reply_size(), std::fs::read_to_string("/proc/self/status").unwrap());
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
     let cores = status.lines().find_map(|it| it.strip_prefix("Cpus_allowed_list:")).unwrap().trim();
     pin(cores.split([',', '-']).next().unwrap());
-    let [ours, bare] = medians([(Server::ours(&[]), 0), (Server::bare(size), 0)], 100, 500);
+    let result = work();
     pin(cores);
+    result
+}
+
+pub fn reply() {
+    let size = mean_reply_size();
+    let [ours, bare] =
+        on_one_core(|| medians([(Server::ours(&[]), 0), (Server::bare(size), 0)], 100, 500));
     let figure = format!(
         "{:.1} us, bare {:.1} us, {:.2}x, {size} bytes",
         ours * 1e6,
@@ -137,7 +144,8 @@ pub fn many_modules() {
             bridge.ask(SCHEDULES);
         })
     };
-    let (small, large) =
-        (0..15).map(|_| (create_start_and_list(100), create_start_and_list(1000))).unzip();
+    let (small, large) = on_one_core(|| {
+        (0..15).map(|_| (create_start_and_list(100), create_start_and_list(1000))).unzip()
+    });
     report_growth("modules", percentile(small, 50), percentile(large, 50));
 }

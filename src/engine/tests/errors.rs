@@ -171,7 +171,9 @@ fn bombs_and_modules_have_limits_that_clearing_frees() {
     );
     assert_eq!(rig.update(json!({"fps": 60}))["type"], "schedule");
     rig.ask(json!({"type": "clear", "bomb": "7"}));
-    assert_eq!(rig.update(json!({"bomb": "new"}))["type"], "schedule");
+    let again = [0, 1, 2, 3, 4]
+        .map(|module| rig.update(json!({"bomb": "new", "module": module}))["type"].take());
+    assert_eq!(again, ["schedule", "schedule", "schedule", "schedule", "error"]);
 }
 
 #[test]

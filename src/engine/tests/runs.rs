@@ -294,3 +294,14 @@ fn only_a_check_replaces_a_given_frame_rate() {
     rig.event(5000, "paused", json!({}));
     check(&rig.event(5100, "stopped", json!({})), json!({"fps": 144, "fps_measured": false}));
 }
+
+#[test]
+fn a_learned_frame_rate_reaches_the_other_modules_of_the_bomb() {
+    let mut rig = running();
+    rig.update(json!({"module": 2}));
+    rig.wait_until(4719);
+    rig.pushes(OVERLAY);
+    rig.event(4719, "checked", json!({}));
+    let (_, last) = rig.pushes(OVERLAY).pop().unwrap();
+    check(&last, json!({"module": "2", "fps": 30}));
+}
