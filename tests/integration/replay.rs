@@ -35,6 +35,11 @@ fn the_corpus_replays_exactly() {
 }
 
 #[test]
+fn a_recording_of_the_first_release_still_replays() {
+    run(&["replay", text(&root().join("tests/data/format-1.jsonl"))]).says(0, &["1 same"]);
+}
+
+#[test]
 fn the_corpus_passes_the_schemas() {
     let [line_schema, client, server] = ["recording", "client", "server"].map(|name| {
         let schema = fs::read_to_string(root().join(format!("protocol/schema/{name}.json")));
