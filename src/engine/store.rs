@@ -186,12 +186,15 @@ impl Store {
         let Some(module) = self.module_mut(name) else { return Ok(()) };
         let beat = module.progress.apply(event, now, rate, &module.verdict)?;
         module.outcome_is_news = event.ends_run();
-        let learned =
-            module.progress.run().map(|run| run.timeline.rate).filter(|_| event.is_check());
+        let learned = module
+            .progress
+            .run()
+            .and_then(|run| run.timeline.lesson())
+            .filter(|_| event.is_check());
 
         self.news.beats.extend(beat.map(|round| (name.clone(), round)));
         self.touch(name);
-        if let Some(learned @ FrameRate::Measured(_)) = learned {
+        if let Some(learned) = learned {
             self.edit_bomb(&name.bomb, |bomb| {
                 std::mem::replace(&mut bomb.rate, learned) != learned
             });

@@ -4,6 +4,7 @@
 
 mod cues;
 mod drift;
+mod lateness;
 mod model;
 mod timeline;
 

@@ -1,4 +1,6 @@
+use super::drift::BLIND_FPS;
 use super::drift::FrameRate;
+use super::lateness::Lateness;
 use super::{TRAVEL_MS, WAITS_MS, waits_until_check};
 use crate::rules::{Move, ROUNDS};
 
@@ -25,11 +27,13 @@ pub struct Timeline {
     pub rounds: [RoundTimes; ROUNDS],
     pub solve_ms: u32,
     pub rate: FrameRate,
+    lateness: Lateness,
 }
 
 impl Timeline {
     pub fn new(rate: FrameRate) -> Self {
-        let mut timeline = Self { rounds: Default::default(), solve_ms: 0, rate };
+        let mut timeline =
+            Self { rounds: Default::default(), solve_ms: 0, rate, lateness: Lateness::default() };
         timeline.plan(0, 0, 0);
         timeline
     }
@@ -60,7 +64,11 @@ impl Timeline {
     /// rate from it, where it can, and plans the rest of the run from there.
     pub fn anchor(&mut self, round: usize, at_ms: u32, paused_ms: u32) {
         let waits = waits_until_check(round);
-        self.rate = self.rate.revised(&WAITS_MS[..waits], at_ms.saturating_sub(paused_ms));
+        let played_ms = at_ms.saturating_sub(paused_ms);
+        self.lateness.note(round, played_ms);
+        self.rate = self
+            .rate
+            .revised(&WAITS_MS[..waits], played_ms.saturating_sub(self.lateness.stall_ms()));
         self.plan(round, waits, at_ms);
 
         let before =
@@ -71,6 +79,13 @@ impl Timeline {
         for earlier in &mut self.rounds[..round] {
             earlier.times().into_iter().for_each(|time| *time = held_from.min(*time));
         }
+    }
+
+    /// The measured rate, if the next run should be planned for it. One late check may be a stall,
+    /// and planning for a very slow game would lose in a quick one.
+    pub fn lesson(&self) -> Option<FrameRate> {
+        let FrameRate::Measured(fps) = self.rate else { return None };
+        (fps >= BLIND_FPS || self.lateness.checks() > 1).then_some(self.rate)
     }
 
     /// Moves everything after `from_ms` later, as a pause does.
