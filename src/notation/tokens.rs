@@ -65,7 +65,7 @@ fn plain(character: char) -> char {
     match character {
         '\r' | '\n' | '\u{2028}' => '\n',
         '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{34f}' | '\u{e0000}' => ' ',
-        '`' | '\\' | '\'' | '‘' | '’' | '•' | '+' | '&' => ' ',
+        '`' | '\\' | '\'' | '‘' | '’' | '•' | '&' => ' ',
         '“' | '”' | '„' => '"',
         '\u{2010}'..='\u{2015}' | '−' => '-',
         '∗' | '★' => '*',
@@ -95,7 +95,14 @@ pub fn tokenize(text: &str, from: usize) -> Result<Vec<Token>, TextError> {
         let message = format!("typed text has at most {MAX_CHARS} characters");
         return Err(TextError { span: [MAX_CHARS, MAX_CHARS + 1], message });
     }
-    let chars: Vec<char> = raw.iter().copied().map(plain).collect();
+    let mut chars: Vec<char> = raw.iter().copied().map(plain).collect();
+    // Between two things a plus joins them. On one, as in `+FRK`, it means something, so it stays.
+    let is_word = |at: usize| raw.get(at).is_some_and(|it| it.is_alphanumeric());
+    for (at, character) in chars.iter_mut().enumerate() {
+        if *character == '+' && is_word(at.wrapping_sub(1)) == is_word(at + 1) {
+            *character = ' ';
+        }
+    }
     let (mut tokens, mut at) = (Vec::new(), from);
     while let Some(&first) = chars.get(at) {
         let start = at;

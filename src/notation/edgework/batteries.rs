@@ -66,11 +66,13 @@ impl Batteries {
         } else if let Some(said) = cursor.attempt(counted).or_else(|| cursor.attempt(headed)) {
             let holders = cursor.attempt(in_holders).map(|count| (Unit::Holders, count));
             for (unit, count) in [Some(said), holders].into_iter().flatten() {
-                if self.counts[unit as usize].replace(count).is_some_and(|old| old != count) {
-                    return Err(
-                        before[0].error("the batteries were already given, with another count")
-                    );
+                // Sizes add up, as a defuser reads out holder after holder. A total is said once.
+                let earlier = self.counts[unit as usize];
+                if earlier.is_some() && matches!(unit, Unit::Cells | Unit::Holders) {
+                    return Err(before[0]
+                        .error("the batteries were already given; give one total, as in 3B 2H"));
                 }
+                self.counts[unit as usize] = Some(earlier.unwrap_or(0) + count);
             }
         } else {
             // A heading whose counts follow with their own units.
@@ -131,7 +133,11 @@ fn headed(cursor: &mut Cursor<'_>) -> Option<(Unit, usize)> {
     }
     // In `Batteries: 2 AA` the count has a unit of its own; in `batteries: 3 holders: 2` it has not.
     let mut ahead = *cursor;
-    let has_unit = counted(&mut ahead).is_some() && !(has_colon && ahead.mark(Kind::Colon));
+    let unit_follows = counted(&mut ahead).is_some();
+    let is_next_heading = has_colon && ahead.mark(Kind::Colon)
+        || counted(&mut { ahead }).is_none()
+            && ahead.0.first().is_some_and(|it| it.is_digits() && it.text.len() < 3);
+    let has_unit = unit_follows && !is_next_heading;
     Some((unit, cursor.take().filter(|_| !has_unit)?.count()?))
 }
 

@@ -58,9 +58,11 @@ pub fn skip(cursor: &mut Cursor<'_>) -> Took {
     if first.text.starts_with("////") {
         return Err(first.error("another bomb starts here; give one bomb at a time"));
     }
+    let before_colon = cursor.0.get(1).is_some_and(|it| it.kind == Kind::Colon);
     let is_filler = |it: &Token| {
         matches!(it.kind, Kind::Break | Kind::Comma | Kind::Colon)
-            || it.is("edgework and with a an the there is are has ind")
+            || it.is("edgework and with a an the there is are has")
+            || it.is("ind") && before_colon
             || it.kind == Kind::Word && (it.text.starts_with('@') || is_reading(it))
     };
     let bomb_number = |it: &mut Cursor<'_>| {

@@ -12,6 +12,8 @@ pub struct Indicators {
     list: Vec<Indicator>,
     /// Where it was said that there are no unlit ones, and no lit ones.
     none: [Option<Token>; 2],
+    /// An earlier section ended under the word `lit`, which a bare label may be meant to continue.
+    lit_stands: bool,
 }
 
 /// One item of an unbroken run of labels and words such as `lit`.
@@ -32,8 +34,18 @@ impl Indicators {
             }
             return Ok(true);
         }
-        let mut run = Vec::new();
-        while let Some(item) = cursor.attempt(|it| item(it, run.last().copied(), allows_glyphs)) {
+        let (mut run, mut is_list) = (Vec::new(), false);
+        while let Some(item) = cursor.attempt(|it| {
+            // Under a heading such as `Lit:`, labels may have a line each.
+            while is_list
+                && it
+                    .take_if(|it| it.kind == Kind::Colon || ["\n", "/"].contains(&it.text.as_str()))
+                    .is_some()
+            {}
+            item(it, run.last().copied(), allows_glyphs)
+        }) {
+            is_list |= matches!(item, Item::State(_))
+                && cursor.0.first().is_some_and(|it| it.kind == Kind::Colon);
             run.push(item);
         }
         if run.is_empty() {
@@ -47,6 +59,16 @@ impl Indicators {
         }
         let unclear =
             || first.error("it is unclear which are lit; write *FRK for lit and FRK for unlit");
+        match run.iter().rfind(|it| matches!(it, Item::State(_))) {
+            Some(state) => {
+                self.lit_stands =
+                    matches!((state, run.last()), (Item::State(true), Some(Item::Bare(_))))
+            }
+            None if self.lit_stands && run.iter().any(|it| matches!(it, Item::Bare(_))) => {
+                return Err(unclear());
+            }
+            None => {}
+        }
         for (label, lit) in states(&run).ok_or_else(unclear)? {
             add(&mut self.list, 1, Indicator::new(quoted_name(label)?, lit), label)?;
         }
@@ -105,8 +127,16 @@ fn item<'a>(
     });
     let is_starred = star_before.or(star_after).is_some();
     let colors = "red orange yellow green blue purple magenta cyan gray grey white black";
-    let is_colored =
-        cursor.attempt(|it| in_brackets(it, |it| it.word(colors).then_some(()))).is_some();
+    let color = cursor.attempt(|it| {
+        in_brackets(it, |it| it.take_if(|it| it.is(colors)).map(|it| it.is("black")))
+    });
+    // Only a numbered indicator shows a colour while it is unlit.
+    let is_called_lit = is_starred || matches!(previous, Some(Item::State(true)));
+    let (is_colored, color_disagrees) =
+        (color.is_some(), color == Some(is_called_lit) && !label.is_digits());
+    // `IND: lit` is an indicator, but `Ind: FRK` has a heading and `Bob: 3B 2H` a sender.
+    let mut ahead = *cursor;
+    let is_heading = ahead.mark(Kind::Colon) && state(&mut ahead).is_none();
 
     let is_triple =
         |fits: fn(char) -> bool| label.text.chars().count() == 3 && label.text.chars().all(fits);
@@ -115,11 +145,7 @@ fn item<'a>(
     let is_label = match label.kind {
         Kind::Quoted => true,
         Kind::Word => {
-            // `Ind: FRK` is a heading, and `IND: lit` is not.
-            let mut ahead = *cursor;
-            let is_heading =
-                label.is("ind") && ahead.mark(Kind::Colon) && state(&mut ahead).is_none();
-            !is_heading && Indicator::LABELS.iter().any(|it| label.is(it))
+            Indicator::LABELS.iter().any(|it| label.is(it))
                 || is_announced
                     && is_triple(|it| it.is_ascii_alphanumeric())
                     && !means_something_else(label)
@@ -128,7 +154,7 @@ fn item<'a>(
         }
         _ => false,
     };
-    (is_label && !star_is_shared).then_some(if is_starred {
+    (is_label && !star_is_shared && !is_heading && !color_disagrees).then_some(if is_starred {
         Item::Starred(label)
     } else {
         Item::Bare(label)

@@ -39,11 +39,8 @@ struct Parts {
 
 pub fn parse_edgework(text: &str) -> Result<TypedEdgework, TextError> {
     // Before `Edgework:` stands a sender's name as a rule, and that may well be Bob.
-    let is_chat = |lead: &str| {
-        !parse_from(lead, 0).is_ok_and(|it| {
-            EdgeworkUpdate { indicators: None, ..it.update } != EdgeworkUpdate::default()
-        })
-    };
+    let is_chat =
+        |lead: &str| lead.trim().eq_ignore_ascii_case("bob") || parse_from(lead, 0).is_err();
     let heading = extras::heading(text).filter(|heading| is_chat(&text[..heading.start]));
     parse_from(text, heading.map_or(0, |heading| text[..heading.end].chars().count()))
 }
@@ -56,6 +53,7 @@ fn parse_from(text: &str, from: usize) -> Result<TypedEdgework, TextError> {
     };
     let (mut cursor, mut starts_section) = (Cursor(&tokens), true);
     while let Some(token) = cursor.0.first() {
+        serial::refuse_if_also_port(&tokens[..tokens.len() - cursor.0.len()], cursor)?;
         if !(starts_section && extras::date(&mut cursor) || parts.read(&mut cursor)?) {
             return Err(not_understood(token));
         }
@@ -144,7 +142,7 @@ fn not_understood(token: &Token) -> TextError {
     );
     let advice = match token.kind {
         _ if token.kind == Kind::Star || Indicator::LABELS.iter().any(|it| token.is(it)) => {
-            "a star must touch the one label that is lit, as in CAR *FRK".into()
+            "this is unclear. A star must touch each label that is lit, as in CAR *FRK; a sender's name must go".into()
         }
         Kind::Close => "this bracket closes nothing".into(),
         _ if token.count().is_some() => {

@@ -56,7 +56,10 @@ impl Plates {
             (Some(said), _) if has_ports => {
                 Err(said.error("this says no ports, but some are named"))
             }
-            (None, Some((count, said))) if *count != self.list.len() => {
+            (Some(_), Some((count, said))) if *count >= self.list.len() => {
+                within_limit(*count, said).map(|()| Some(vec![Plate::default(); *count]))
+            }
+            (_, Some((count, said))) if *count != self.list.len() => {
                 let described = self.list.len();
                 Err(said.error(format!(
                     "this says {count}, but the text describes {described}, as in [DVI] [Empty]"

@@ -1,7 +1,7 @@
 //! `AB1CD2`, `S#: AB1CD2`, `Serial number: alpha bravo one charlie delta two`.
 
 use super::Took;
-use crate::notation::tokens::{Cursor, Kind, Token};
+use crate::notation::tokens::{Cursor, Kind, TextError, Token};
 use crate::notation::words;
 use crate::rules::{SPELLINGS, Serial};
 
@@ -13,7 +13,7 @@ pub fn usual(token: &Token) -> Option<Serial> {
 pub fn read(cursor: &mut Cursor<'_>, serial: &mut Option<Serial>) -> Took {
     let mut ahead = *cursor;
     let may_be_port = ahead.word("serial");
-    let is_labelled = ahead.word(if may_be_port { "number # nr" } else { "sn s# s/n serial#" });
+    let is_labelled = ahead.word(if may_be_port { "number # nr" } else { "sn sn# s# s/n serial#" });
     let is_announced = is_labelled || may_be_port;
     let has_colon = is_announced && ahead.mark(Kind::Colon);
     let is_labelled = is_labelled || has_colon;
@@ -30,7 +30,7 @@ pub fn read(cursor: &mut Cursor<'_>, serial: &mut Option<Serial>) -> Took {
     let whole = if is_labelled { first.text.parse().ok() } else { usual(first) };
     let found = whole.inspect(|_| _ = ahead.take()).or_else(|| spelled(&mut ahead, is_announced));
     match (found, *serial) {
-        (Some(new), Some(old)) if new != old => {
+        (Some(_), Some(old)) => {
             Err(first
                 .error(format!("this is a second serial after {old}; give one bomb at a time")))
         }
@@ -45,6 +45,19 @@ pub fn read(cursor: &mut Cursor<'_>, serial: &mut Option<Serial>) -> Took {
             Err(first.error(why.map_or(spelt_out.into(), |it| it.to_string())))
         }
         (None, _) => Ok(false),
+    }
+}
+
+/// In `plate parallel serial AB1CD2`, the word could end the plate or begin the serial.
+pub fn refuse_if_also_port(read: &[Token], cursor: Cursor<'_>) -> Result<(), TextError> {
+    let before = read.iter().rfind(|it| it.kind != Kind::Colon && !it.is("and with"));
+    let is_among_ports =
+        before.is_some_and(|it| it.is("plate port ports") || words::port(&it.text).is_some());
+    match cursor.0 {
+        [word, number, ..] if is_among_ports && word.is("serial") && usual(number).is_some() => {
+            Err(word.error("this could be a port or the serial's label; put ports in brackets, as in [Parallel, Serial]"))
+        }
+        _ => Ok(()),
     }
 }
 

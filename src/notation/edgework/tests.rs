@@ -27,6 +27,8 @@ fn whole_lines() {
         "3B 2H // CAR *FRK // [DVI, RJ45] [Empty] // AB1CD2",
         &[
             "3B 2H // CAR *FRK // [DVI, RJ] [Empty] // AB1CD2",
+            "unlit CAR lit FRK\nEdgework: 3B 2H // [DVI, RJ] [Empty] // AB1CD2",
+            "Bob\nEdgework: 3B 2H // CAR *FRK // [DVI, RJ] [Empty] // AB1CD2",
             "Bob: Edgework: 3B 2H // CAR *FRK // [DVI, RJ] [Empty] // AB1CD2",
             "Serial: AB1CD2\nEdgework: 3B 2H // CAR *FRK // [DVI, RJ] [Empty]",
             "[12:34] Some_Bot: Edgework: 3B 2H // CAR *FRK // [DVI, RJ] [Empty] // AB1CD2 \u{e0000}",
@@ -83,11 +85,15 @@ fn batteries() {
             "Batteries: 2 AA, 1 D",
             "1 AA holder and 1 D holder",
             "3B 1D",
+            "Batteries 3 Holders 2",
+            "2AA+1D",
             "1x[1] 1x[2]",
         ],
     );
     check("0B 0H", &["no batteries", "0B 0H", "0 in 0", "Batteries: none"]);
     check("4B 2H", &["4 AA", "4 AA batteries in 2 holders"]);
+    check("5B 3H", &["2 AA, 2 AA, 1 D"]);
+    check("2B 2H", &["a D battery and a D battery"]);
     check("1B 1H", &["1 battery", "a D battery"]);
     check("1x[Empty] 2x[2] 1x[4]", &["1x[Empty] 2x[2] 1x[4]", "1×[4] 2 x [2] 1x[0]"]);
 }
@@ -108,6 +114,15 @@ fn indicators() {
             "Ind: *FRK CAR IND",
         ],
     );
+    check(
+        "*FRK *BOB CAR",
+        &[
+            "Lit: FRK\nBOB\nUnlit: CAR",
+            "Lit:\r\nFRK\r\nBOB\r\nUnlit:\r\nCAR",
+            "lit indicators: FRK / BOB; off CAR",
+            "*FRK(red) *BOB CAR(black)",
+        ],
+    );
     check("CAR", &["lit: none, unlit: CAR", "unlit CAR, no lit indicators"]);
     check("no indicators", &["no indicators", "Indicators: none", "no lit, no unlit"]);
     check(r#"*"123" "456" *"ULC" "ɮʖÞ" "A B""#, &["*123(red) 456(blue) *ulc // ɮʖÞ “a b”"]);
@@ -124,7 +139,15 @@ fn plates() {
             "Plate 1: serial port, parallel port\nPlate 2: DVI, PS2, RJ, RCA",
         ],
     );
-    check("[Empty] [Empty]", &["2 empty port plates", "[] [Empty]", "no ports, two empty plates"]);
+    check(
+        "[Empty] [Empty]",
+        &[
+            "2 empty port plates",
+            "[] [Empty]",
+            "no ports, two empty plates",
+            "2 port plates, no ports",
+        ],
+    );
     check("no ports", &["no ports", "Ports: none", "no port plates", "0 plates"]);
     check("[Serial]", &["serial", "Ports: Serial"]);
     check("[DVI] [DVI]", &["2x[DVI]"]);
@@ -162,6 +185,15 @@ fn errors_point_at_the_word() {
         ("3B 2H 4B", "4", "already given"),
         ("3B 2H // 2x[Empty]", "3B 2H // 2x[Empty]", "given twice"),
         ("900B 900H", "900B 900H", "at most 100"),
+        ("2 in 1, 2 in 1", "2", "already given"),
+        ("lit FRK\nBOB", "BOB", "unclear"),
+        ("Bob: 3B 2H // *FRK // AB1CD2", "Bob", "sender"),
+        ("+FRK", "+FRK", "Did you mean"),
+        ("FRK+, CAR", "FRK+", "Did you mean"),
+        ("FRK(red)", "FRK", "unclear"),
+        ("lit FRK(black)", "FRK", "unclear"),
+        ("AB1CD2 *FRK\nAB1CD2 *FRK", "AB1CD2", "second serial"),
+        ("plate parallel serial AB1CD2", "serial", "could be a port"),
         ("3 2", "3", "say what this counts"),
         ("baterries: 3", "baterries", "Did you mean \"batteries\"?"),
         ("é 2B 1H", "é", "is no battery count"),
