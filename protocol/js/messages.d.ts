@@ -490,7 +490,7 @@ export type Unsubscribe = { id?: RequestId | null, };
 
 export type Warning = { code: WarningCode, message: string, };
 
-export type WarningCode = "manual_differs" | "log_mismatch" | "log_only" | "odd_serial" | "unknown_port" | "low_frame_rate" | "changed_mid_run" | "event_ignored" | "edgework_kept" | "edgework_incomplete";
+export type WarningCode = "manual_differs" | "log_mismatch" | "log_only" | "round_over" | "odd_serial" | "unknown_port" | "low_frame_rate" | "changed_mid_run" | "event_ignored" | "edgework_kept" | "edgework_incomplete";
 
 export type Winner = "first" | "second" | "tie";
 

@@ -19,6 +19,7 @@ pub struct Verdict {
     pub source: Source,
     /// How the logged answer differs from ours.
     pub mismatch: Option<String>,
+    pub is_over: bool,
 }
 
 impl Default for Verdict {
@@ -41,6 +42,7 @@ impl Verdict {
             rival,
             source: Source::Computed,
             mismatch: None,
+            is_over: false,
         }
     }
 

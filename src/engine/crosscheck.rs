@@ -12,10 +12,13 @@ use crate::wire::{Basis, Rules, Source};
 pub struct Logged {
     pub steps: BTreeMap<Step, String>,
     pub answer: Option<[Move; ROUNDS]>,
+    /// Its bomb exploded, or its round ended, with the module unsolved.
+    pub is_over: bool,
 }
 
 impl Verdict {
     pub fn checked_against(mut self, logged: &Logged) -> Self {
+        self.is_over = logged.is_over;
         let Some(answer) = logged.answer else { return self };
         let ours = std::mem::replace(&mut self.moves, answer.map(Some));
         self.source = if ours == self.moves { Source::Confirmed } else { Source::Log };

@@ -1,6 +1,7 @@
 //! Applies lines of the game's log to the store.
 
 use super::Engine;
+use super::crosscheck::Logged;
 use super::round::{LoggedModule, Round};
 use super::run::Event;
 use crate::fanfare::FrameRate;
@@ -73,6 +74,11 @@ impl Engine {
             if matches!(self.status(&name), Some(Status::Running | Status::Paused)) {
                 self.report_logged(&name, EventKind::Stopped, None, None);
             }
+            if self.status(&name) != Some(Status::Solved) {
+                self.store.edit_module(&name, |module| {
+                    !std::mem::replace(&mut module.logged.is_over, true)
+                });
+            }
         }
     }
 
@@ -83,8 +89,9 @@ impl Engine {
                 self.store.remove(&name);
             }
             // An old answer must not overrule whatever the client enters here next.
-            self.store
-                .edit_module(&name, |module| std::mem::take(&mut module.logged).answer.is_some());
+            self.store.edit_module(&name, |module| {
+                std::mem::take(&mut module.logged) != Logged::default()
+            });
         }
         self.round = Round::default();
     }
@@ -179,6 +186,10 @@ impl Engine {
                 .announcements
                 .push(format!("module {number} of the log is left out: {}", full.message));
             return None;
+        }
+        // After a restart of the game, the same seed gives the same ids again.
+        if self.status(&name) == Some(Status::Solved) {
+            self.report_logged(&name, EventKind::Stopped, None, None);
         }
         self.store.edit_bomb(&name.bomb, |bomb| {
             // The computer is the same from one bomb to the next.

@@ -16,7 +16,8 @@ pub fn standing(situation: &Situation<'_>, rate: FrameRate) -> Vec<Warning> {
     let changed = situation.run.is_some_and(|run| run.moves_changed);
     [
         (WarningCode::ChangedMidRun, changed.then(|| "A move changed during this run.".into())),
-        (WarningCode::LogMismatch, verdict.mismatch.clone()),
+        (WarningCode::RoundOver, verdict.is_over.then(|| "This bomb exploded, or its round ended.".into())),
+(WarningCode::LogMismatch, verdict.mismatch.clone()),
 (WarningCode::LogOnly, is_log_only.then(|| "Too little is known of this bomb to work these moves out. They are the ones that the module logged.".into())),
 (WarningCode::ManualDiffers, manual_differs(verdict)),
         (WarningCode::OddSerial, situation.edgework.serial.and_then(odd_serial)),

@@ -8,6 +8,8 @@ const MAX_LINE_BYTES: usize = 512;
 /// One mod prints a fake bomb between these.
 const FORGERY_BEGINS: &[u8] = b"BEGIN LFA CODE INJECTION";
 const FORGERY_ENDS: &[u8] = b"END LFA CODE INJECTION";
+/// A forgery that is never closed must not blind us for good.
+const MAX_FORGED_LINES: u32 = 1000;
 
 #[derive(Default)]
 pub struct Scanner {
@@ -19,7 +21,8 @@ pub struct Scanner {
 
 #[derive(Default)]
 struct Filter {
-    in_forgery: bool,
+    /// How many more lines may be a forgery whose end has not come.
+    forged_lines_left: u32,
     saw_ktane_log_line: bool,
 }
 
@@ -63,11 +66,15 @@ impl Filter {
         if line.is_empty() || line.len() > MAX_LINE_BYTES {
             return;
         }
+        self.forged_lines_left = self.forged_lines_left.saturating_sub(1);
         if line[0] != b'[' {
-            self.in_forgery = line.starts_with(FORGERY_BEGINS)
-                || self.in_forgery && !line.starts_with(FORGERY_ENDS);
+            if line.starts_with(FORGERY_BEGINS) {
+                self.forged_lines_left = MAX_FORGED_LINES;
+            } else if line.starts_with(FORGERY_ENDS) {
+                self.forged_lines_left = 0;
+            }
             self.saw_ktane_log_line |= is_from_ktane_log(line);
-        } else if !self.in_forgery
+        } else if self.forged_lines_left == 0
             && let Some((line, text)) = parse(&String::from_utf8_lossy(line))
         {
             found(line, text);

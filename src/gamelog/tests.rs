@@ -125,3 +125,9 @@ fn only_whole_true_lines_come_out_however_the_file_is_written() {
         }
     }
 }
+
+#[test]
+fn a_forgery_that_is_never_closed_wears_off() {
+    let text = "BEGIN LFA CODE INJECTION: x\n".to_owned() + &"[Bomb] Boom\n".repeat(1000);
+    assert_eq!(scan(text.as_bytes(), 4096).len(), 1);
+}

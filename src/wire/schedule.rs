@@ -134,6 +134,7 @@ outgoing! {
         ManualDiffers,
         LogMismatch,
         LogOnly,
+ RoundOver,
         OddSerial,
         UnknownPort,
         LowFrameRate,

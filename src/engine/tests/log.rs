@@ -241,6 +241,7 @@ fn the_end_of_a_round_stops_the_beats_and_the_strike_may_follow() {
     rig.module_says(0, "Entering the tournament");
     rig.module_says(4600, "Played: Paper");
     check(&rig.log(&["[Bomb] Boom"])[0]["outcome"], json!({"result": "stopped"}));
+    assert_eq!(codes(&rig.schedules()[0]), json!(["round_over", "manual_differs"]));
     assert!(rig.deadline.is_none() && !rig.engine.is_armed());
     check(
         &rig.module_says(5000, "The Rock Paper Wizard wins again!")["outcome"],
@@ -318,4 +319,27 @@ fn our_own_answer_is_kept_for_comparison() {
     rig.log(&without(round_of(&first()), "Battery Widget: 2"));
     let [only] = &rig.engine.comparisons()[..] else { panic!("one module was logged") };
     assert!(only.number == 7 && only.disagrees && only.ours[4] != only.logged.map(|it| it[4]));
+}
+
+#[test]
+fn a_module_that_the_log_announces_anew_is_unsolved() {
+    let mut rig = Rig::new();
+    rig.log(&round_of(&first()));
+    rig.update(json!({"bomb": "2V5BQ9", "module": 7}));
+    rig.module_says(0, "The Rock Paper Wizard has been dethroned!");
+    let again = &rig.log(&round_of(&first()))[0];
+    assert_eq!((&again["status"], codes(again)), (&json!("ready"), json!(["manual_differs"])));
+}
+
+#[test]
+fn a_pause_that_the_log_does_not_show_is_not_taken_for_a_slow_game() {
+    for (checks, fps) in
+        [(&[5533][..], json!(null)), (&[5033, 6617], json!(76)), (&[4633, 7117, 8550], json!(60))]
+    {
+        let mut rig = Rig::new();
+        rig.log(&round_of(&first()));
+        rig.module_says(0, "Entering the tournament");
+        checks.iter().for_each(|&at| _ = rig.module_says(at, "Played: Rock"));
+        check(&rig.module_says(9000, "The Rock Paper Wizard wins again!"), json!({"fps": fps}));
+    }
 }

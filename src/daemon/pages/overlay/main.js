@@ -34,7 +34,9 @@ function complain(error) {
  * @param {boolean} tellsAll
  * @returns {[string, string] | undefined} A headline and a remark, in place of the lane.
  */
-function banner({ status, missing, outcome }, tellsAll) {
+function banner({ status, missing, outcome, warnings }, tellsAll) {
+  if (status !== "struck" && warnings.some((it) => it.code === "round_over"))
+    return ["Round over", "The Wizard keeps the title"];
   if (status === "incomplete") return ["Reading the bomb", needed(missing)];
   if (status === "solved") return ["Champion!", "The Wizard is beaten"];
   if (status === "paused") return ["Paused", "The fanfare waits"];
@@ -62,6 +64,7 @@ function draw(schedule, checked, spoilers) {
   );
   const [headline, remark] = banner(schedule, spoilers === "show") ?? [];
   byId("banner").hidden = !headline;
+  byId("lane").style.visibility = headline ? "hidden" : "";
   setChildren(byId("banner"), html("b", {}, headline), html("span", {}, remark));
   const rounds = marksOf(schedule, checked).includes("lost") ? checked - 1 : status === "ready" ? 0 : checked;
   setChildren(byId("bracket"), working?.key && bracket(working, { rounds }));
