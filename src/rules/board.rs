@@ -42,9 +42,7 @@ impl Pick {
             };
         }
         // The odd one out if two are equal, else the greatest.
-        let has_pair = (red == yellow) | (red == blue) | (yellow == blue);
-        let is_picked =
-            |own: i32, one: i32, other: i32| (one == other) | !has_pair & (own > one.max(other));
+        let is_picked = |own: i32, one: i32, other: i32| (one == other) | (own > one.max(other));
         Color::ALL[usize::from(is_picked(yellow, red, blue))
             + 2 * usize::from(is_picked(blue, red, yellow))]
     }
