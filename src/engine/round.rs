@@ -74,7 +74,8 @@ impl Round {
     }
 
     pub fn module(&mut self, number: u32) -> Option<&mut LoggedModule> {
-        let has_room = self.modules.len() < MAX_MODULES || self.modules.contains_key(&number);
+        // One more than the store holds, so that its refusal is announced.
+        let has_room = self.modules.len() <= MAX_MODULES || self.modules.contains_key(&number);
         has_room.then(|| self.modules.entry(number).or_default())
     }
 

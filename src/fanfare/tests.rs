@@ -194,3 +194,26 @@ fn a_pause_delays_only_what_is_to_come() {
     assert_eq!(checks(&timeline), [4513, 6070, 8485, 9788, 11138]);
     assert_eq!((timeline.solve_ms, timeline.end_ms()), (11797, 12823));
 }
+
+#[test]
+fn a_stall_is_one_stretch_far_later_than_the_rest() {
+    // The second stretch is 40 ms late, which makes 120 ms usual for the first, and 400 ms the most.
+    for (first_late, stall) in [(120, 0), (400, 0), (401, 281), (1000, 880)] {
+        let mut lateness = super::lateness::Lateness::default();
+        lateness.note(0, 4513 + first_late);
+        assert_eq!(lateness.stall_ms(), 0);
+        lateness.note(1, 6070 + first_late + 40);
+        assert_eq!(lateness.stall_ms(), stall, "{first_late}");
+    }
+}
+
+#[test]
+fn a_very_slow_rate_is_only_kept_once_a_second_check_agrees() {
+    let mut timeline = Timeline::new(FrameRate::Unknown);
+    timeline.anchor(0, 4513 + 309, 0);
+    assert_eq!(timeline.lesson(), Some(FrameRate::Measured(fps(20))));
+    timeline.anchor(0, 4513 + 515, 0);
+    assert_eq!(timeline.lesson(), None);
+    timeline.anchor(1, 6070 + 687, 0);
+    assert_eq!(timeline.lesson(), Some(FrameRate::Measured(fps(12))));
+}

@@ -299,6 +299,13 @@ fn an_endless_round_is_bounded_and_guesses_nothing() {
     assert_eq!(codes(schedule), json!(["log_only"]));
     let lines: Vec<_> = (1..1100).flat_map(|number| module_lines(&bomb, number)).collect();
     assert_eq!(rig.log(&lines).as_array().unwrap().len(), 1024);
+    assert!(
+        rig.announced
+            .iter()
+            .rfind(|it| it.contains("left out"))
+            .unwrap()
+            .starts_with("module 1024 ")
+    );
 }
 
 #[test]
