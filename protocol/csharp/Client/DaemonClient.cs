@@ -1,4 +1,5 @@
 using System;
+using System.Net.Sockets;
 using System.Threading;
 
 namespace RoshamboCompanion
@@ -34,6 +35,8 @@ namespace RoshamboCompanion
         {
             _url = new Uri(url.Trim());
             if (_url.Scheme != "ws") throw new ArgumentException("expected an address such as " + DefaultUrl, "url");
+            // The first socket sets up shared parts of Mono. Done on our thread, that can deadlock the caller's.
+            Guarded(() => new TcpClient().Close());
             Start(KeepConnected);
         }
 

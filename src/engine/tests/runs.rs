@@ -305,3 +305,12 @@ fn a_learned_frame_rate_reaches_the_other_modules_of_the_bomb() {
     let (_, last) = rig.pushes(OVERLAY).pop().unwrap();
     check(&last, json!({"module": "2", "fps": 30}));
 }
+
+#[test]
+fn a_beat_that_is_due_as_its_start_is_reported_is_still_sent() {
+    let mut rig = Rig::new();
+    rig.ask(example());
+    rig.story();
+    rig.event(4513, "started", json!({"ago_ms": 4513}));
+    assert!(rig.story().contains(&"4513 beat 1".to_owned()));
+}
