@@ -312,3 +312,10 @@ fn any_mix_of_changed_parts_is_news() {
         assert_eq!(reply["revision"], if mix == 0 { 1 } else { 2 }, "{mix}");
     }
 }
+
+#[test]
+fn a_solve_request_plans_for_its_own_frame_rate() {
+    let solution = Rig::new().ask(with(example(), json!({"type": "solve", "fps": 60})));
+    check(&solution["beats"][0], json!({"check_ms": 4633}));
+    assert_eq!(solution["fanfare"]["notes_ms"][11], 4633);
+}
