@@ -1,6 +1,6 @@
 // The moves, what to say, and the working.
 
-import { bracket } from "../shared/bracket.js";
+import { scrollingBracket } from "../shared/bracket.js";
 import { byId, html, setChildren, setText } from "../shared/dom.js";
 import { Lane } from "../shared/lane.js";
 import { marksOf, moveCards } from "../shared/moves.js";
@@ -79,7 +79,6 @@ function drawWorking(schedule) {
   const working = schedule?.working;
   byId("working").hidden = !working;
   if (!working) return;
-  const scrolls = { class: "scroll", tabindex: 0, role: "group", "aria-label": "The bracket" };
   setChildren(
     byId("working"),
     html(
@@ -88,7 +87,7 @@ function drawWorking(schedule) {
       html("h2", {}, "Working"),
       working.key && html("p", {}, "Key ", html("code", {}, working.key)),
     ),
-    working.key && html("div", scrolls, bracket(working, { moves: true })),
+    working.key && scrollingBracket(working, { moves: true }),
     working.key &&
       html("p", { class: "quiet" }, "Neighbours play each other. * is you, ! is the Wizard, and - is a guest."),
     html("div", { id: "tables" }, opponentsTable(schedule, working), wizardTable(working)),

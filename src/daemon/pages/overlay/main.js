@@ -54,10 +54,11 @@ function draw(schedule, checked, spoilers) {
   const { status, working, serial, bomb, module } = schedule;
   const shown = { show: Infinity, reveal: checked }[spoilers] ?? 0;
   const beats = schedule.beats.map((it) => (it.round <= shown ? it : { ...it, move: null, position: null }));
+  const marks = marksOf(schedule, checked);
   panel.dataset.status = status;
   setText(byId("name"), `${serial ?? `Bomb ${bomb}`} · module ${module}`);
   setText(byId("status"), STATUSES[status] ?? status);
-  setChildren(byId("moves"), moveCards(beats, marksOf(schedule, checked)));
+  setChildren(byId("moves"), moveCards(beats, marks));
   // A hold's length would tell whether the next move is the same.
   lane.show(
     spoilers === "show" ? beats : beats.map((it) => ({ ...it, press_ms: it.white_ms, release_ms: it.check_ms + 150 })),
@@ -66,7 +67,7 @@ function draw(schedule, checked, spoilers) {
   byId("banner").hidden = !headline;
   byId("lane").style.visibility = headline ? "hidden" : "";
   setChildren(byId("banner"), html("b", {}, headline), html("span", {}, remark));
-  const rounds = marksOf(schedule, checked).includes("lost") ? checked - 1 : status === "ready" ? 0 : checked;
+  const rounds = marks.includes("lost") ? checked - 1 : status === "ready" ? 0 : checked;
   setChildren(byId("bracket"), working?.key && bracket(working, { rounds }));
 }
 

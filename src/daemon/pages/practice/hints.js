@@ -1,6 +1,6 @@
 // Working out the answer: a guess to check, and the working one step at a time.
 
-import { bracket } from "../shared/bracket.js";
+import { scrollingBracket } from "../shared/bracket.js";
 import { byId, html, setChildren } from "../shared/dom.js";
 import { capital, contestant, list, MOVES } from "../shared/words.js";
 import { wizardTable } from "../shared/working.js";
@@ -17,11 +17,10 @@ function hintsFor({ beats, warnings }, working) {
   const matches = beats.map(({ round, opponent, opponent_move }) =>
     say(`In round ${round} you meet ${contestant(opponent?.symbol ?? "?")}, who plays ${opponent_move}.`),
   );
-  const scrolls = { class: "scroll", tabindex: 0, role: "group", "aria-label": "The bracket" };
   return [
     html("p", { class: "notice" }, "The key is ", html("code", {}, working.key)),
     ...matches.slice(0, 3),
-    html("div", scrolls, bracket(working)),
+    scrollingBracket(working),
     ...matches.slice(3, 4),
     say(`In rounds 1 to 4 the Wizard plays ${list(working.wizard_moves.slice(0, 4).map(String))}.`),
     wizardTable(working),

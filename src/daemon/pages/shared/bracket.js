@@ -37,3 +37,12 @@ export function bracket({ key, bracket: rounds }, { rounds: decided = 5, moves =
   });
   return html("div", { class: "bracket" }, ...rows);
 }
+
+/**
+ * For pages that may be narrower than 32 seats. The keyboard can scroll it too.
+ * @type {typeof bracket}
+ */
+export function scrollingBracket(working, show) {
+  const scrolls = { class: "scroll", tabindex: 0, role: "group", "aria-label": "The bracket" };
+  return html("div", scrolls, bracket(working, show));
+}
