@@ -102,7 +102,7 @@ impl Situation<'_> {
                 position: button.as_ref().and_then(|it| it.position),
                 color: button.and_then(|it| it.color),
                 opponent: self.verdict.solution.bracket.as_ref().map(|bracket| {
-                    let seed = bracket.seeds(round)[1];
+                    let seed = bracket.opponents[round];
                     Contestant { seed, symbol: bracket.key.symbol(seed).into() }
                 }),
                 opponent_move: gesture.map(|gesture| gesture.prey().into()),

@@ -1,9 +1,7 @@
 //! Checks what a request says of a bomb, before anything is changed.
 
 use crate::notation::{TextError, parse_buttons, parse_edgework, words};
-use crate::rules::{
-    Board, BoardError, Button, ByMove, Edgework, EdgeworkUpdate, Indicator, Move, Plate,
-};
+use crate::rules::{Board, BoardError, Button, ByMove, Edgework, EdgeworkUpdate, Indicator, Move};
 use crate::wire::{
     ButtonPatch, ButtonsPatch, EdgeworkPatch, ErrorCode, Failure, Patch, TextOr, Warning,
     WarningCode,
@@ -59,7 +57,7 @@ fn edgework_parts(
         battery_holders: widgets("battery_holders", parts.battery_holders, |cells| cells.0)?,
         indicators,
         port_plates: widgets("port_plates", parts.port_plates, |names| {
-            Plate::new(names.iter().map(|name| words::any_port(&name.0)).collect())
+            names.iter().map(|name| words::any_port(&name.0)).collect()
         })?,
     })
 }

@@ -3,7 +3,7 @@
 use super::answer::{Situation, Verdict};
 use crate::fanfare::{Fps, FrameRate};
 use crate::notation::words;
-use crate::rules::{Edgework, Port, Serial};
+use crate::rules::{Edgework, Plate, Serial};
 use crate::wire::{Rules, Source, Warning, WarningCode};
 
 /// More would bury the others, and swell every push.
@@ -67,15 +67,13 @@ fn odd_serial(serial: Serial) -> Option<String> {
 }
 
 fn unknown_ports(edgework: &Edgework) -> Option<String> {
-    let ports = edgework.port_plates.iter().flatten().flat_map(|plate| plate.ports());
-    let sentences: Vec<_> = ports
-        .filter(|port| matches!(port, Port::Unknown(_)))
+    let names = edgework.port_plates.iter().flatten().flat_map(Plate::unknown);
+    let sentences: Vec<_> = names
         .take(MAX_PORTS_NAMED)
-        .map(|port| {
-            let hint = words::suggestion(port.name(), words::PORT_NAMES);
+        .map(|name| {
+            let hint = words::suggestion(name, words::PORT_NAMES);
             format!(
-                "{:?} is no port that we know, so it counts as none of the game's six.{hint}",
-                port.name()
+                "{name:?} is no port that we know, so it counts as none of the game's six.{hint}"
             )
         })
         .collect();

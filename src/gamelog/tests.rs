@@ -1,6 +1,6 @@
 use super::*;
 use crate::notation::words::any_port;
-use crate::rules::{Indicator, Move, Plate};
+use crate::rules::{Indicator, Move};
 
 fn scan(bytes: &[u8], piece_size: usize) -> Vec<String> {
     let (mut scanner, mut lines) = (Scanner::default(), Vec::new());
@@ -16,8 +16,7 @@ fn scan(bytes: &[u8], piece_size: usize) -> Vec<String> {
 #[test]
 fn every_widget_is_read() {
     let lit = |label, lit| Widget::Indicator(Indicator::new(label, lit));
-    let plate =
-        |ports: &[&str]| Widget::Plate(Plate::new(ports.iter().map(|it| any_port(it)).collect()));
+    let plate = |ports: &[&str]| Widget::Plate(ports.iter().map(|it| any_port(it)).collect());
     for (text, widget) in [
         ("[BatteryWidget] Randomizing Battery Widget: 2", Widget::Holder(2)),
         (

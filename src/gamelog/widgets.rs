@@ -66,8 +66,7 @@ fn acting_as(text: &str) -> &str {
 
 fn plate(text: &str, between: &str) -> Option<Widget> {
     let names = text.split(between).filter(|it| !["0", "None"].contains(it));
-    let ports = names.map(|it| name(it).map(words::any_port)).collect::<Option<_>>()?;
-    Some(Widget::Plate(Plate::new(ports)))
+    names.map(|it| name(it).map(words::any_port)).collect::<Option<_>>().map(Widget::Plate)
 }
 
 fn multiple(text: &str) -> Option<Widget> {

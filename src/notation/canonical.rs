@@ -3,7 +3,7 @@
 
 use std::fmt::Write;
 
-use crate::rules::{Edgework, Indicator, Move, Plate, Port};
+use crate::rules::{Edgework, Indicator, Move, Plate};
 
 pub fn edgework_text(edgework: &Edgework) -> String {
     let mut text = String::with_capacity(96);
@@ -64,15 +64,14 @@ fn indicator(text: &mut String, indicator: &Indicator) {
 }
 
 fn plate(text: &mut String, plate: &Plate) {
-    text.push_str(if plate.ports().is_empty() { "[Empty" } else { "[" });
-    for (index, port) in plate.ports().iter().enumerate() {
-        if index > 0 {
-            text.push_str(", ");
-        }
-        match port {
-            Port::Unknown(name) => quote(text, name),
-            known => text.push_str(known.name()),
-        }
+    text.push_str(if plate.is_empty() { "[Empty" } else { "[" });
+    let mut comma = "";
+    for port in plate.known() {
+        text.extend([std::mem::replace(&mut comma, ", "), port.name()]);
+    }
+    for name in plate.unknown() {
+        text.push_str(std::mem::replace(&mut comma, ", "));
+        quote(text, name);
     }
     text.push(']');
 }

@@ -1,6 +1,6 @@
 //! Single names, in any letter case and common spelling.
 
-use crate::rules::{Color, Move, Port, Position};
+use crate::rules::{Color, KnownPort, Move, Port, Position};
 
 /// Whether `text` is `name`, apart from letter case, spaces and `-`, `_` or `/`.
 pub fn same(text: &str, name: &str) -> bool {
@@ -54,29 +54,25 @@ pub fn position(text: &str) -> Option<Position> {
     })
 }
 
-pub fn port(text: &str) -> Option<Port> {
-    if let Some(port) = Port::UNMODDED.into_iter().find(|it| it.name() == text) {
-        return Some(port);
-    }
-    let spelled = look_up(
-        text,
-        &[
-            (&["parallel", "par"], Port::Parallel),
-            (&["serial", "ser"], Port::Serial),
-            (&["dvi", "dvid"], Port::Dvi),
-            (&["ps2"], Port::Ps2),
-            (&["rj45", "rj"], Port::Rj45),
-            (&["stereorca", "rca"], Port::Rca),
-            (&["component"], Port::Modded("ComponentVideo")),
-            (&["composite"], Port::Modded("CompositeVideo")),
-        ],
-    );
-    spelled.or_else(|| Port::MODDED.into_iter().find(|name| same(text, name)).map(Port::Modded))
+pub fn port(text: &str) -> Option<KnownPort> {
+    const SHORT: &[(&[&str], KnownPort)] = &[
+        (&["par"], KnownPort::Parallel),
+        (&["ser"], KnownPort::Serial),
+        (&["dvid"], KnownPort::Dvi),
+        (&["rj"], KnownPort::Rj45),
+        (&["rca"], KnownPort::Rca),
+        (&["component"], KnownPort::Component),
+        (&["composite"], KnownPort::Composite),
+    ];
+    let exact = KnownPort::ALL.into_iter().find(|it| it.name() == text);
+    exact
+        .or_else(|| KnownPort::ALL.into_iter().find(|it| same(text, it.name())))
+        .or_else(|| look_up(text, SHORT))
 }
 
 /// A port by any name, known or not.
 pub fn any_port(text: &str) -> Port {
-    port(text).unwrap_or_else(|| Port::Unknown(text.trim().to_owned()))
+    port(text).map_or_else(|| Port::Unknown(text.trim().to_owned()), Port::Known)
 }
 
 pub const PORT_NAMES: [&str; 15] = [
@@ -158,7 +154,7 @@ mod tests {
             ("ComponentVideo", &["Component", "component video"]),
         ] {
             for spelling in spellings {
-                assert_eq!(port(spelling).as_ref().map(Port::name), Some(name), "{spelling}");
+                assert_eq!(port(spelling).map(KnownPort::name), Some(name), "{spelling}");
             }
         }
         assert!(PORT_NAMES.iter().all(|name| port(name).is_some()));

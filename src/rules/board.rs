@@ -1,6 +1,5 @@
-//! The three buttons on the 3×3 grid, and the picks that are made from them.
+//! The three buttons on the 3×3 grid.
 
-use super::Ruleset;
 use super::gesture::{ByMove, Move};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,36 +14,6 @@ impl Color {
 
     pub const fn name(self) -> &'static str {
         ["red", "yellow", "blue"][self as usize]
-    }
-}
-
-/// The manual's Pick RYB of three numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pick(pub [i32; 3]);
-
-impl Pick {
-    /// The manual's frequent form, with -1 in the middle.
-    pub(super) const fn between((red, blue): (i32, i32)) -> Self {
-        Self([red, -1, blue])
-    }
-
-    /// The one case in which the manual and the module disagree.
-    pub const fn is_all_equal(self) -> bool {
-        self.0[0] == self.0[1] && self.0[1] == self.0[2]
-    }
-
-    pub fn color(self, rules: Ruleset) -> Color {
-        let [red, yellow, blue] = self.0;
-        if self.is_all_equal() {
-            return match rules {
-                Ruleset::Game => Color::Red,
-                Ruleset::Manual => Color::Yellow,
-            };
-        }
-        // The odd one out if two are equal, else the greatest.
-        let is_picked = |own: i32, one: i32, other: i32| (one == other) | (own > one.max(other));
-        Color::ALL[usize::from(is_picked(yellow, red, blue))
-            + 2 * usize::from(is_picked(blue, red, yellow))]
     }
 }
 
@@ -72,14 +41,6 @@ impl Position {
             "bottom-middle",
             "bottom-right",
         ][self.index()]
-    }
-
-    pub(super) const fn row(self) -> u8 {
-        self.0 / 3
-    }
-
-    pub(super) const fn column(self) -> u8 {
-        self.0 % 3
     }
 }
 
@@ -142,50 +103,9 @@ impl Board {
         buttons
     }
 
-    pub(super) fn layout(self) -> Option<Layout> {
+    /// In the order of [`Move::ALL`], once all are known.
+    pub(super) fn positions(self) -> Option<[Position; 3]> {
         let [rock, paper, scissors] = self.0.0;
-        Some(Layout([rock.position?, paper.position?, scissors.position?]))
-    }
-}
-
-/// All three positions, in the order of [`Move::ALL`].
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Layout([Position; 3]);
-
-impl Layout {
-    /// The first button along an axis that shares its line with no other. `None` if all share one.
-    pub fn furthest(self, line: fn(Position) -> u8) -> Option<Move> {
-        let lines = ByMove(self.0.map(line));
-        let alone = |&it: &Move| lines[it] != lines[it.prey()] && lines[it] != lines[it.counter()];
-        Move::ALL.into_iter().filter(alone).min_by_key(|&it| lines[it])
-    }
-
-    /// Corners, five for the centre, edges.
-    pub fn cell_kinds(self) -> Pick {
-        let mut counts = [0; 3];
-        for position in self.0 {
-            match position.0 {
-                4 => counts[1] += 5,
-                0 | 2 | 6 | 8 => counts[0] += 1,
-                _ => counts[2] += 1,
-            }
-        }
-        Pick(counts)
-    }
-
-    /// Red if every button has a neighbour at its side, blue if diagonals make it so, else yellow.
-    pub fn adjacency(self) -> Color {
-        let [a, b, c] = self.0;
-        let distances = [(a, b), (a, c), (b, c)].map(|(one, other)| {
-            (one.row().abs_diff(other.row()), one.column().abs_diff(other.column()))
-        });
-        // Among three buttons, each has a neighbour exactly when two of the pairs touch.
-        if distances.iter().filter(|(down, across)| down + across == 1).count() >= 2 {
-            Color::Red
-        } else if distances.iter().filter(|(down, across)| down.max(across) == &1).count() >= 2 {
-            Color::Blue
-        } else {
-            Color::Yellow
-        }
+        Some([rock.position?, paper.position?, scissors.position?])
     }
 }

@@ -6,11 +6,8 @@ use super::key::{GUEST, Key, PLAYER, WIZARD};
 
 pub const ROUNDS: usize = 5;
 
-/// Where each round's contestants start in [`Bracket::seeds`].
-const STARTS: [usize; ROUNDS + 1] = [0, 32, 48, 56, 60, 62];
-
 /// The first three rounds follow from the serial.
-const EARLY_ROUNDS: usize = 3;
+pub(super) const EARLY_ROUNDS: usize = 3;
 
 /// Besides the three moves, a contestant can bring certain victory or certain defeat.
 const WINS: u8 = 3;
@@ -51,49 +48,72 @@ const LOW_SEED_WINS: u32 = {
     bits
 };
 
+/// An answer rests on 15 of the matches, so the others are played only when asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bracket {
     pub key: Key,
-    seeds: [u8; 62],
+    /// The seeds that the player meets.
+    pub opponents: [u8; ROUNDS],
 }
 
 impl Bracket {
-    pub(super) fn play(key: Key) -> Self {
-        let mut bracket = Self { key, seeds: std::array::from_fn(|seed| seed as u8) };
-        for (round, plays) in PLAYS.iter().enumerate() {
-            for pair in STARTS[round] / 2..STARTS[round + 1] / 2 {
-                let seeds = [bracket.seeds[2 * pair], bracket.seeds[2 * pair + 1]];
-                let [low, high] = seeds.map(|seed| plays[usize::from(key.symbol(seed))]);
-                let low_wins = LOW_SEED_WINS >> (5 * low + high) & 1 == 1;
-                bracket.seeds[32 + pair] =
-                    std::hint::select_unpredictable(low_wins, seeds[0], seeds[1]);
-            }
-        }
-        bracket.seeds[STARTS[4]..].copy_from_slice(&[0, 31]);
-        bracket
+    #[inline(always)]
+    pub(super) fn new(key: Key) -> Self {
+        let opponents = [1, seed(&key, 1, 1), seed(&key, 2, 1), seed(&key, 3, 1), 31];
+        Self { key, opponents }
     }
 
     /// The seeds that enter a round, counted from 0. Neighbours play each other.
-    pub fn seeds(&self, round: usize) -> &[u8] {
-        &self.seeds[STARTS[round]..STARTS[round + 1]]
+    pub fn seeds(&self, round: usize) -> impl Iterator<Item = u8> {
+        (0..32 >> round).map(move |place| seed(&self.key, round, place))
     }
 
     /// The symbols of those who enter a round.
     pub fn symbols(&self, round: usize) -> String {
-        self.seeds(round).iter().map(|&seed| char::from(self.key.symbol(seed))).collect()
+        self.seeds(round).map(|seed| char::from(self.key.symbol(seed))).collect()
     }
 
-    /// What the contestant at `place` plays in one of the first three rounds.
-    #[inline(always)]
-    pub(super) fn early_move(&self, round: usize, place: usize) -> Move {
-        let plays =
-            |place: usize| PLAYS[round][usize::from(self.key.symbol(self.seeds(round)[place]))];
+    /// What the contestant at `place` plays in one of the early rounds.
+    pub(super) fn early_move(&self, round: usize, place: u8) -> Move {
+        let [own, opponents] =
+            [place, place ^ 1].map(|it| play(&self.key, round, seed(&self.key, round, it)));
         // The others only ever meet regular contestants in these rounds.
-        let opponents = || Move::ALL[usize::from(plays(place ^ 1))];
-        match plays(place) {
-            WINS => opponents().counter(),
-            LOSES => opponents().prey(),
+        match own {
+            WINS => Move::ALL[usize::from(opponents)].counter(),
+            LOSES => Move::ALL[usize::from(opponents)].prey(),
             own => Move::ALL[usize::from(own)],
         }
+    }
+
+    /// What the player and the Wizard play in one of the early rounds.
+    #[inline(always)]
+    pub(super) fn finalists_moves(&self, round: usize) -> (Move, Move) {
+        let beat = |seed| Move::ALL[usize::from(play(&self.key, round, seed))].counter();
+        (beat(self.opponents[round]), beat(seed(&self.key, round, (32 >> round) - 2)))
+    }
+}
+
+#[inline(always)]
+fn play(key: &Key, round: usize, seed: u8) -> u8 {
+    PLAYS[round][usize::from(key.symbol(seed))]
+}
+
+#[inline(always)]
+fn winner(key: &Key, round: usize, low: u8, high: u8) -> u8 {
+    let low_wins = LOW_SEED_WINS >> (5 * play(key, round, low) + play(key, round, high)) & 1 == 1;
+    std::hint::select_unpredictable(low_wins, low, high)
+}
+
+/// Who enters a round at `place`.
+#[inline(always)]
+fn seed(key: &Key, round: usize, place: u8) -> u8 {
+    let of_two = |place| winner(key, 0, 2 * place, 2 * place + 1);
+    let of_four = |place| winner(key, 1, of_two(2 * place), of_two(2 * place + 1));
+    match round {
+        0 => place,
+        1 => of_two(place),
+        2 => of_four(place),
+        3 => winner(key, 2, of_four(2 * place), of_four(2 * place + 1)),
+        _ => 31 * place,
     }
 }

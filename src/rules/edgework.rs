@@ -1,3 +1,4 @@
+use super::plate::{KnownPort, Plate};
 use super::serial::Serial;
 
 /// What is known of a bomb's widgets. `None` is unknown; an empty list is none.
@@ -18,23 +19,19 @@ impl Edgework {
     pub const MAX_LABEL_CHARS: usize = 32;
 
     /// Holders with exactly two cells, and with exactly one.
-    pub(super) fn aa_and_d_holders(&self) -> Option<(i32, i32)> {
+    pub(super) fn aa_and_d_holders(&self) -> Option<(i16, i16)> {
         Some(count_both(self.battery_holders.as_ref()?, |&it| it == 2, |&it| it == 1))
     }
 
-    pub(super) fn lit_and_unlit(&self) -> Option<(i32, i32)> {
+    pub(super) fn lit_and_unlit(&self) -> Option<(i16, i16)> {
         Some(count_both(self.indicators.as_ref()?, |it| it.lit, |it| !it.lit))
     }
 
-    /// Plates with a parallel or serial port, and plates with one of the game's other four.
-    pub(super) fn wide_and_narrow_plates(&self) -> Option<(i32, i32)> {
+    pub(super) fn wide_and_narrow_plates(&self) -> Option<(i16, i16)> {
         Some(count_both(
             self.port_plates.as_ref()?,
-            |plate| plate.0.iter().any(|it| matches!(it, Port::Parallel | Port::Serial)),
-            |plate| {
-                let narrow = |it| matches!(it, &Port::Dvi | Port::Ps2 | Port::Rj45 | Port::Rca);
-                plate.0.iter().any(narrow)
-            },
+            |it| it.has_any(&KnownPort::WIDE),
+            |it| it.has_any(&KnownPort::NARROW),
         ))
     }
 }
@@ -75,8 +72,8 @@ fn count_both<T>(
     items: &[T],
     first: impl Fn(&T) -> bool,
     second: impl Fn(&T) -> bool,
-) -> (i32, i32) {
-    items.iter().fold((0, 0), |(a, b), it| (a + i32::from(first(it)), b + i32::from(second(it))))
+) -> (i16, i16) {
+    items.iter().fold((0, 0), |(a, b), it| (a + i16::from(first(it)), b + i16::from(second(it))))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,56 +89,5 @@ impl Indicator {
 
     pub fn new(label: &str, lit: bool) -> Self {
         Self { label: label.trim().to_ascii_uppercase(), lit }
-    }
-}
-
-/// The ports of one plate, in a fixed order.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Plate(Vec<Port>);
-
-impl Plate {
-    pub fn new(mut ports: Vec<Port>) -> Self {
-        ports.sort();
-        ports.dedup();
-        Self(ports)
-    }
-
-    pub fn ports(&self) -> &[Port] {
-        &self.0
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Port {
-    Parallel,
-    Serial,
-    Dvi,
-    Ps2,
-    Rj45,
-    Rca,
-    /// One of [`Port::MODDED`]. The module ignores it.
-    Modded(&'static str),
-    /// A name that we have never met. The module would ignore it too, but it may be a typo.
-    Unknown(String),
-}
-
-impl Port {
-    pub const UNMODDED: [Self; 6] =
-        [Self::Parallel, Self::Serial, Self::Dvi, Self::Ps2, Self::Rj45, Self::Rca];
-    pub const MODDED: [&str; 7] =
-        ["AC", "ComponentVideo", "CompositeVideo", "HDMI", "PCMCIA", "USB", "VGA"];
-
-    /// The name that the mod API uses.
-    pub fn name(&self) -> &str {
-        match self {
-            Self::Parallel => "Parallel",
-            Self::Serial => "Serial",
-            Self::Dvi => "DVI",
-            Self::Ps2 => "PS2",
-            Self::Rj45 => "RJ45",
-            Self::Rca => "StereoRCA",
-            Self::Modded(name) => name,
-            Self::Unknown(name) => name,
-        }
     }
 }

@@ -11,20 +11,19 @@ pub const SPELLINGS: [&str; 36] = [
     "VICTOR", "WHISKEY", "XRAY", "YANKEE", "ZULU",
 ];
 
-/// The distinct letters of each spelling, filled up with its first: loops of one length are quicker.
-const LETTERS: [[u8; 7]; 36] = {
-    let mut all = [[0; 7]; 36];
+/// The distinct letters of each spelling: as a set, and in order. Zeros fill the latter up, because
+/// loops of one length are quicker.
+const LETTERS: [(u32, [u8; 7]); 36] = {
+    let mut all = [(0, [0; 7]); 36];
     let mut word = 0;
     while word < 36 {
-        let spelling = SPELLINGS[word].as_bytes();
-        all[word] = [spelling[0]; 7];
-        let (mut index, mut count, mut seen) = (0, 0, 0_u32);
+        let (spelling, (set, letters)) = (SPELLINGS[word].as_bytes(), &mut all[word]);
+        let mut index = 0;
         while index < spelling.len() {
-            if seen & bit(spelling[index]) == 0 {
-                all[word][count] = spelling[index];
-                count += 1;
+            if *set & bit(spelling[index]) == 0 {
+                letters[u32::count_ones(*set) as usize] = spelling[index];
+                *set |= bit(spelling[index]);
             }
-            seen |= bit(spelling[index]);
             index += 1;
         }
         word += 1;
@@ -46,28 +45,26 @@ pub struct Key([u8; 32]);
 
 impl Key {
     pub fn of(serial: Serial) -> Self {
-        // Spare places let every letter be written and kept only if it is new, with no branch.
-        let mut letters = [0; 32];
-        let (mut count, mut seen, mut number) = (0, 0, 0);
-        let mut add = |letter: u8| {
-            letters[count % 32] = letter;
-            count += usize::from(seen & bit(letter) == 0);
-            seen |= bit(letter);
-        };
-        for character in serial.characters().map(usize::from) {
-            let is_digit = character < usize::from(b'A');
-            let word = character
-                - select_unpredictable(is_digit, usize::from(b'0'), usize::from(b'A') - 10);
-            number = select_unpredictable(is_digit, number * 10 + word, number);
-            LETTERS[word].into_iter().for_each(&mut add);
+        // Every letter is written, and kept only if it is new. That takes no branch, and with a
+        // place for any `u8` no bounds check.
+        let (mut regulars, mut count) = ([0; 256], 0_u8);
+        let (mut unused, mut number) = (2 * bit(b'Z') - bit(b'A'), 0);
+        for character in serial.characters() {
+            let is_digit = character < b'A';
+            let word = character - select_unpredictable(is_digit, b'0', b'A' - 10);
+            number = select_unpredictable(is_digit, number * 10 + u32::from(word), number);
+            let (set, letters) = &LETTERS[usize::from(word)];
+            for &letter in letters {
+                regulars[usize::from(count)] = letter;
+                count += u8::from(unused & bit(letter) != 0);
+            }
+            unused &= !set;
         }
-        let mut unused = !seen & (2 * bit(b'Z') - bit(b'A'));
         while unused != 0 {
-            letters[count % 32] = b'@' + unused.trailing_zeros() as u8;
+            regulars[usize::from(count)] = b'@' + unused.trailing_zeros() as u8;
             (count, unused) = (count + 1, unused & (unused - 1));
         }
-        let (hash, mut regulars) = (number % 27, [0; 64]);
-        regulars[..32].copy_from_slice(&letters);
+        let hash = number as usize % 27;
         regulars.copy_within(hash..hash + 32, hash + 1);
         regulars[hash] = b'#';
 

@@ -31,13 +31,6 @@ impl Serial {
     pub fn has_modded_letter(self) -> bool {
         self.0.iter().any(|character| b"OY".contains(character))
     }
-
-    #[inline]
-    pub(super) fn count_of(self, wanted: &[u8]) -> i32 {
-        // Digits and capitals differ in their low six bits.
-        let set = wanted.iter().fold(0_u64, |set, it| set | 1 << (it % 64));
-        self.0.iter().map(|it| (set >> (it % 64) & 1) as i32).sum()
-    }
 }
 
 impl FromStr for Serial {

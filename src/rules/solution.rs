@@ -1,9 +1,11 @@
 use super::Ruleset;
-use super::board::{Board, Pick, Position};
-use super::bracket::{Bracket, ROUNDS};
+use super::board::Board;
+use super::bracket::{Bracket, EARLY_ROUNDS, ROUNDS};
 use super::edgework::Edgework;
 use super::gesture::Move;
 use super::key::Key;
+use super::layout::Layout;
+use super::pick::Pick;
 use super::wizard::{Considerations, Entry};
 
 /// A fact that the answer can be waiting for.
@@ -43,24 +45,21 @@ pub struct Solution {
 }
 
 pub fn solve(edgework: &Edgework, board: Board, rules: Ruleset) -> Solution {
-    let bracket = edgework.serial.map(|serial| Bracket::play(Key::of(serial)));
-    let layout = board.layout();
+    let bracket = edgework.serial.map(|serial| Bracket::new(Key::of(serial)));
+    let layout = board.positions().map(Layout::of);
     let by_color = board.by_color();
 
-    let by_indicators = edgework
-        .lit_and_unlit()
-        .and_then(|counts| by_color[Pick::between(counts).color(rules) as usize]);
-    let up = layout.map(|it| it.furthest(Position::row));
-    let left = layout.map(|it| it.furthest(Position::column));
+    let by_indicators = || by_color[Pick::between(edgework.lit_and_unlit()?).color(rules) as usize];
+    let up = layout.map(|it| it.furthest_up);
+    let left = layout.map(|it| it.furthest_left);
     let all_in_line = up == Some(None) || left == Some(None);
-    let furthest_up = up.and_then(|it| it.or(by_indicators));
-    let furthest_left = left.and_then(|it| it.or(by_indicators));
+    let furthest_up = up.and_then(|it| it.or_else(by_indicators));
+    let furthest_left = left.and_then(|it| it.or_else(by_indicators));
 
     let (mut moves, mut wizard_moves) = ([None; ROUNDS], [None; ROUNDS]);
     if let Some(bracket) = &bracket {
-        for round in 0..3 {
-            moves[round] = Some(bracket.early_move(round, 0));
-            wizard_moves[round] = Some(bracket.early_move(round, bracket.seeds(round).len() - 1));
+        for round in 0..EARLY_ROUNDS {
+            (moves[round], wizard_moves[round]) = Some(bracket.finalists_moves(round)).unzip();
         }
     }
     // In round 4 the player meets one of seeds 8 to 15, and the Wizard one of 16 to 23.
@@ -101,7 +100,7 @@ impl Solution {
         match round {
             3 => [self.moves[3], self.furthest_up, self.furthest_left, self.wizard_moves[3]][place],
             4 => [self.moves[4], self.wizard_moves[4]][place],
-            _ => self.bracket.map(|bracket| bracket.early_move(round, place)),
+            _ => self.bracket.map(|bracket| bracket.early_move(round, place as u8)),
         }
     }
 }

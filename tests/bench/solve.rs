@@ -6,7 +6,8 @@ use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 use crate::rig::{bombs, percentile, report, seconds};
 use crate::rules::{
-    Board, Button, ByMove, Color, Edgework, Indicator, Move, Plate, Port, Position, Ruleset, solve,
+    Board, Button, ByMove, Color, Edgework, Indicator, KnownPort, Move, Port, Position, Ruleset,
+    solve,
 };
 
 #[global_allocator]
@@ -14,9 +15,9 @@ static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 fn typed(bomb: &Value) -> (Edgework, Board) {
     let each = |part: &str| bomb["edgework"][part].as_array().unwrap().iter();
-    let port = |name: &Value| Port::UNMODDED.into_iter().find(|it| name == it.name());
-    let plate =
-        |ports: &Value| Plate::new(ports.as_array().unwrap().iter().filter_map(port).collect());
+    let port =
+        |name: &Value| KnownPort::ALL.into_iter().find(|it| name == it.name()).map(Port::Known);
+    let plate = |ports: &Value| ports.as_array().unwrap().iter().filter_map(port).collect();
     let edgework = Edgework {
         serial: bomb["edgework"]["serial"].as_str().unwrap().parse().ok(),
         battery_holders: each("battery_holders").map(|it| Some(it.as_u64()? as u8)).collect(),

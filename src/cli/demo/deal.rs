@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::rules::{
-    Board, Button, ByMove, Color, Edgework, Indicator, Move, Plate, Port, Position, ROUNDS,
+    Board, Button, ByMove, Color, Edgework, Indicator, KnownPort, Move, Port, Position, ROUNDS,
     Ruleset, solve,
 };
 
@@ -46,8 +46,10 @@ fn edgework(random: &mut Rng) -> Edgework {
             0 => holders.push(random.u8(1..=2)),
             1 => indicators.push(Indicator::new(label, random.u8(..10) < 6)),
             _ => {
-                let family = Port::UNMODDED[if random.bool() { 0..2 } else { 2..6 }].to_vec();
-                plates.push(Plate::new(family.into_iter().filter(|_| random.bool()).collect()));
+                let family = if random.bool() { &KnownPort::WIDE[..] } else { &KnownPort::NARROW };
+                plates.push(
+                    family.iter().copied().filter(|_| random.bool()).map(Port::Known).collect(),
+                );
             }
         }
     }

@@ -42,7 +42,7 @@ impl Plates {
     pub fn finish(mut self) -> Result<Option<Vec<Plate>>, TextError> {
         let on_one_plate = self.loose.len() == 1 || self.total.as_ref().is_some_and(|it| it.0 == 1);
         if let Some((_, first)) = self.loose.first() {
-            if !on_one_plate || self.list.iter().any(|it| !it.ports().is_empty()) {
+            if !on_one_plate || self.list.iter().any(|it| !it.is_empty()) {
                 let example = "[Parallel, Serial] [RJ]";
                 return Err(first.error(format!(
                     "it matters which ports share a plate; mark each, as in {example}"
@@ -51,7 +51,7 @@ impl Plates {
             let plate = plate(self.loose.iter().map(|it| it.0.clone()).collect(), first)?;
             add(&mut self.list, 1, plate, first)?;
         }
-        let has_ports = self.list.iter().any(|it| !it.ports().is_empty());
+        let has_ports = self.list.iter().any(|it| !it.is_empty());
         match (&self.no_ports, &self.total) {
             (Some(said), _) if has_ports => {
                 Err(said.error("this says no ports, but some are named"))
@@ -74,14 +74,13 @@ impl Plates {
 fn port(cursor: &mut Cursor<'_>) -> Option<Port> {
     let port = cursor.name(words::port)?;
     cursor.word("port");
-    Some(port)
+    Some(Port::Known(port))
 }
 
 fn plate(ports: Vec<Port>, place: &Token) -> Result<Plate, TextError> {
-    let named = ports.len();
-    within_limit(named, place)?;
-    let plate = Plate::new(ports);
-    if plate.ports().len() < named {
+    within_limit(ports.len(), place)?;
+    let mut plate = Plate::default();
+    if !ports.into_iter().all(|port| plate.insert(port)) {
         return Err(place.error("this plate has the same port twice"));
     }
     Ok(plate)

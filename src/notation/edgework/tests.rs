@@ -3,7 +3,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::notation::{edgework_text, parse_buttons};
-use crate::rules::{Plate, Port};
+use crate::rules::Plate;
 
 fn read_onto(text: &str, mut edgework: Edgework) -> Edgework {
     let typed = parse_edgework(text).unwrap_or_else(|error| panic!("{text}: {error:?}"));
@@ -247,7 +247,7 @@ fn any_edgework() -> impl Strategy<Value = Edgework> {
     let indicator = (name(Indicator::LABELS.to_vec()), any::<bool>())
         .prop_map(|(it, lit)| Indicator::new(&it, lit));
     let port = name(words::PORT_NAMES.to_vec()).prop_map(|it| words::any_port(&it));
-    let plate = vec(port, 0..4).prop_map(|ports: Vec<Port>| Plate::new(ports));
+    let plate = vec(port, 0..4).prop_map(Plate::from_iter);
     let holders = prop_oneof![vec(1..=2_u8, 0..12), vec(0..=9_u8, 0..6)].prop_map(|mut it| {
         it.sort_unstable();
         it
