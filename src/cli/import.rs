@@ -6,7 +6,7 @@ use anyhow::{Context, bail, ensure};
 
 use super::{BAD, BOLD, FELL_SHORT, files};
 use crate::gamelog::Scanner;
-use crate::rules::Move;
+use crate::notation::initials;
 use crate::session::{Imported, Importer};
 
 const EXAMPLES: &str = "\
@@ -116,17 +116,10 @@ impl Tally {
                 "{BOLD}Module  Serial      Ours       Game       Played     Outcome{BOLD:#}"
             )?;
         }
-        let initials = |moves: &[Option<Move>], absent| {
-            moves
-                .iter()
-                .map(|it| it.map_or(absent, |it| &it.name()[..1]))
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
         let (ours, game, played) = (
-            initials(&comparison.ours, "?"),
-            initials(&logged, "?"),
-            initials(&history.played, "-"),
+            initials(&comparison.ours, '?'),
+            initials(&logged, '?'),
+            initials(&history.played, '-'),
         );
         let strikes = match history.strikes {
             0 => String::new(),

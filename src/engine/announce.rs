@@ -1,57 +1,49 @@
 //! One line for the terminal per new answer, strike or solve.
 
-use super::store::Store;
-use crate::rules::Move;
+use super::store::{Bomb, Module};
+use crate::rules::{Move, Serial};
 use crate::wire::{ModuleName, Source};
 
-pub fn news_of(store: &mut Store, name: &ModuleName) -> impl Iterator<Item = String> + use<> {
-    [answer_line(store, name), outcome_line(store, name)].into_iter().flatten()
+pub fn news_of(bomb: &mut Bomb, name: &ModuleName, lines: &mut Vec<String>) {
+    let serial = bomb.edgework.serial;
+    let Some(module) = bomb.modules.get_mut(&name.module) else { return };
+    let shown = Some((serial, module.verdict.moves, module.board));
+    if module.verdict.is_complete() && std::mem::replace(&mut module.announced, shown) != shown {
+        lines.push(with_answer(heading(name, serial), module));
+    }
+    if std::mem::take(&mut module.outcome_is_news)
+        && let Some(outcome) = &module.progress.outcome
+    {
+        lines.push(heading(name, serial) + &outcome.message);
+    }
 }
 
-fn heading(store: &Store, name: &ModuleName) -> String {
-    let mut line = String::with_capacity(200);
-    line.extend(["bomb ", name.bomb.as_str()]);
-    let serial = store.bomb(&name.bomb).and_then(|bomb| bomb.edgework.serial);
-    if let Some(serial) = serial.map(|it| it.to_string()).filter(|it| it != name.bomb.as_str()) {
-        line.extend([" (", &serial, ")"]);
-    }
-    line.extend([", module ", name.module.as_str(), ": "]);
-    line
+fn heading(name: &ModuleName, serial: Option<Serial>) -> String {
+    let line = String::with_capacity(200) + "bomb " + name.bomb.as_str();
+    let line = match serial.as_ref().map(Serial::as_str) {
+        Some(serial) if serial != name.bomb.as_str() => line + " (" + serial + ")",
+        _ => line,
+    };
+    line + ", module " + name.module.as_str() + ": "
 }
 
-fn answer_line(store: &mut Store, name: &ModuleName) -> Option<String> {
-    let (bomb, module) = store.get(name)?;
-    let verdict = &module.verdict;
-    let shown = Some((bomb.edgework.serial, verdict.moves, module.board));
-    if !verdict.is_complete() || module.announced == shown {
-        return None;
-    }
-    let mut line = heading(store, name);
-    for (round, gesture) in verdict.moves.into_iter().flatten().enumerate() {
-        line.extend([if round == 0 { "" } else { ", " }, gesture.name()]);
+fn with_answer(mut line: String, Module { verdict, board, .. }: &Module) -> String {
+    for (round, gesture) in verdict.moves.iter().flatten().enumerate() {
+        line = if round == 0 { line } else { line + ", " } + gesture.name();
     }
     for gesture in Move::ALL.into_iter().filter(|&it| verdict.moves.contains(&Some(it))) {
-        if let Some(position) = module.board.button(gesture).position {
-            line.extend([" | ", gesture.name(), " is ", position.name()]);
+        if let Some(position) = board.button(gesture).position {
+            line = line + " | " + gesture.name() + " is " + position.name();
         }
     }
-    if verdict.source == Source::Log {
-        line.extend([" | ", verdict.mismatch.as_deref().unwrap_or("as the module logged them")]);
-    } else if let Some(rival) = verdict.rival.as_ref().and_then(|it| it.moves[4]) {
-        let who = if verdict.follows_wrong_manual() {
-            "THE GAME WANTS"
-        } else {
-            "the manual wrongly says"
-        };
-        line.extend([" | ", who, " ", rival.name(), " last"]);
+    match verdict.rival {
+        _ if verdict.source == Source::Log => {
+            line + " | " + verdict.mismatch.as_deref().unwrap_or("as the module logged them")
+        }
+        Some(rival) if verdict.follows_wrong_manual() => {
+            line + " | THE GAME WANTS " + rival.name() + " last"
+        }
+        Some(rival) => line + " | the manual wrongly says " + rival.name() + " last",
+        None => line,
     }
-    store.module_mut(name)?.announced = shown;
-    Some(line)
-}
-
-fn outcome_line(store: &mut Store, name: &ModuleName) -> Option<String> {
-    let module = store.module_mut(name)?;
-    let is_news = std::mem::take(&mut module.outcome_is_news);
-    let message = module.progress.outcome.as_ref().filter(|_| is_news)?.message.clone();
-    Some(heading(store, name) + &message)
 }

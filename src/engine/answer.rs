@@ -3,7 +3,7 @@
 use super::run::Run;
 use super::{Settings, patch, warnings};
 use crate::fanfare::{Cues, FrameRate, LOCKOUT_MS, Timeline};
-use crate::notation::{edgework_text, twitch_moves};
+use crate::notation::{edgework_text, initials};
 use crate::rules::{self, Board, Edgework, Move, ROUNDS, Ruleset, Solution};
 use crate::wire::{
     self, Answer, Beat, Buttons, Contestant, Failure, Fanfare, Rules, Solve, Source,
@@ -14,8 +14,8 @@ pub struct Verdict {
     pub moves: [Option<Move>; ROUNDS],
     pub rules: Rules,
     pub solution: Solution,
-    /// The solution under the other rules, where the last move is known to differ.
-    pub rival: Option<Solution>,
+    /// The last move under the other rules, where it is known to differ. No other move can.
+    pub rival: Option<Move>,
     pub source: Source,
     /// How the logged answer differs from ours.
     pub mismatch: Option<String>,
@@ -32,9 +32,9 @@ impl Verdict {
     pub fn new(edgework: &Edgework, board: Board, rules: Rules) -> Self {
         let solution = rules::solve(edgework, board, rules.into());
         let other = if rules == Rules::Game { Ruleset::Manual } else { Ruleset::Game };
-        let differs = solution.wizard_list.iter().any(rules::Entry::depends_on_ruleset);
-        let rival = differs.then(|| rules::solve(edgework, board, other));
-        let rival = rival.filter(|it| it.moves[4].is_some() && solution.moves[4].is_some());
+        let differs = solution.moves[4].is_some()
+            && solution.wizard_list.iter().any(rules::Entry::depends_on_ruleset);
+        let rival = differs.then(|| rules::solve(edgework, board, other).moves[4]).flatten();
         Self {
             moves: solution.moves,
             rules,
@@ -60,15 +60,14 @@ pub struct Situation<'a> {
     pub edgework: &'a Edgework,
     pub board: Board,
     pub verdict: &'a Verdict,
-    /// For the next run.
-    pub rate: FrameRate,
+    /// Of the run, or else of the next one.
+    pub timeline: &'a Timeline,
     pub run: Option<&'a Run>,
 }
 
 impl Situation<'_> {
     pub fn answer(&self, with_working: bool) -> Answer {
-        let Self { edgework, board, verdict, run, .. } = *self;
-        let timeline = run.map_or_else(|| Timeline::new(self.rate), |run| run.timeline);
+        let Self { edgework, board, verdict, timeline, .. } = *self;
         let missing = verdict.solution.missing().filter(|_| !verdict.is_complete());
         let [rock, paper, scissors] = Move::ALL.map(|gesture| button(board, gesture));
         Answer {
@@ -76,24 +75,24 @@ impl Situation<'_> {
             missing: missing.map(Into::into).collect(),
             source: verdict.source,
             rules: verdict.rules,
-            beats: self.beats(&timeline),
+            beats: self.beats(),
             solve_ms: timeline.solve_ms,
             fps: timeline.rate.fps().map(|fps| fps.get()),
             fps_measured: matches!(timeline.rate, FrameRate::Measured(_)),
-            warnings: warnings::standing(self, timeline.rate),
-            serial: edgework.serial.map(|serial| serial.to_string()),
+            warnings: warnings::standing(self),
+            serial: edgework.serial.map(|serial| serial.as_str().into()),
             edgework: edgework_text(edgework),
             buttons: Buttons { rock, paper, scissors },
-            twitch: twitch_moves(&verdict.moves),
+            twitch: verdict.is_complete().then(|| initials(&verdict.moves, '?')),
             working: with_working.then(|| Box::new((&verdict.solution).into())),
             fanfare: None,
         }
     }
 
-    fn beats(&self, timeline: &Timeline) -> [Beat; ROUNDS] {
-        let holds = timeline.holds(self.verdict.moves);
+    fn beats(&self) -> [Beat; ROUNDS] {
+        let holds = self.timeline.holds(self.verdict.moves);
         std::array::from_fn(|round| {
-            let (gesture, times) = (self.verdict.moves[round], timeline.rounds[round]);
+            let (gesture, times) = (self.verdict.moves[round], self.timeline.rounds[round]);
             let button = gesture.map(|gesture| button(self.board, gesture));
             let check = self.run.and_then(|run| run.checks[round]);
             Beat {
@@ -131,7 +130,9 @@ pub fn solve_once(request: Solve, settings: Settings) -> Result<Answer, Failure>
     let board = patch::board(request.buttons.map(Some), Board::default())?;
     let verdict = Verdict::new(&edgework, board, request.rules.unwrap_or(settings.rules));
     let rate = Settings { fps: request.fps.or(settings.fps), ..settings }.rate();
-    let situation = Situation { edgework: &edgework, board, verdict: &verdict, rate, run: None };
+    let timeline = &Timeline::new(rate);
+    let situation =
+        Situation { edgework: &edgework, board, verdict: &verdict, timeline, run: None };
     let mut answer = situation.answer(true);
     answer.warnings.append(&mut notes);
     let Cues { notes_ms, intro_ms, strikes_ms } = Cues::new(rate);

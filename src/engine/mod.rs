@@ -7,6 +7,7 @@ mod clients;
 mod crosscheck;
 mod duel;
 mod follow;
+mod news;
 mod patch;
 mod publish;
 mod requests;

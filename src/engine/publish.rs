@@ -14,7 +14,7 @@ impl Engine {
             edgework: &bomb.edgework,
             board: module.board,
             verdict: &module.verdict,
-            rate: self.store.rate_of(bomb),
+            timeline: &run.map_or_else(|| self.store.plan_for(bomb), |run| run.timeline),
             run,
         };
         Some(Schedule {
@@ -32,7 +32,7 @@ impl Engine {
     }
 
     pub(super) fn publish(&mut self) {
-        let news = std::mem::take(&mut self.store.news);
+        let Some(news) = self.store.news.take() else { return };
         if !news.removed.is_empty() {
             let wants = |it: &Subscription| news.removed.iter().any(|name| it.covers(name));
             self.push(wants, None, |_| {
@@ -43,12 +43,14 @@ impl Engine {
         for (name, round) in &news.beats {
             self.push_beat(name, *round);
         }
-        let mut changed: Vec<_> = news.changed.into_iter().collect();
-        changed.sort_by_key(|name| self.store.get(name).map(|(_, module)| module.revision));
-        for name in &changed {
+        for (revision, name) in &news.changed {
+            let current = self.store.get(name).filter(|(_, it)| it.revision == *revision);
+            let Some(number) = current.map(|(_, module)| module.number) else { continue };
             self.store.judge(name);
-            self.push_schedule(name);
-            self.step.announcements.extend(announce::news_of(&mut self.store, name));
+            self.push_schedule(name, Subject::Schedule(number));
+            if let Some(bomb) = self.store.bomb_mut(&name.bomb) {
+                announce::news_of(bomb, name, &mut self.step.announcements);
+            }
         }
     }
 
@@ -69,11 +71,10 @@ impl Engine {
         self.push(wants, Some(Subject::Beat(module.number)), |_| Some(Response::Beat(beat)));
     }
 
-    fn push_schedule(&mut self, name: &ModuleName) {
-        let subject = self.store.get(name).map(|(_, module)| Subject::Schedule(module.number));
+    fn push_schedule(&mut self, name: &ModuleName, subject: Subject) {
         for topic in [Topic::Schedule, Topic::Working] {
             let wants = |it: &Subscription| it.schedule_topic() == Some(topic) && it.covers(name);
-            self.push(wants, subject, |engine| {
+            self.push(wants, Some(subject), |engine| {
                 Some(Response::Schedule(engine.schedule(name, topic == Topic::Working)?.into()))
             });
         }

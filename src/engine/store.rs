@@ -1,12 +1,14 @@
 //! The bombs and their modules, and which of them have news.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Settings;
 use super::answer::Verdict;
 use super::crosscheck::Logged;
+use super::news::News;
 use super::run::{Event, Ignored, Progress};
-use crate::fanfare::FrameRate;
+use crate::fanfare::{FrameRate, Timeline};
 use crate::rules::{Board, Edgework, EdgeworkUpdate, Move, ROUNDS, Serial};
 use crate::wire::{ErrorCode, Failure, Id, ModuleName};
 
@@ -67,19 +69,19 @@ pub struct Module {
     pub outcome_is_news: bool,
 }
 
-/// What subscribers have yet to hear.
-#[derive(Default)]
-pub struct News {
-    pub changed: BTreeSet<ModuleName>,
-    pub beats: Vec<(ModuleName, usize)>,
-    pub removed: Vec<ModuleName>,
+impl Module {
+    fn touch(&mut self, news: &mut News, name: impl FnOnce() -> ModuleName) {
+        self.is_unjudged = true;
+        news.note_change(&mut self.revision, name);
+    }
 }
 
 pub struct Store {
     settings: Settings,
     bombs: BTreeMap<Id, Bomb>,
     module_count: usize,
-    revision: u64,
+    /// The last that was planned. The frame rate seldom changes.
+    plan: Cell<Timeline>,
     /// Every deadline, soonest first, so that a step costs the same with any number of modules.
     timers: BTreeSet<(u64, ModuleName)>,
     pub news: News,
@@ -91,7 +93,7 @@ impl Store {
             settings,
             bombs: BTreeMap::new(),
             module_count: 0,
-            revision: 0,
+            plan: Cell::new(Timeline::new(settings.rate())),
             timers: BTreeSet::new(),
             news: News::default(),
         }
@@ -101,12 +103,16 @@ impl Store {
         self.bombs.get(id)
     }
 
+    pub fn bomb_mut(&mut self, id: &Id) -> Option<&mut Bomb> {
+        self.bombs.get_mut(id)
+    }
+
     pub fn get(&self, name: &ModuleName) -> Option<(&Bomb, &Module)> {
         let bomb = self.bombs.get(&name.bomb)?;
         Some((bomb, bomb.modules.get(&name.module)?))
     }
 
-    pub fn module_mut(&mut self, name: &ModuleName) -> Option<&mut Module> {
+    fn module_mut(&mut self, name: &ModuleName) -> Option<&mut Module> {
         self.bombs.get_mut(&name.bomb)?.modules.get_mut(&name.module)
     }
 
@@ -138,7 +144,7 @@ impl Store {
             return full("module", MAX_MODULES);
         }
         self.module_count += 1;
-        let module = Module { number: self.revision, ..Module::default() };
+        let module = Module { number: self.news.revision, ..Module::default() };
         self.bombs
             .entry(name.bomb.clone())
             .or_default()
@@ -152,16 +158,21 @@ impl Store {
     pub fn edit_bomb(&mut self, id: &Id, edit: impl FnOnce(&mut Bomb) -> bool) {
         let Some(bomb) = self.bombs.get_mut(id) else { return };
         if edit(bomb) {
-            for module in bomb.modules.keys().cloned().collect::<Vec<_>>() {
-                self.touch(&ModuleName { bomb: id.clone(), module });
+            for (name, module) in &mut bomb.modules {
+                module.touch(&mut self.news, || ModuleName {
+                    bomb: id.clone(),
+                    module: name.clone(),
+                });
             }
         }
     }
 
     /// Edits a module. `edit` returns whether it changed anything.
     pub fn edit_module(&mut self, name: &ModuleName, edit: impl FnOnce(&mut Module) -> bool) {
-        if self.module_mut(name).is_some_and(edit) {
-            self.touch(name);
+        let bomb = self.bombs.get_mut(&name.bomb);
+        let Some(module) = bomb.and_then(|it| it.modules.get_mut(&name.module)) else { return };
+        if edit(module) {
+            module.touch(&mut self.news, || name.clone());
         }
     }
 
@@ -175,7 +186,6 @@ impl Store {
         if let Some(due) = module.timer {
             self.timers.remove(&(due, name.clone()));
         }
-        self.news.changed.remove(name);
         self.news.removed.push(name.clone());
     }
 
@@ -205,7 +215,16 @@ impl Store {
         Ok(())
     }
 
-    pub fn rate_of(&self, bomb: &Bomb) -> FrameRate {
+    /// The timeline of the next run on this bomb.
+    pub fn plan_for(&self, bomb: &Bomb) -> Timeline {
+        let rate = self.rate_of(bomb);
+        if self.plan.get().rate != rate {
+            self.plan.set(Timeline::new(rate));
+        }
+        self.plan.get()
+    }
+
+    fn rate_of(&self, bomb: &Bomb) -> FrameRate {
         match bomb.rate {
             FrameRate::Unknown => self.settings.rate(),
             known => known,
@@ -237,15 +256,8 @@ impl Store {
         self.timers.extend(due.map(|due| (due, name.clone())));
     }
 
-    /// Gives the module a new revision, once per batch of news.
     fn touch(&mut self, name: &ModuleName) {
-        let bomb = self.bombs.get_mut(&name.bomb);
-        let Some(module) = bomb.and_then(|it| it.modules.get_mut(&name.module)) else { return };
-        module.is_unjudged = true;
-        if self.news.changed.insert(name.clone()) {
-            self.revision += 1;
-            module.revision = self.revision;
-        }
+        self.edit_module(name, |_| true);
     }
 
     /// Solves the module anew. It follows a whole batch of edits, so that no half-applied update

@@ -1,7 +1,7 @@
 //! Things that a person should know about an answer.
 
 use super::answer::{Situation, Verdict};
-use crate::fanfare::{Fps, FrameRate};
+use crate::fanfare::Fps;
 use crate::notation::words;
 use crate::rules::{Edgework, Plate, Serial};
 use crate::wire::{Rules, Source, Warning, WarningCode};
@@ -9,35 +9,42 @@ use crate::wire::{Rules, Source, Warning, WarningCode};
 /// More would bury the others, and swell every push.
 const MAX_PORTS_NAMED: usize = 3;
 
+const CHANGED_MID_RUN: &str = "A move changed during this run.";
+const ROUND_OVER: &str = "This bomb exploded, or its round ended.";
+const LOG_ONLY: &str = "Too little is known of this bomb to work these moves out. \
+                        They are the ones that the module logged.";
+
 /// The warnings that hold for as long as the state does.
-pub fn standing(situation: &Situation<'_>, rate: FrameRate) -> Vec<Warning> {
-    let verdict = situation.verdict;
+pub fn standing(situation: &Situation<'_>) -> Vec<Warning> {
+    let Situation { edgework, verdict, timeline, run, .. } = *situation;
     let is_log_only = verdict.source == Source::Log && verdict.mismatch.is_none();
-    let changed = situation.run.is_some_and(|run| run.moves_changed);
-    [
-        (WarningCode::ChangedMidRun, changed.then(|| "A move changed during this run.".into())),
-        (WarningCode::RoundOver, verdict.is_over.then(|| "This bomb exploded, or its round ended.".into())),
-(WarningCode::LogMismatch, verdict.mismatch.clone()),
-(WarningCode::LogOnly, is_log_only.then(|| "Too little is known of this bomb to work these moves out. They are the ones that the module logged.".into())),
-(WarningCode::ManualDiffers, manual_differs(verdict)),
-        (WarningCode::OddSerial, situation.edgework.serial.and_then(odd_serial)),
-        (WarningCode::UnknownPort, unknown_ports(situation.edgework)),
-        (WarningCode::LowFrameRate, rate.fps().and_then(low_frame_rate)),
-    ]
-    .into_iter()
-    .filter_map(|(code, message)| Some(Warning { code, message: message? }))
-    .collect()
+    let changed = run.is_some_and(|run| run.moves_changed);
+    let mut warnings = Vec::new();
+    let mut warn = |code, message: Option<String>| {
+        if let Some(message) = message {
+            warnings.push(Warning { code, message });
+        }
+    };
+    warn(WarningCode::ChangedMidRun, changed.then(|| CHANGED_MID_RUN.into()));
+    warn(WarningCode::RoundOver, verdict.is_over.then(|| ROUND_OVER.into()));
+    warn(WarningCode::LogMismatch, verdict.mismatch.clone());
+    warn(WarningCode::LogOnly, is_log_only.then(|| LOG_ONLY.into()));
+    warn(WarningCode::ManualDiffers, manual_differs(verdict));
+    warn(WarningCode::OddSerial, edgework.serial.and_then(odd_serial));
+    warn(WarningCode::UnknownPort, unknown_ports(edgework));
+    warn(WarningCode::LowFrameRate, timeline.rate.fps().and_then(low_frame_rate));
+    warnings
 }
 
 fn manual_differs(verdict: &Verdict) -> Option<String> {
+    let (ours, rival) = (verdict.solution.moves[4]?, verdict.rival?);
+    let mut game = verdict.solution.moves;
+    game[4] = Some(if verdict.rules == Rules::Game { ours } else { rival });
     // If the game overruled us, what we think that it wants is beside the point.
-    let game =
-        if verdict.rules == Rules::Game { &verdict.solution } else { verdict.rival.as_ref()? };
-    if verdict.source != Source::Computed && game.moves != verdict.moves {
+    if verdict.source != Source::Computed && game != verdict.moves {
         return None;
     }
-    let (ours, rival) =
-        (verdict.solution.moves[4]?.name(), verdict.rival.as_ref()?.moves[4]?.name());
+    let (ours, rival) = (ours.name(), rival.name());
     let entries = match [3, 4].map(|index| verdict.solution.wizard_list[index].depends_on_ruleset())
     {
         [true, true] => "entries 4 and 5",

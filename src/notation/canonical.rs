@@ -3,6 +3,8 @@
 
 use std::fmt::Write;
 
+use compact_str::CompactString;
+
 use crate::rules::{Edgework, Indicator, Move, Plate};
 
 pub fn edgework_text(edgework: &Edgework) -> String {
@@ -16,8 +18,8 @@ pub fn edgework_text(edgework: &Edgework) -> String {
     match edgework.serial {
         None => text.push_str(" // serial unknown"),
         // Without its label, an odd serial could pass for something else.
-        Some(serial) if !serial.has_usual_shape() => _ = write!(text, " // SN {serial}"),
-        Some(serial) => _ = write!(text, " // {serial}"),
+        Some(serial) if !serial.has_usual_shape() => text.extend([" // SN ", serial.as_str()]),
+        Some(serial) => text.extend([" // ", serial.as_str()]),
     }
     text
 }
@@ -25,8 +27,8 @@ pub fn edgework_text(edgework: &Edgework) -> String {
 fn batteries(text: &mut String, holders: &[u8]) {
     if holders.iter().all(|cells| (1..=2).contains(cells)) {
         let cells: usize = holders.iter().copied().map(usize::from).sum();
-        _ = write!(text, "{cells}B {}H", holders.len());
-        return;
+        let [mut first, mut second] = [itoa::Buffer::new(); 2];
+        return text.extend([first.format(cells), "B ", second.format(holders.len()), "H"]);
     }
     for cells in 0..=Edgework::MAX_CELLS {
         let space = if text.is_empty() { "" } else { " " };
@@ -80,8 +82,13 @@ fn quote(text: &mut String, name: &str) {
     text.extend(["\"", &name.replace('"', "\"\""), "\""]);
 }
 
-/// What follows the module's code in a Twitch Plays command, once every move is known.
-pub fn twitch_moves(moves: &[Option<Move>]) -> Option<String> {
-    let initials: Option<Vec<_>> = moves.iter().map(|it| it.map(|it| &it.name()[..1])).collect();
-    Some(initials?.join(" "))
+/// `r r ? p s`. With every move known, it is what follows the module's code in Twitch Plays.
+pub fn initials(moves: &[Option<Move>], if_none: char) -> CompactString {
+    let mut text = CompactString::default();
+    for gesture in moves {
+        text.push(gesture.map_or(if_none, |it| it.name().as_bytes()[0].into()));
+        text.push(' ');
+    }
+    text.pop();
+    text
 }

@@ -8,7 +8,7 @@ mod tokens;
 pub mod words;
 
 pub use buttons::parse_buttons;
-pub use canonical::{edgework_text, twitch_moves};
+pub use canonical::{edgework_text, initials};
 pub use edgework::parse_edgework;
 pub use encoding::{Transcoder, is_unprintable, printable};
 pub use tokens::TextError;

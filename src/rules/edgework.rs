@@ -1,3 +1,5 @@
+use compact_str::CompactString;
+
 use super::plate::{KnownPort, Plate};
 use super::serial::Serial;
 
@@ -78,7 +80,7 @@ fn count_both<T>(
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Indicator {
-    pub label: String,
+    pub label: CompactString,
     pub lit: bool,
 }
 
@@ -88,6 +90,8 @@ impl Indicator {
         ["SND", "CLR", "CAR", "IND", "FRQ", "SIG", "NSA", "MSA", "TRN", "BOB", "FRK", "NLL"];
 
     pub fn new(label: &str, lit: bool) -> Self {
-        Self { label: label.trim().to_ascii_uppercase(), lit }
+        let mut label = CompactString::new(label.trim());
+        label.make_ascii_uppercase();
+        Self { label, lit }
     }
 }

@@ -20,6 +20,10 @@ impl Serial {
         self.0
     }
 
+    pub fn as_str(&self) -> &str {
+        str::from_utf8(&self.0).unwrap_or_default()
+    }
+
     /// Two letters or digits, a digit, two letters, a digit.
     pub fn has_usual_shape(self) -> bool {
         let [_, _, third, fourth, fifth, sixth] = self.0;
@@ -53,7 +57,7 @@ impl FromStr for Serial {
 
 impl fmt::Display for Serial {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(str::from_utf8(&self.0).map_err(|_| fmt::Error)?)
+        out.write_str(self.as_str())
     }
 }
 

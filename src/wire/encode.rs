@@ -1,164 +1,151 @@
-//! Writes our messages as JSON, byte for byte as `serde_json` would. That searches every field name
-//! for something to escape, which was half the cost of an update; our names hold nothing.
+//! Writes our messages as JSON. Nearly all are schedules, and `serde_json` would spend most of an
+//! update on them, searching every name for something to escape. So those are written here, byte
+//! for byte as it would.
 
+use compact_str::CompactString;
 use serde::Serialize;
-use serde::ser::{
-    Error as _, Impossible, SerializeMap, SerializeSeq, SerializeStruct, SerializeTuple, Serializer,
+
+use super::fields::{Id, RequestId};
+use super::names::{Color, Missing, Move, Played, Position, Rules, Source, Status};
+use super::responses::{Response, ServerMessage};
+use super::schedule::{
+    Answer, Beat, Button, Buttons, Contestant, Outcome, Schedule, Warning, WarningCode,
 };
-use serde_json::Error;
 
-type Done = Result<(), Error>;
+/// A schedule would otherwise grow its buffer five times.
+const SCHEDULE_BYTES: usize = 2304;
 
-pub fn to_string(message: &impl Serialize, capacity: usize) -> Result<String, Error> {
-    let mut writer = Writer(String::with_capacity(capacity));
-    message.serialize(&mut writer)?;
-    Ok(writer.0)
-}
-
-struct Writer(String);
-
-impl Writer {
-    #[inline(always)]
-    fn put<const N: usize>(&mut self, pieces: [&str; N]) -> Done {
-        pieces.into_iter().for_each(|piece| self.0.push_str(piece));
-        Ok(())
-    }
-
-    fn open(&mut self, bracket: &str) -> Result<&mut Self, Error> {
-        self.put([bracket]).map(|()| self)
-    }
-
-    /// Every item is followed by a comma, and the bracket replaces the last.
-    fn close(&mut self, bracket: &str) -> Done {
-        if self.0.ends_with(',') {
-            self.0.pop();
-        }
-        self.put([bracket])
-    }
-
-    #[inline(always)]
-    fn item(&mut self, value: &(impl Serialize + ?Sized), then: &str) -> Done {
-        value.serialize(&mut *self)?;
-        self.put([then])
+impl Response {
+    pub fn encode(&self, id: Option<&RequestId>) -> String {
+        let message = ServerMessage { body: self, id };
+        let Self::Schedule(schedule) = self else { return by_serde(&message) };
+        let mut text = String::with_capacity(SCHEDULE_BYTES);
+        write_schedule(&mut text, schedule, id);
+        // So every test, and the fuzzer, compares the two.
+        debug_assert_eq!(text, by_serde(&message));
+        text
     }
 }
 
-macro_rules! integers {
-    ($($method:ident $type:ty),+) => {$(
-        fn $method(self, value: $type) -> Done {
-            self.put([itoa::Buffer::new().format(value)])
-        }
-    )+};
+fn by_serde(value: &(impl Serialize + ?Sized)) -> String {
+    serde_json::to_string(value).expect("messages hold only text and integers")
 }
 
-macro_rules! never_sent {
-    ($($method:ident $(<$any:ident>)? ($($argument:ty),*) -> $output:ty;)+) => {$(
-        fn $method$(<$any: Serialize + ?Sized>)?(self, $(_: $argument),*) -> Result<$output, Error> {
-            Err(Error::custom(concat!("no message needs ", stringify!($method))))
-        }
-    )+};
-}
-
-impl Serializer for &mut Writer {
-    type Ok = ();
-    type Error = Error;
-    type SerializeSeq = Self;
-    type SerializeTuple = Self;
-    type SerializeMap = Self;
-    type SerializeStruct = Self;
-    type SerializeTupleStruct = Impossible<(), Error>;
-    type SerializeTupleVariant = Impossible<(), Error>;
-    type SerializeStructVariant = Impossible<(), Error>;
-
-    integers!(serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64, serialize_i128 i128);
-    integers!(serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64);
-
-    never_sent! {
-        serialize_f32(f32) -> ();
-        serialize_f64(f64) -> ();
-        serialize_bytes(&[u8]) -> ();
-        serialize_unit() -> ();
-        serialize_unit_struct(&'static str) -> ();
-        serialize_newtype_variant<T>(&'static str, u32, &'static str, &T) -> ();
-        serialize_tuple_struct(&'static str, usize) -> Impossible<(), Error>;
-        serialize_tuple_variant(&'static str, u32, &'static str, usize) -> Impossible<(), Error>;
-        serialize_struct_variant(&'static str, u32, &'static str, usize) -> Impossible<(), Error>;
-    }
-
-    fn serialize_bool(self, value: bool) -> Done {
-        self.put([if value { "true" } else { "false" }])
-    }
-
-    #[inline]
-    fn serialize_str(self, text: &str) -> Done {
-        // With no early exit this is vectorised, and for a constant it is no work at all.
-        if text.bytes().fold(false, |found, it| found | (it < b' ') | (it == b'"') | (it == b'\\'))
-        {
-            return self.put([&serde_json::to_string(text)?]);
-        }
-        self.put(["\"", text, "\""])
-    }
-
-    fn serialize_char(self, value: char) -> Done {
-        self.serialize_str(value.encode_utf8(&mut [0; 4]))
-    }
-
-    fn serialize_none(self) -> Done {
-        self.put(["null"])
-    }
-
-    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Done {
-        value.serialize(self)
-    }
-
-    fn serialize_unit_variant(self, _: &'static str, _: u32, name: &'static str) -> Done {
-        self.put(["\"", name, "\""])
-    }
-
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Done {
-        value.serialize(self)
-    }
-
-    fn serialize_seq(self, _: Option<usize>) -> Result<Self, Error> {
-        self.open("[")
-    }
-
-    fn serialize_tuple(self, _: usize) -> Result<Self, Error> {
-        self.open("[")
-    }
-
-    fn serialize_map(self, _: Option<usize>) -> Result<Self, Error> {
-        self.open("{")
-    }
-
-    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Self, Error> {
-        self.open("{")
-    }
-}
-
-/// Each method writes an item and what follows it.
-macro_rules! container {
-    ($kind:ident $bracket:literal $(, $method:ident $(($name:ident))? $then:literal)+) => {
-        impl $kind for &mut Writer {
-            type Ok = ();
-            type Error = Error;
-
-            $(
-                #[inline(always)]
-                fn $method<T: Serialize + ?Sized>(&mut self, $($name: &'static str,)? value: &T) -> Done {
-                    $(self.put(["\"", $name, "\":"])?;)?
-                    self.item(value, $then)
-                }
-            )+
-
-            fn end(self) -> Done {
-                self.close($bracket)
-            }
-        }
+macro_rules! key {
+    (r#move) => {
+        "\"move\":"
+    };
+    ($field:ident) => {
+        concat!("\"", stringify!($field), "\":")
     };
 }
 
-container!(SerializeSeq "]", serialize_element ",");
-container!(SerializeTuple "]", serialize_element ",");
-container!(SerializeMap "}", serialize_key ":", serialize_value ",");
-container!(SerializeStruct "}", serialize_field(name) ",");
+/// Writes fields that follow another.
+macro_rules! fields {
+    ($out:ident, $object:expr, $($field:ident)*) => {$(
+        $out.push_str(concat!(",", key!($field)));
+        $object.$field.write($out);
+    )*};
+}
+
+fn write_schedule(out: &mut String, schedule: &Schedule, id: Option<&RequestId>) {
+    let answer @ Answer { working, fanfare, .. } = &schedule.answer;
+    out.push_str(r#"{"type":"schedule""#);
+    fields!(out, schedule, bomb module revision status);
+    fields!(out, answer, moves missing source rules beats solve_ms fps fps_measured warnings);
+    fields!(out, answer, serial edgework buttons twitch);
+    write_if_some(out, key!(working), working.as_ref());
+    write_if_some(out, key!(fanfare), fanfare.as_ref());
+    fields!(out, schedule, started_at paused_at paused_ms ready_at outcome);
+    write_if_some(out, key!(id), id);
+    out.push('}');
+}
+
+fn write_if_some(out: &mut String, key: &str, value: Option<&impl Serialize>) {
+    if let Some(value) = value {
+        out.extend([",", key, &by_serde(value)]);
+    }
+}
+
+trait Json {
+    fn write(&self, out: &mut String);
+}
+
+macro_rules! objects {
+    ($($type:ty { $first:ident $($field:ident)* })+) => {$(
+        impl Json for $type {
+            fn write(&self, out: &mut String) {
+                out.push_str(concat!("{", key!($first)));
+                self.$first.write(out);
+                fields!(out, self, $($field)*);
+                out.push('}');
+            }
+        }
+    )+};
+}
+
+objects! {
+    Beat {
+        round r#move position color opponent opponent_move
+        white_ms grey_ms press_ms check_ms release_ms check_at checked played
+    }
+    Contestant { seed symbol }
+    Buttons { rock paper scissors }
+    Button { position color }
+    Warning { code message }
+}
+
+macro_rules! values {
+    ($($($type:ty),+ => |$value:ident, $out:ident| $write:expr;)+) => {$($(
+        impl Json for $type {
+            #[inline]
+            fn write(&self, $out: &mut String) {
+                let $value = self;
+                $write
+            }
+        }
+    )+)+};
+}
+
+values! {
+    u8, u32, u64, usize => |it, out| out.push_str(itoa::Buffer::new().format(*it));
+    bool => |it, out| if *it { out.push_str("true") } else { out.push_str("false") };
+    char => |it, out| write_text(out, it.encode_utf8(&mut [0; 4]));
+    String, CompactString, Id => |it, out| write_text(out, it.as_str());
+    Color, Missing, Move, Played, Position, Rules, Source, Status => |it, out| out.push_str(it.quoted());
+    Outcome, WarningCode => |it, out| out.push_str(&by_serde(it));
+}
+
+#[inline]
+fn write_text(out: &mut String, text: &str) {
+    // With no early exit this is vectorised.
+    if text.bytes().fold(false, |found, it| found | (it < b' ') | (it == b'"') | (it == b'\\')) {
+        return out.push_str(&by_serde(text));
+    }
+    out.push('"');
+    out.push_str(text);
+    out.push('"');
+}
+
+impl<T: Json> Json for Option<T> {
+    #[inline]
+    fn write(&self, out: &mut String) {
+        match self {
+            Some(value) => value.write(out),
+            None => out.push_str("null"),
+        }
+    }
+}
+
+impl<T: Json> Json for [T] {
+    fn write(&self, out: &mut String) {
+        out.push('[');
+        for (index, item) in self.iter().enumerate() {
+            if index > 0 {
+                out.push(',');
+            }
+            item.write(out);
+        }
+        out.push(']');
+    }
+}

@@ -2,8 +2,8 @@
 
 use std::fmt;
 use std::marker::PhantomData;
-use std::sync::Arc;
 
+use compact_str::{CompactString, ToCompactString};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -74,6 +74,9 @@ fn read_whole<'de, D: Deserializer<'de>>(
 }
 
 fn checked_name(text: &str, most: usize) -> Result<&str, String> {
+    if (1..=most).contains(&text.len()) && text.bytes().all(|it| it.is_ascii_graphic()) {
+        return Ok(text);
+    }
     let text = text.trim();
     if !(1..=most).contains(&text.chars().count()) || text.contains(is_unprintable) {
         return Err(format!("expected 1 to {most} characters, with no control codes"));
@@ -138,12 +141,15 @@ impl<'de> Deserialize<'de> for RequestId {
 /// Names a bomb, or a module on one: 1 to 64 characters with no control codes.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
-pub struct Id(#[cfg_attr(test, schemars(length(min = 1, max = 64)))] Arc<str>);
+pub struct Id(
+    #[cfg_attr(test, schemars(with = "String", length(min = 1, max = 64)), ts(as = "String"))]
+    CompactString,
+);
 
 impl Id {
     /// For names that we make ourselves, which need no check.
     pub fn of(name: impl fmt::Display) -> Self {
-        Self(name.to_string().into())
+        Self(name.to_compact_string())
     }
 
     pub fn as_str(&self) -> &str {
@@ -153,7 +159,7 @@ impl Id {
 
 impl Default for Id {
     fn default() -> Self {
-        Self("1".into())
+        Self(CompactString::const_new("1"))
     }
 }
 
@@ -200,12 +206,15 @@ impl<'de> Deserialize<'de> for Serial {
 /// An indicator's label or a port's name.
 #[derive(Clone, Debug)]
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
-pub struct Label(#[cfg_attr(test, schemars(length(min = 1, max = 32)))] pub String);
+pub struct Label(
+    #[cfg_attr(test, schemars(with = "String", length(min = 1, max = 32)), ts(as = "String"))]
+    pub  CompactString,
+);
 
 impl<'de> Deserialize<'de> for Label {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         read_text(input, "a name in quotes", |text| {
-            checked_name(text, Edgework::MAX_LABEL_CHARS).map(|name| Self(name.to_owned()))
+            checked_name(text, Edgework::MAX_LABEL_CHARS).map(|name| Self(name.into()))
         })
     }
 }

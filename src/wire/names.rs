@@ -24,6 +24,11 @@ macro_rules! names {
             pub const fn name(self) -> &'static str {
                 Self::NAMES[self as usize]
             }
+
+            #[allow(dead_code, reason = "only names in a schedule need it")]
+            pub(super) const fn quoted(self) -> &'static str {
+                [$(concat!('"', $name, '"')),+][self as usize]
+            }
         }
 
         impl std::str::FromStr for $type {
@@ -83,6 +88,11 @@ names!(
     Missing,
     Serial "serial" Positions "positions" Colors "colors"
     BatteryHolders "battery_holders" PortPlates "port_plates" Indicators "indicators"
+);
+names!(
+    /// Where the moves come from: our own solving, the same with the game's log agreeing, or the
+    /// game's log alone.
+    Source, Computed "computed" Confirmed "confirmed" Log "log"
 );
 names!(Winner, First "first" Second "second" Tie "tie");
 

@@ -29,19 +29,6 @@ pub struct ServerMessage<'a> {
     pub id: Option<&'a RequestId>,
 }
 
-impl Response {
-    pub fn encode(&self, id: Option<&RequestId>) -> String {
-        // Room for a schedule, which would otherwise grow its buffer five times.
-        let capacity = if let Self::Schedule(_) = self { 2304 } else { 256 };
-        let message = ServerMessage { body: self, id };
-        let text = super::encode::to_string(&message, capacity)
-            .expect("messages hold only text and integers");
-        // So every test, and the fuzzer, compares the two.
-        debug_assert_eq!(serde_json::to_string(&message).ok().as_ref(), Some(&text));
-        text
-    }
-}
-
 impl ModuleName {
     /// Whether this is among the modules that an optional bomb and module name narrow down to.
     pub fn matches(&self, bomb: Option<&Id>, module: Option<&Id>) -> bool {

@@ -1,7 +1,9 @@
 //! The state of one module, as clients see it.
 
+use compact_str::CompactString;
+
 use super::fields::Id;
-use super::names::{Color, Missing, Move, Played, Position, Rules, Status};
+use super::names::{Color, Missing, Move, Played, Position, Rules, Source, Status};
 use super::responses::outgoing;
 use super::working::Working;
 
@@ -42,12 +44,14 @@ outgoing! {
         /// Whether `fps` was learned from reported checks.
         pub fps_measured: bool,
         pub warnings: Vec<Warning>,
-        pub serial: Option<String>,
+        #[cfg_attr(test, schemars(with = "Option<String>"), ts(as = "Option<String>"))]
+        pub serial: Option<CompactString>,
         /// The edgework as understood. Sent back as it is, it gives the same edgework.
         pub edgework: String,
         pub buttons: Buttons,
         /// What follows the module's code in a Twitch Plays command.
-        pub twitch: Option<String>,
+        #[cfg_attr(test, schemars(with = "Option<String>"), ts(as = "Option<String>"))]
+        pub twitch: Option<CompactString>,
         /// Only where it was asked for.
         #[serde(skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, ts(optional))]
@@ -68,16 +72,6 @@ outgoing! {
         pub strikes_ms: [u32; 5],
         /// How long presses start nothing after a strike.
         pub lockout_ms: u32,
-    }
-
-    /// Where the moves come from: our own solving, the same with the game's log agreeing, or the
-    /// game's log alone.
-    #[derive(Copy)]
-    #[serde(rename_all = "snake_case")]
-    pub enum Source {
-        Computed,
-        Confirmed,
-        Log,
     }
 
     /// One round. Times ending in `_ms` count from the starting press.
@@ -134,7 +128,7 @@ outgoing! {
         ManualDiffers,
         LogMismatch,
         LogOnly,
- RoundOver,
+        RoundOver,
         OddSerial,
         UnknownPort,
         LowFrameRate,
