@@ -1,7 +1,7 @@
 //! The one place where inputs meet the engine. Under one lock, an input is stamped, stepped and
 //! recorded, and its outputs are queued; nothing in there waits for a socket, a terminal or a disk.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -27,7 +27,7 @@ pub struct Hub {
 
 struct State {
     engine: Engine,
-    outboxes: HashMap<ClientId, Arc<Outbox>>,
+    outboxes: BTreeMap<ClientId, Arc<Outbox>>,
     last_client: ClientId,
     latest_at: u64,
     deadline: Option<u64>,
@@ -44,7 +44,7 @@ impl Hub {
     ) -> Arc<Self> {
         let state = State {
             engine: Engine::new(settings),
-            outboxes: HashMap::new(),
+            outboxes: BTreeMap::new(),
             last_client: 0,
             latest_at: clock.origin_ms,
             deadline: None,

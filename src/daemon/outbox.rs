@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tokio::sync::Notify;
+use tokio::sync::futures::Notified;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
@@ -54,13 +55,13 @@ impl Outbox {
         if queue.messages.len() > MAX_QUEUED || queue.bytes > MAX_QUEUED_BYTES {
             *queue = Queue { goodbye: Some(TOO_SLOW), ..Queue::default() };
         }
-        self.filled.notify_one();
+        self.filled.notify_waiters();
     }
 
     /// Closes the connection after what is queued.
     pub fn close(&self, goodbye: Goodbye) {
         self.queue().goodbye.get_or_insert(goodbye);
-        self.filled.notify_one();
+        self.filled.notify_waiters();
     }
 
     pub fn pop(&self) -> Result<Option<Utf8Bytes>, Goodbye> {
@@ -74,8 +75,9 @@ impl Outbox {
         }
     }
 
-    pub async fn filled(&self) {
-        self.filled.notified().await;
+    /// Completes once something happens after this call, so it must come before `pop`.
+    pub fn filled(&self) -> Notified<'_> {
+        self.filled.notified()
     }
 }
 

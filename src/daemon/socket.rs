@@ -57,6 +57,7 @@ async fn converse(
     let mut keepalive = pin!(sleep(limits.keepalive));
     let (mut pings, mut frames, mut ping_is_due) = (0, 0_u32, false);
     loop {
+        let filled = outbox.filled();
         // Nothing more is read until all is written. That slows a flood, and no reply is lost.
         let next = match outbox.pop() {
             Ok(Some(text)) => Some(Message::Text(text)),
@@ -64,15 +65,19 @@ async fn converse(
             Err(goodbye) => return Some(goodbye),
         };
         if let Some(message) = next {
-            match timeout(limits.write, socket.send(message)).await {
-                Ok(Ok(())) => continue,
-                Ok(Err(_)) => return None,
-                Err(_) => return Some(TOO_SLOW),
+            tokio::select! {
+                biased;
+                sent = socket.send(message) => sent.ok()?,
+                // Unlike `timeout`, this sets no timer for a write that goes through at once.
+                () = async { sleep(limits.write).await } => return Some(TOO_SLOW),
             }
+            continue;
         }
         let frame = tokio::select! {
+            biased;
             frame = socket.next() => frame?,
-            () = outbox.filled() => continue,
+            // Only reached if the client has nothing to say, which ends its turn.
+            () = async { frames = 0; filled.await } => continue,
             () = &mut keepalive => {
                 if pings == PINGS_UNANSWERED {
                     return Some((CloseCode::Policy, "no answer to pings"));
@@ -82,9 +87,8 @@ async fn converse(
                 continue;
             }
         };
-        pings = 0;
-        frames = frames.wrapping_add(1);
-        if frames.is_multiple_of(FRAMES_PER_TURN) {
+        (pings, frames) = (0, (frames + 1) % FRAMES_PER_TURN);
+        if frames == 0 {
             tokio::task::yield_now().await;
         }
         match frame {
