@@ -6,7 +6,7 @@ use anyhow::{Context, bail, ensure};
 
 use super::{BAD, BOLD, FELL_SHORT, files};
 use crate::gamelog::Scanner;
-use crate::notation::initials;
+use crate::notation::{initials, printable_path};
 use crate::session::{Imported, Importer};
 
 const EXAMPLES: &str = "\
@@ -80,7 +80,7 @@ pub fn run(args: &Args) -> anyhow::Result<u8> {
     persisted.map_err(|failure| files::cannot_create(output, &failure.error))?;
     let Tally { modules, differing, unchecked } = tally;
     let same = modules - differing - unchecked;
-    let name = crate::notation::printable(&output.to_string_lossy()).into_owned();
+    let name = printable_path(output);
     _ = writeln!(
         io::stdout(),
         "Wrote {name}: {same} agree, {differing} differ, {unchecked} could not be compared."

@@ -1,21 +1,18 @@
-//! Follows the game's log. It polls, because Windows delays change notifications for a file that
-//! is open, and it has a thread of its own, because a disk can block.
+//! Follows the game's log. It has a thread of its own, because a disk can block.
 
 use std::collections::VecDeque;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::hub::Hub;
+use super::pace::Pace;
 use super::tail::{Look, Tail};
 use crate::engine::Input;
 use crate::gamelog::{Line, ModuleLine, Scanner};
-use crate::notation::printable;
+use crate::notation::printable_path;
 use crate::wire::LogState;
 
-const WHILE_ARMED: Duration = Duration::from_millis(14);
-const WHILE_QUIET: Duration = Duration::from_millis(100);
 /// Every so many looks, it checks whether another of the places has a newer log.
 const LOOKS_PER_SEARCH: u32 = 32;
 /// The start-up lines of more modules than the store holds.
@@ -25,6 +22,7 @@ struct Follower {
     hub: Arc<Hub>,
     places: Vec<PathBuf>,
     file: Option<(Tail, Scanner)>,
+    pace: Pace,
     state: LogState,
     last_trouble: Option<String>,
 }
@@ -32,8 +30,14 @@ struct Follower {
 /// Follows whichever of `places` was written last, for as long as the process runs.
 pub fn follow(hub: Arc<Hub>, places: Vec<PathBuf>) -> io::Result<()> {
     hub.step(Input::LogState(LogState::Waiting));
-    let mut follower =
-        Follower { hub, places, file: None, state: LogState::Off, last_trouble: None };
+    let mut follower = Follower {
+        hub,
+        places,
+        file: None,
+        pace: Pace::default(),
+        state: LogState::Off,
+        last_trouble: None,
+    };
     let thread = std::thread::Builder::new().name("follower".into()).spawn(move || {
         let mut is_armed = false;
         for look in (0..LOOKS_PER_SEARCH).cycle() {
@@ -41,17 +45,14 @@ pub fn follow(hub: Arc<Hub>, places: Vec<PathBuf>) -> io::Result<()> {
             if searches {
                 follower.search();
             }
-            if follower.look() || searches {
+            let found_change = follower.look();
+            if found_change || searches {
                 is_armed = follower.hub.is_armed();
             }
-            std::thread::sleep(if is_armed { WHILE_ARMED } else { WHILE_QUIET });
+            follower.pace.wait(found_change, is_armed);
         }
     });
     thread.map(drop)
-}
-
-fn shown(path: &Path) -> String {
-    printable(&path.to_string_lossy()).into_owned()
 }
 
 impl Follower {
@@ -98,7 +99,7 @@ impl Follower {
                 }
             }
             Look::New(mut content) => {
-                *scanner = Scanner::default();
+                (*scanner, self.pace) = (Scanner::default(), Pace::of(content.path()));
                 while let Some(piece) = content.next_piece()? {
                     scanner.feed(piece, false, |line, text| {
                         keep_current_round(&mut lines, &line, text)
@@ -117,7 +118,7 @@ impl Follower {
     fn complain(&mut self, trouble: &str) {
         let Some((tail, _)) = &self.file else { return };
         if self.last_trouble.replace(trouble.to_owned()).as_deref() != Some(trouble) {
-            tracing::warn!("{}: {trouble}", shown(&tail.path));
+            tracing::warn!("{}: {trouble}", printable_path(&tail.path));
         }
     }
 
@@ -127,10 +128,12 @@ impl Follower {
         }
         self.hub.step(Input::LogState(state));
         if let Some((tail, _)) = self.file.as_ref().filter(|_| state == LogState::Following) {
-            return self.hub.terminal.line(&format!("Following {}", shown(&tail.path)));
+            return self.hub.terminal.line(&format!("Following {}", printable_path(&tail.path)));
         }
         self.hub.terminal.line("Waiting for the game's log. Start the game, or name the log with serve --follow LOG. Looking at:");
-        self.places.iter().for_each(|path| self.hub.terminal.line(&format!("  {}", shown(path))));
+        self.places
+            .iter()
+            .for_each(|path| self.hub.terminal.line(&format!("  {}", printable_path(path))));
     }
 }
 

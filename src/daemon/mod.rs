@@ -8,6 +8,7 @@ mod hub;
 mod listen;
 mod log_places;
 mod outbox;
+mod pace;
 mod pages;
 mod peer;
 pub mod playback;

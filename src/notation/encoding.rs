@@ -1,6 +1,7 @@
 //! Text as editors and shells save it, and as a terminal may safely show it.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
@@ -63,6 +64,10 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     let escape =
         |it: char| if is_unprintable(it) { it.escape_default().collect() } else { vec![it] };
     Cow::Owned(text.chars().flat_map(escape).collect())
+}
+
+pub fn printable_path(path: &Path) -> String {
+    printable(&path.to_string_lossy()).into_owned()
 }
 
 pub fn is_unprintable(character: char) -> bool {

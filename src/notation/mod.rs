@@ -10,5 +10,5 @@ pub mod words;
 pub use buttons::parse_buttons;
 pub use canonical::{edgework_text, initials};
 pub use edgework::parse_edgework;
-pub use encoding::{Transcoder, is_unprintable, printable};
+pub use encoding::{Transcoder, is_unprintable, printable, printable_path};
 pub use tokens::TextError;

@@ -7,7 +7,10 @@ use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
-use crate::rig::{PROGRAM, SCHEDULES, Server, percentile, report, report_growth, seconds, updates};
+use crate::rig::{
+    PROGRAM, SCHEDULES, Server, percentile, report, report_growth, seconds, seconds_on_core,
+    updates,
+};
 
 const ROUND: &str = include_str!("../data/example.log");
 
@@ -20,40 +23,66 @@ fn following(log: &Path) -> Server {
     Server::ours(&["--follow", log.to_str().unwrap()])
 }
 
-pub fn idle() {
-    let folder = tempfile::tempdir().unwrap();
-    let logs = [("over", ROUND), ("armed", armed_round())].map(|(name, text)| {
-        fs::write(folder.path().join(name), text).unwrap();
-        following(&folder.path().join(name))
-    });
-    let servers = [&Server::ours(&[]), &logs[0], &logs[1]];
-    sleep(Duration::from_secs(1));
-    let before = servers.map(Server::activity);
-    sleep(Duration::from_secs(20));
-    let after = servers.map(Server::activity);
-    let wakes = after[0].0 - before[0].0;
-    report("idle", format!("{wakes} wake-ups in 20 s"), "none", wakes == 0.0);
-    for (index, what) in [(1, "a quiet log"), (2, "a quiet log, with a module armed")] {
-        let percent = (after[index].1 - before[index].1) / 20.0 * 100.0;
-        report(what, format!("{percent:.3}% of a core"), "0.2%", percent < 0.2);
+/// A daemon with a module armed. Unless `is_notified`, it polls as it does on Windows and macOS,
+/// because a copy of the log took the place of the file that it watched.
+fn armed(log: &Path, is_notified: bool) -> Server {
+    fs::write(log, armed_round()).unwrap();
+    let server = following(log);
+    sleep(Duration::from_millis(500));
+    if !is_notified {
+        let copy = log.with_extension("copy");
+        fs::write(&copy, armed_round().to_owned() + "\n").unwrap();
+        fs::rename(copy, log).unwrap();
+        sleep(Duration::from_millis(500));
     }
+    server
 }
 
-pub fn log() {
+pub fn idle() {
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("log");
-    let mut file = File::create(&path).unwrap();
-    let server = following(&path);
+    let log = |name| folder.path().join(name);
+    fs::write(log("over"), ROUND).unwrap();
+    let servers = [
+        Server::ours(&[]),
+        following(&log("over")),
+        armed(&log("notified"), true),
+        armed(&log("polled"), false),
+    ];
+    let before = servers.each_ref().map(Server::activity);
+    sleep(Duration::from_secs(20));
+    let after = servers.each_ref().map(Server::activity);
+    let wakes = after[0].0 - before[0].0;
+    report("idle", format!("{wakes} wake-ups in 20 s"), "none", wakes == 0.0);
+    let percent = |index: usize| (after[index].1 - before[index].1) / 20.0 * 100.0;
+    for (index, what) in
+        [(1, "a quiet log"), (2, "the same, armed"), (3, "the same, armed and polled")]
+    {
+        report(what, format!("{:.3}% of a core", percent(index)), "0.2%", percent(index) < 0.2);
+    }
+    println!(
+        "      sleeping as often as polling does, and nothing else: {:.3}%",
+        sleeping_percent()
+    );
+}
+
+fn sleeping_percent() -> f64 {
+    let on_core = || seconds_on_core(Path::new("/proc/thread-self"));
+    let before = on_core();
+    let took = seconds(|| (0..300).for_each(|_| sleep(Duration::from_millis(14))));
+    (on_core() - before) / took * 100.0
+}
+
+fn line_to_push(what: &str, log: &Path, is_notified: bool) {
+    let server = armed(log, is_notified);
     let mut overlay = server.subscribers(1, SCHEDULES).remove(0);
-    file.write_all(armed_round().as_bytes()).unwrap();
-    overlay.receive();
+    let mut file = File::options().append(true).open(log).unwrap();
     let events =
         ["Entering the tournament", "The Rock Paper Wizard wins again!"].into_iter().cycle();
     let delays: Vec<_> = events
         .take(400)
         .zip(0..)
         .map(|(event, turn)| {
-            sleep(Duration::from_micros(turn * 1009 % 20_000));
+            sleep(Duration::from_micros(turn * 1009 % 40_000));
             1e3 * seconds(|| {
                 file.write_all(format!("[Roshambo #1] {event}\n").as_bytes()).unwrap();
                 overlay.receive();
@@ -61,12 +90,15 @@ pub fn log() {
         })
         .collect();
     let [p50, p99, worst] = [50, 99, 100].map(|it| percentile(delays.clone(), it));
-    report(
-        "log line to push",
-        format!("p50 {p50:.1} ms, p99 {p99:.1} ms, worst {worst:.1} ms"),
-        "20 ms",
-        worst < 20.0,
-    );
+    let figure = format!("p50 {p50:.1} ms, p99 {p99:.1} ms, worst {worst:.1} ms");
+    report(what, figure, "20 ms", worst < 20.0);
+}
+
+pub fn log() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("log");
+    line_to_push("log line to push", &path, true);
+    line_to_push("the same, polled", &path, false);
 
     let [(small, small_kib), (large, large_kib)] =
         [2_500_000, 25_000_000].map(|bytes| backlog(&path, bytes));

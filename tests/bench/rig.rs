@@ -113,13 +113,17 @@ impl Server {
     pub fn activity(&self) -> (f64, f64) {
         let threads = fs::read_dir(format!("/proc/{}/task", self.child.id())).unwrap();
         threads.map(|it| it.unwrap().path()).fold((0.0, 0.0), |(sleeps, seconds), thread| {
-            let read = |name| fs::read_to_string(thread.join(name)).unwrap();
+            let status = fs::read_to_string(thread.join("status")).unwrap();
             (
-                sleeps + number_after(&read("status"), "\nvoluntary_ctxt_switches"),
-                seconds + number_after(&read("schedstat"), "") / 1e9,
+                sleeps + number_after(&status, "\nvoluntary_ctxt_switches"),
+                seconds + seconds_on_core(&thread),
             )
         })
     }
+}
+
+pub fn seconds_on_core(thread: &Path) -> f64 {
+    number_after(&fs::read_to_string(thread.join("schedstat")).unwrap(), "") / 1e9
 }
 
 fn number_after(text: &str, label: &str) -> f64 {

@@ -11,7 +11,7 @@ use indicatif::ProgressBar;
 use super::host::{Host, HostArgs, runtime};
 use super::{BAD, BOLD, COULD_NOT_RUN, FELL_SHORT, files};
 use crate::daemon::{playback, remote};
-use crate::notation::printable;
+use crate::notation::{printable, printable_path};
 use crate::session::{self, ReadError, Reader, Report, Strictness};
 
 const EXAMPLES: &str = "\
@@ -83,7 +83,7 @@ pub fn run(args: Args) -> anyhow::Result<u8> {
     for path in &recordings {
         let (began, mut rewritten) = (Instant::now(), false);
         let result = check(path, &args, &progress, &mut rewritten);
-        let name = printable(&path.to_string_lossy()).into_owned();
+        let name = printable_path(path);
         let checked = Checked { name, result, rewritten, took: began.elapsed() };
         // The verdict is the exit code, so a closed pipe must not end the run.
         progress.suspend(|| _ = anstream::stdout().write_all(checked.remarks().as_bytes()));
