@@ -1,12 +1,15 @@
 //! One line for the terminal per new answer, strike or solve.
 
-use super::store::{Bomb, Module};
+use super::store::Module;
 use crate::rules::{Move, Serial};
 use crate::wire::{ModuleName, Source};
 
-pub fn news_of(bomb: &mut Bomb, name: &ModuleName, lines: &mut Vec<String>) {
-    let serial = bomb.edgework.serial;
-    let Some(module) = bomb.modules.get_mut(&name.module) else { return };
+pub fn news_of(
+    name: &ModuleName,
+    serial: Option<Serial>,
+    module: &mut Module,
+    lines: &mut Vec<String>,
+) {
     let shown = Some((serial, module.verdict.moves, module.board));
     if module.verdict.is_complete() && std::mem::replace(&mut module.announced, shown) != shown {
         lines.push(with_answer(heading(name, serial), module));

@@ -48,8 +48,8 @@ impl Engine {
             let Some(number) = current.map(|(_, module)| module.number) else { continue };
             self.store.judge(name);
             self.push_schedule(name, Subject::Schedule(number));
-            if let Some(bomb) = self.store.bomb_mut(&name.bomb) {
-                announce::news_of(bomb, name, &mut self.step.announcements);
+            if let Some((edgework, module)) = self.store.get_mut(name) {
+                announce::news_of(name, edgework.serial, module, &mut self.step.announcements);
             }
         }
     }

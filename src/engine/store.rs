@@ -103,17 +103,13 @@ impl Store {
         self.bombs.get(id)
     }
 
-    pub fn bomb_mut(&mut self, id: &Id) -> Option<&mut Bomb> {
-        self.bombs.get_mut(id)
+    pub fn get_mut(&mut self, name: &ModuleName) -> Option<(&Edgework, &mut Module)> {
+        find(&mut self.bombs, name)
     }
 
     pub fn get(&self, name: &ModuleName) -> Option<(&Bomb, &Module)> {
         let bomb = self.bombs.get(&name.bomb)?;
         Some((bomb, bomb.modules.get(&name.module)?))
-    }
-
-    fn module_mut(&mut self, name: &ModuleName) -> Option<&mut Module> {
-        self.bombs.get_mut(&name.bomb)?.modules.get_mut(&name.module)
     }
 
     /// Every module, oldest first.
@@ -169,8 +165,7 @@ impl Store {
 
     /// Edits a module. `edit` returns whether it changed anything.
     pub fn edit_module(&mut self, name: &ModuleName, edit: impl FnOnce(&mut Module) -> bool) {
-        let bomb = self.bombs.get_mut(&name.bomb);
-        let Some(module) = bomb.and_then(|it| it.modules.get_mut(&name.module)) else { return };
+        let Some((_, module)) = find(&mut self.bombs, name) else { return };
         if edit(module) {
             module.touch(&mut self.news, || name.clone());
         }
@@ -193,7 +188,7 @@ impl Store {
     pub fn report(&mut self, name: &ModuleName, event: Event, now: u64) -> Result<(), Ignored> {
         self.judge(name);
         let rate = self.bomb(&name.bomb).map_or(FrameRate::Unknown, |bomb| self.rate_of(bomb));
-        let Some(module) = self.module_mut(name) else { return Ok(()) };
+        let Some((_, module)) = self.get_mut(name) else { return Ok(()) };
         let beat = module.progress.apply(event, now, rate, &module.verdict)?;
         module.outcome_is_news = event.ends_run();
         let learned = module
@@ -238,7 +233,7 @@ impl Store {
     /// Does everything that is due by `now`, in order of time.
     pub fn advance(&mut self, now: u64) {
         while let Some((_, name)) = self.timers.first().filter(|it| it.0 <= now).cloned() {
-            let Some(module) = self.module_mut(&name) else { return };
+            let Some((_, module)) = self.get_mut(&name) else { return };
             match module.progress.expire() {
                 Some(round) => self.news.beats.push((name.clone(), round)),
                 None => self.touch(&name),
@@ -248,7 +243,7 @@ impl Store {
     }
 
     fn schedule_timer(&mut self, name: &ModuleName) {
-        let Some(module) = self.module_mut(name) else { return };
+        let Some((_, module)) = self.get_mut(name) else { return };
         let due = module.progress.deadline();
         if let Some(old) = std::mem::replace(&mut module.timer, due) {
             self.timers.remove(&(old, name.clone()));
@@ -263,8 +258,8 @@ impl Store {
     /// Solves the module anew. It follows a whole batch of edits, so that no half-applied update
     /// is ever taken for an answer.
     pub fn judge(&mut self, name: &ModuleName) {
-        let Some(Bomb { edgework, modules, .. }) = self.bombs.get_mut(&name.bomb) else { return };
-        let Some(module) = modules.get_mut(&name.module).filter(|it| it.is_unjudged) else {
+        let Some((edgework, module)) = find(&mut self.bombs, name).filter(|it| it.1.is_unjudged)
+        else {
             return;
         };
         module.is_unjudged = false;
@@ -284,4 +279,13 @@ impl Store {
             self.schedule_timer(name);
         }
     }
+}
+
+/// Unlike a method, this leaves the rest of the store free to borrow.
+fn find<'a>(
+    bombs: &'a mut BTreeMap<Id, Bomb>,
+    name: &ModuleName,
+) -> Option<(&'a Edgework, &'a mut Module)> {
+    let bomb = bombs.get_mut(&name.bomb)?;
+    Some((&bomb.edgework, bomb.modules.get_mut(&name.module)?))
 }
