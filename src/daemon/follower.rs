@@ -140,7 +140,7 @@ impl Follower {
 fn keep_current_round(lines: &mut VecDeque<String>, line: &Line, text: &str) {
     match line {
         Line::Reset => lines.clear(),
-        Line::Module(_, ModuleLine::Started | ModuleLine::Played(_) | ModuleLine::Struck) => {}
+        Line::Module(_, it) if it.is_event() && *it != ModuleLine::Solved => {}
         _ => lines.push_back(text.to_owned()),
     }
     if lines.len() > MAX_BACKLOG_LINES {

@@ -55,7 +55,6 @@ pub async fn rewind(hub: &Hub) {
         }
     }
     hub.step(Input::Text { client: RECORDED, text: r#"{"type":"clear"}"# });
-
     hub.step(Input::Log { lines: &[], backlog: true });
     hub.step(Input::LogState(LogState::Off));
 }

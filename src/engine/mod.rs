@@ -145,6 +145,12 @@ impl Engine {
         std::mem::take(&mut self.step)
     }
 
+    /// On a virtual clock: takes the next tick that is due before `at`, and gives its time.
+    pub fn tick_before(&mut self, at: u64) -> Option<(u64, Step)> {
+        let due = self.store.deadline().filter(|&due| due < at)?;
+        Some((due, self.step(due, Input::Tick)))
+    }
+
     fn greet(&mut self, client: ClientId, read_only: bool) {
         self.clients.add(client, read_only);
         let hello = Response::Hello(Hello {

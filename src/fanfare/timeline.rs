@@ -1,5 +1,4 @@
-use super::drift::BLIND_FPS;
-use super::drift::FrameRate;
+use super::drift::{BLIND_FPS, FrameRate};
 use super::lateness::Lateness;
 use super::{TRAVEL_MS, WAITS_MS, waits_until_check};
 use crate::rules::{Move, ROUNDS};

@@ -15,6 +15,13 @@ pub enum ModuleLine {
     Solved,
 }
 
+impl ModuleLine {
+    /// Whether it tells of a run, as opposed to the module's start-up.
+    pub const fn is_event(&self) -> bool {
+        matches!(self, Self::Started | Self::Played(_) | Self::Struck | Self::Solved)
+    }
+}
+
 /// The steps that the module logs, in the order in which one follows from the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Step {

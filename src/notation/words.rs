@@ -10,20 +10,9 @@ pub fn same(text: &str, name: &str) -> bool {
     letters(text).eq(letters(name))
 }
 
-fn look_up<T: Clone>(text: &str, table: &[(&[&str], T)]) -> Option<T> {
-    let spelled = |names: &[&str]| names.iter().any(|name| same(text, name));
-    table.iter().find(|(names, _)| spelled(names)).map(|(_, value)| value.clone())
-}
-
 pub fn gesture(text: &str) -> Option<Move> {
-    look_up(
-        text,
-        &[
-            (&["rock"], Move::Rock),
-            (&["paper"], Move::Paper),
-            (&["scissors", "scissor"], Move::Scissors),
-        ],
-    )
+    let named = Move::ALL.into_iter().find(|it| same(text, it.name()));
+    named.or_else(|| same(text, "scissor").then_some(Move::Scissors))
 }
 
 pub fn color(text: &str) -> Option<Color> {
@@ -55,19 +44,19 @@ pub fn position(text: &str) -> Option<Position> {
 }
 
 pub fn port(text: &str) -> Option<KnownPort> {
-    const SHORT: &[(&[&str], KnownPort)] = &[
-        (&["par"], KnownPort::Parallel),
-        (&["ser"], KnownPort::Serial),
-        (&["dvid"], KnownPort::Dvi),
-        (&["rj"], KnownPort::Rj45),
-        (&["rca"], KnownPort::Rca),
-        (&["component"], KnownPort::Component),
-        (&["composite"], KnownPort::Composite),
+    const SHORT: &[(&str, KnownPort)] = &[
+        ("par", KnownPort::Parallel),
+        ("ser", KnownPort::Serial),
+        ("dvid", KnownPort::Dvi),
+        ("rj", KnownPort::Rj45),
+        ("rca", KnownPort::Rca),
+        ("component", KnownPort::Component),
+        ("composite", KnownPort::Composite),
     ];
     let exact = KnownPort::ALL.into_iter().find(|it| it.name() == text);
     exact
         .or_else(|| KnownPort::ALL.into_iter().find(|it| same(text, it.name())))
-        .or_else(|| look_up(text, SHORT))
+        .or_else(|| SHORT.iter().find(|it| same(text, it.0)).map(|it| it.1))
 }
 
 /// A port by any name, known or not.

@@ -156,7 +156,6 @@ impl InputLine {
                 Self { message, text, ..line(InputKind::Message, Some(client)) }
             }
             Input::Disconnected { client } => line(InputKind::Disconnect, Some(client)),
-
             Input::Log { lines, backlog } => {
                 Self { lines: Some(lines.to_vec()), backlog, ..line(InputKind::Log, None) }
             }
@@ -190,7 +189,6 @@ impl InputLine {
                 Input::Text { client, text: text.unwrap_or_default() }
             }
             InputKind::Disconnect => Input::Disconnected { client },
-
             InputKind::Log => Input::Log {
                 lines: self.lines.as_deref().unwrap_or_default(),
                 backlog: self.backlog,

@@ -42,7 +42,6 @@ pub struct Importer {
     transcript: Transcript,
     timeline: Timeline,
     now: u64,
-    deadline: Option<u64>,
     waiting: Vec<String>,
     histories: BTreeMap<u32, History>,
 }
@@ -61,7 +60,6 @@ impl Importer {
             transcript,
             timeline: Timeline::new(fps.map_or(FrameRate::Unknown, FrameRate::Given)),
             now: 0,
-            deadline: None,
             waiting: Vec::new(),
             histories: BTreeMap::new(),
         };
@@ -74,16 +72,7 @@ impl Importer {
     }
 
     pub fn take(&mut self, line: &Line, text: &str) {
-        let is_event = matches!(
-            line,
-            Line::Module(
-                _,
-                ModuleLine::Started
-                    | ModuleLine::Played(_)
-                    | ModuleLine::Struck
-                    | ModuleLine::Solved
-            )
-        );
+        let is_event = matches!(line, Line::Module(_, it) if it.is_event());
         if is_event || self.waiting.len() == MAX_LINES_PER_INPUT {
             self.flush();
         }
@@ -168,9 +157,8 @@ impl Importer {
     }
 
     fn wait_until(&mut self, at: u64) {
-        while let Some(due) = self.deadline.filter(|&due| due < at) {
-            self.now = due;
-            self.step(Input::Tick);
+        while let Some((due, step)) = self.engine.tick_before(at) {
+            self.transcript.step(&mut self.text, due, Input::Tick, &step);
         }
         self.now = self.now.max(at);
     }
@@ -185,6 +173,5 @@ impl Importer {
     fn step(&mut self, input: Input<'_>) {
         let step = self.engine.step(self.now, input);
         self.transcript.step(&mut self.text, self.now, input, &step);
-        self.deadline = step.deadline;
     }
 }

@@ -50,7 +50,6 @@ impl Report {
 struct Player {
     header: Header,
     engine: Engine,
-    deadline: Option<u64>,
     /// Only kept for a scenario.
     connected: BTreeSet<ClientId>,
     last_input: String,
@@ -62,17 +61,10 @@ impl Player {
         Self {
             header: header.clone(),
             engine: Engine::new(header.settings),
-            deadline: None,
             connected: BTreeSet::new(),
             last_input: String::new(),
             report: Report::default(),
         }
-    }
-
-    fn step(&mut self, at: u64, input: Input<'_>) -> Step {
-        let step = self.engine.step(at, input);
-        self.deadline = step.deadline;
-        step
     }
 
     /// Takes a recorded input. `implied` gets the ticks and the connection that a scenario leaves
@@ -84,22 +76,22 @@ impl Player {
     ) -> Step {
         let (at, input) = (self.header.started_at + recorded.input.t, recorded.input.input());
         if !self.header.outputs {
-            while let Some(due) = self.deadline.filter(|&due| due < at) {
-                implied(due, Input::Tick, &self.step(due, Input::Tick));
+            while let Some((due, step)) = self.engine.tick_before(at) {
+                implied(due, Input::Tick, &step);
             }
             match input {
                 Input::Connected { client, .. } => _ = self.connected.insert(client),
                 Input::Disconnected { client } => _ = self.connected.remove(&client),
                 Input::Text { client, .. } if self.connected.insert(client) => {
                     let connect = Input::Connected { client, read_only: false };
-                    implied(at, connect, &self.step(at, connect));
+                    implied(at, connect, &self.engine.step(at, connect));
                 }
                 _ => {}
             }
         }
         self.report.inputs += 1;
         self.last_input.clone_from(&recorded.source.text);
-        self.step(at, input)
+        self.engine.step(at, input)
     }
 
     fn expect(&mut self, line: u64, expectation: &Expectation) {

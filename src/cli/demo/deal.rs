@@ -39,7 +39,8 @@ fn edgework(random: &mut Rng) -> Edgework {
     let serial: String = places.iter().map(|it| char::from(it[random.usize(..it.len())])).collect();
 
     let (mut holders, mut indicators, mut plates) = (Vec::new(), Vec::new(), Vec::new());
-    let mut labels = Indicator::LABELS[..=WIDGETS * 2].to_vec();
+    let mut labels = Indicator::LABELS.to_vec();
+    labels.retain(|&it| it != "NLL");
     random.shuffle(&mut labels);
     for label in &labels[..WIDGETS] {
         match random.u8(..3) {
