@@ -30,7 +30,7 @@ const FILES: &[(&str, &str)] = files! {
     "shared/lane.js" "shared/moves.js" "shared/run.js" "shared/sound.js" "shared/theme.js"
     "shared/words.js" "shared/working.js" "shared/page.css" "shared/parts.css"
     "console/answer.js" "console/buttons.js" "console/edgework.js" "console/main.js"
-    "console/modules.js" "console/overlay-link.js" "console/style.css"
+    "console/modules.js" "console/overlay-link.js" "console/typed-field.js" "console/style.css"
     "overlay/main.js" "overlay/options.js" "overlay/style.css"
     "practice/deal.js" "practice/hints.js" "practice/holds.js" "practice/main.js"
     "practice/module.js" "practice/style.css"

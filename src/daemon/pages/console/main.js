@@ -3,9 +3,10 @@ import { byId, html, setText } from "../shared/dom.js";
 import { animator } from "../shared/run.js";
 import { AnswerView } from "./answer.js";
 import { ButtonsEditor } from "./buttons.js";
-import { EdgeworkField, TypedField } from "./edgework.js";
+import { drawEdgework } from "./edgework.js";
 import { Modules } from "./modules.js";
 import { drawOverlayLink } from "./overlay-link.js";
+import { TypedField } from "./typed-field.js";
 
 /** @import { ModuleName, Request } from "../messages.js" */
 
@@ -14,19 +15,20 @@ const LOG_STATES = { off: "No game log", waiting: "Waiting for the game's log", 
 const client = connect({ topics: ["working", "log"] });
 const modules = new Modules(client, () => {
   edgework.reset();
-  typedButtons.reset("");
+  typedButtons.reset();
   buttons.choose("rock");
   draw();
 });
-const edgework = new EdgeworkField(client, () => modules.name, draw);
+const edgework = new TypedField("edgework", byId("edgework", HTMLTextAreaElement), client, () => modules.name, draw);
 const typedButtons = new TypedField(
+  "buttons",
   byId("typed-buttons", HTMLInputElement),
-  byId("buttons-error"),
-  buttonsSender,
+  client,
+  () => modules.name,
   draw,
 );
 const buttons = new ButtonsEditor((patch) => {
-  typedButtons.reset("");
+  typedButtons.reset();
   send({ type: "bomb_state", ...modules.name, buttons: patch });
 });
 const answer = new AnswerView();
@@ -34,16 +36,6 @@ const animate = animator(() => {
   answer.draw(modules.schedule, client.now());
   return modules.schedule?.status === "running";
 });
-
-/** @returns {(text: string, isLatest: () => boolean) => Promise<void>} */
-function buttonsSender() {
-  const name = modules.name;
-  return async (text, isLatest) => {
-    // As understood, the text replaces all three, so a half-typed word leaves nothing behind.
-    const { buttons } = await client.request({ type: "solve", buttons: text.trim() ? text : null });
-    if (isLatest()) await client.request({ type: "bomb_state", ...name, buttons });
-  };
-}
 
 function draw() {
   showConnection(client, byId("connection"));
@@ -54,9 +46,9 @@ function draw() {
     controls.toggleAttribute("disabled", client.hello?.read_only === true);
   }
   for (const id of ["add-module", "remove"]) byId(id).toggleAttribute("disabled", !modules.schedule);
-  byId("stale").hidden = !modules.schedule || !(edgework.field.isRefused || typedButtons.isRefused);
+  byId("stale").hidden = !modules.schedule || !(edgework.isRefused || typedButtons.isRefused);
   modules.draw();
-  edgework.draw(modules.schedule);
+  drawEdgework(edgework, modules.schedule);
   buttons.draw(modules.schedule?.buttons);
   drawOverlayLink(modules.name);
   animate();
@@ -92,13 +84,13 @@ function copies(id, text) {
 }
 
 client.on("change", () => {
-  const hasTyped = edgework.field.isAhead || typedButtons.isAhead;
+  const hasTyped = edgework.isAhead || typedButtons.isAhead;
   const isMidEntry = byId("bomb").contains(document.activeElement) && modules.schedule?.status === "incomplete";
   modules.follow(hasTyped || isMidEntry);
   draw();
 });
 client.on("open", () => {
-  edgework.field.retry();
+  edgework.retry();
   typedButtons.retry();
 });
 byId("new-bomb").onclick = () => {
@@ -108,7 +100,7 @@ byId("new-bomb").onclick = () => {
 byId("add-module").onclick = () => create(modules.newModule());
 byId("remove").onclick = () => {
   edgework.reset();
-  typedButtons.reset("");
+  typedButtons.reset();
   send({ type: "clear", ...modules.name });
 };
 byId("start").onclick = () => send({ type: "module_event", ...modules.name, event: "started" });
