@@ -1,17 +1,23 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { initials, isAccessible, launch, open, says, showsMoves, until } from "./browser.js";
-import { BOMBS, startDaemon, stateOf } from "./daemon.js";
+import { BOMBS, ROOT, startDaemon, stateOf } from "./daemon.js";
 
 const browser = await launch();
 after(() => browser.close());
 
 const isShown = (page, wanted) => until(() => page.locator("#panel").isVisible(), wanted);
 const filledTiers = (page) => page.locator(".tier:not(:has(.empty))").count();
+
+function scratchFile(t, name) {
+  const folder = mkdtempSync(join(tmpdir(), "roshambo-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  return join(folder, name);
+}
 
 /** A run that stands still `ms` in, so that nothing depends on this machine's speed. */
 async function pausedAt(daemon, ms) {
@@ -78,6 +84,21 @@ test("a run is followed through a reload and a restart of the daemon", async (t)
   await daemon.start();
   await daemon.ask(stateOf(1));
   await showsMoves(page, initials(BOMBS[1].moves));
+});
+
+test("a followed log fills it in, and an explosion ends the round", async (t) => {
+  const log = scratchFile(t, "Player.log");
+  const round = readFileSync(join(ROOT, "tests/data/example.log"), "utf8");
+  writeFileSync(log, round.slice(0, round.indexOf("[Roshambo #1] Entering")));
+  const daemon = await startDaemon(t, "--follow", log);
+  const page = await open(t, browser, `${daemon.http}/overlay`);
+  await showsMoves(page, "rrrrp");
+  assert.equal(await page.locator("#lane").isVisible(), true);
+  appendFileSync(log, "[Bomb] Boom\n");
+  await says(page, "#banner b", "Round over");
+  await says(page, "#status", "Over");
+  assert.equal(await page.locator("#lane").isVisible(), false);
+  await isAccessible(page);
 });
 
 test("spoilers stay out of the page", async (t) => {
@@ -158,9 +179,7 @@ test("a delay holds back what is shown, and sound marks the beats", async (t) =>
 
 test("the local file connects to a daemon that starts later", async (t) => {
   const daemon = await startDaemon(t);
-  const folder = mkdtempSync(join(tmpdir(), "roshambo-"));
-  t.after(() => rmSync(folder, { recursive: true }));
-  const file = join(folder, "overlay.html");
+  const file = scratchFile(t, "overlay.html");
   writeFileSync(file, await (await fetch(`${daemon.http}/overlay.html?parts=moves&scale=2`)).text());
   await daemon.stop();
 

@@ -5,7 +5,7 @@ import { byId, html, setChildren, setText } from "../shared/dom.js";
 import { Lane } from "../shared/lane.js";
 import { marksOf, moveCards } from "../shared/moves.js";
 import { elapsedMs, roundsChecked } from "../shared/run.js";
-import { needed, STATUSES, sentence } from "../shared/words.js";
+import { needed, STATUSES, sentence, shownStatus } from "../shared/words.js";
 import { opponentsTable, wizardTable } from "../shared/working.js";
 
 /** @import { Schedule, Source, WarningCode } from "../messages.js" */
@@ -50,7 +50,8 @@ export class AnswerView {
 
   /** @param {Schedule | undefined} schedule */
   #drawText(schedule) {
-    const { status = "incomplete", source = "computed", warnings = [], outcome } = schedule ?? {};
+    const status = schedule ? shownStatus(schedule) : "incomplete";
+    const { source = "computed", warnings = [], outcome } = schedule ?? {};
     byId("status").dataset.status = status;
     setText(byId("status"), STATUSES[status]);
     setText(byId("source"), SOURCES[source]);
@@ -62,8 +63,9 @@ export class AnswerView {
       ...warnings.map(({ code, message }) => html("p", { class: "notice" }, html("b", {}, HEADLINES[code]), message)),
     );
     byId("lane").hidden = !["ready", "running", "paused"].includes(status);
-    byId("start", HTMLButtonElement).disabled = !schedule || !["ready", "incomplete"].includes(status);
-    byId("stop", HTMLButtonElement).disabled = ["ready", "incomplete"].includes(status);
+    const isIdle = ["ready", "incomplete", "over"].includes(status);
+    byId("start", HTMLButtonElement).disabled = !schedule || !isIdle;
+    byId("stop", HTMLButtonElement).disabled = isIdle;
     setText(byId("stop"), ["struck", "solved"].includes(status) ? "Reset" : "Stop");
   }
 

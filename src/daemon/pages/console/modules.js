@@ -3,7 +3,7 @@
 import { keyOf } from "../roshambo.js";
 import { activeModule } from "../shared/active.js";
 import { byId, html, setChildren } from "../shared/dom.js";
-import { STATUSES } from "../shared/words.js";
+import { STATUSES, shownStatus } from "../shared/words.js";
 
 /** @import { ModuleName, Schedule } from "../messages.js" */
 /** @import { Roshambo } from "../roshambo.js" */
@@ -87,9 +87,9 @@ export class Modules {
     const tabs = [...this.#client.schedules.values()].map((it) => {
       const tab = html(
         "button",
-        { type: "button", "aria-pressed": String(it === this.schedule), "data-status": it.status },
+        { type: "button", "aria-pressed": String(it === this.schedule), "data-status": shownStatus(it) },
         `${it.serial ?? `Bomb ${it.bomb}`} · ${it.module}`,
-        html("small", {}, STATUSES[it.status]),
+        html("small", {}, STATUSES[shownStatus(it)]),
       );
       tab.onclick = () => this.select(it);
       return tab;

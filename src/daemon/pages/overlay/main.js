@@ -6,7 +6,7 @@ import { Lane } from "../shared/lane.js";
 import { marksOf, moveCards } from "../shared/moves.js";
 import { animator, elapsedMs, roundsChecked } from "../shared/run.js";
 import { play, wakeSound } from "../shared/sound.js";
-import { needed, STATUSES } from "../shared/words.js";
+import { needed, STATUSES, shownStatus } from "../shared/words.js";
 import { PARTS, readOptions } from "./options.js";
 
 /** @import { Schedule } from "../messages.js" */
@@ -34,9 +34,9 @@ function complain(error) {
  * @param {boolean} tellsAll
  * @returns {[string, string] | undefined} A headline and a remark, in place of the lane.
  */
-function banner({ status, missing, outcome, warnings }, tellsAll) {
-  if (status !== "struck" && warnings.some((it) => it.code === "round_over"))
-    return ["Round over", "The Wizard keeps the title"];
+function banner(schedule, tellsAll) {
+  const [status, { missing, outcome }] = [shownStatus(schedule), schedule];
+  if (status === "over") return ["Round over", "The Wizard keeps the title"];
   if (status === "incomplete") return ["Reading the bomb", needed(missing)];
   if (status === "solved") return ["Champion!", "The Wizard is beaten"];
   if (status === "paused") return ["Paused", "The fanfare waits"];
@@ -51,7 +51,7 @@ function banner({ status, missing, outcome, warnings }, tellsAll) {
  * @param {string} spoilers
  */
 function draw(schedule, checked, spoilers) {
-  const { status, working, serial, bomb, module } = schedule;
+  const [status, { working, serial, bomb, module }] = [shownStatus(schedule), schedule];
   const shown = { show: Infinity, reveal: checked }[spoilers] ?? 0;
   const beats = schedule.beats.map((it) => (it.round <= shown ? it : { ...it, move: null, position: null }));
   const marks = marksOf(schedule, checked);

@@ -1,6 +1,6 @@
 // The protocol's names, as people say them.
 
-/** @import { Beat, Color, Missing, Move, Position, Status } from "../messages.js" */
+/** @import { Beat, Color, Missing, Move, Position, Schedule, Status } from "../messages.js" */
 
 /** @type {Move[]} */
 export const MOVES = ["rock", "paper", "scissors"];
@@ -11,7 +11,7 @@ export const POSITIONS = /** @type {Position[]} */ (
   ["top", "middle", "bottom"].flatMap((row) => ["left", "middle", "right"].map((column) => `${row}-${column}`))
 );
 
-/** @type {Record<Status, string>} */
+/** @type {Record<Status | "over", string>} */
 export const STATUSES = {
   incomplete: "Incomplete",
   ready: "Ready",
@@ -19,7 +19,15 @@ export const STATUSES = {
   paused: "Paused",
   struck: "Strike",
   solved: "Solved",
+  over: "Over",
 };
+
+/**
+ * The protocol calls a module ready even once its bomb is gone, and only warns of that.
+ * @type {(schedule: Schedule) => Status | "over"}
+ */
+export const shownStatus = ({ status, warnings }) =>
+  ["ready", "incomplete"].includes(status) && warnings.some((it) => it.code === "round_over") ? "over" : status;
 
 /** @type {Record<Missing, string>} */
 const NEEDS = {
