@@ -73,8 +73,9 @@ pub fn fan_out() {
         (Server::bare(size), 1000),
         (Server::node(size), 1000),
         (Server::ours(&[]), 100),
+        (Server::bare(size), 100),
     ];
-    let [ours, bare, node, few] = medians(servers, 30, 10).map(|it| it * 1e3);
+    let [ours, bare, node, few, bare_few] = medians(servers, 30, 10).map(|it| it * 1e3);
     let figure = format!(
         "{ours:.2} ms, bare {bare:.2} ms, {:.2}x; Node {node:.2} ms, {:.2}x",
         ours / bare,
@@ -82,6 +83,7 @@ pub fn fan_out() {
     );
     report("1,000 subscribers", figure, "1.15x, ahead of Node", ours / bare <= 1.15 && ours < node);
     report_growth("subscribers", few, ours);
+    println!("      the same for the bare server: {:.1}x the time", bare / bare_few);
 }
 
 pub fn memory() {
