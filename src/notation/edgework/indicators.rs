@@ -69,8 +69,13 @@ impl Indicators {
             }
             None => {}
         }
-        for (label, lit) in states(&run).ok_or_else(unclear)? {
-            add(&mut self.list, 1, Indicator::new(quoted_name(label)?, lit), label)?;
+        // In `FRK lit, unlit CAR`, the two words can only belong to different labels.
+        for part in
+            run.chunk_by(|one, next| !matches!((one, next), (Item::State(_), Item::State(_))))
+        {
+            for (label, lit) in states(part).ok_or_else(unclear)? {
+                add(&mut self.list, 1, Indicator::new(quoted_name(label)?, lit), label)?;
+            }
         }
         Ok(true)
     }
