@@ -322,3 +322,16 @@ fn a_virtual_clock_gets_the_ticks_before_a_time_and_not_the_one_at_it() {
     let beats: Vec<_> = ticks.map(|(at, step)| (at - START, step.outputs.len())).collect();
     assert_eq!(beats, [(NOMINAL[0], 1), (NOMINAL[1], 1)]);
 }
+
+#[test]
+fn the_terminal_tells_of_a_strike_once_and_names_a_serial_once() {
+    let mut rig = Rig::new();
+    rig.ask(with(example(), json!({"bomb": "2V5BQ9"})));
+    for (elapsed, event) in [(0, "started"), (4973, "struck"), (5000, "paused"), (6000, "resumed")]
+    {
+        rig.event(elapsed, event, json!({"bomb": "2V5BQ9"}));
+    }
+    let [answer, strike] = &rig.announced[..] else { panic!("{:?}", rig.announced) };
+    assert!(answer.starts_with("bomb 2V5BQ9, module 1: rock, "), "{answer}");
+    assert!(strike.starts_with("bomb 2V5BQ9, module 1: Strike in round 1"), "{strike}");
+}
