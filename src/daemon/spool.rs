@@ -7,6 +7,8 @@ use std::time::Duration;
 
 /// After a write, more is gathered for this long, so that a burst wakes the thread once.
 const BATCH: Duration = Duration::from_millis(20);
+/// What a buffer keeps between writes. The room that one stall needed is given back.
+const KEPT_BYTES: usize = 256 * 1024;
 
 #[derive(Clone)]
 pub struct Spool(Arc<Shared>);
@@ -61,8 +63,9 @@ impl Spool {
             state.idle = state.pending.is_empty() && !state.closing;
             state.idle
         };
-        let woken = self.0.changed.wait_while(self.state(), waiting);
         batch.clear();
+        batch.shrink_to(KEPT_BYTES);
+        let woken = self.0.changed.wait_while(self.state(), waiting);
         std::mem::swap(&mut woken.unwrap_or_else(PoisonError::into_inner).pending, batch);
         !batch.is_empty()
     }
@@ -105,5 +108,23 @@ impl Write for Spool {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc::channel;
+
+    use super::*;
+
+    #[test]
+    fn the_room_that_a_burst_needed_is_given_back() {
+        let (wrote, written) = channel();
+        let spool = Spool::start(usize::MAX, move |it| wrote.send(it.len()).is_ok()).unwrap();
+        for bytes in [8 * KEPT_BYTES, 8 * KEPT_BYTES, 1, 1] {
+            assert!(spool.push(|buffer| buffer.resize(bytes, 0)));
+            assert_eq!(written.recv(), Ok(bytes));
+            assert!(spool.state().pending.capacity() <= KEPT_BYTES);
+        }
     }
 }
