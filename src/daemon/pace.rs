@@ -52,9 +52,13 @@ impl Watch {
 
     fn is_told_within(&self, patience: Duration) -> bool {
         use rustix::event::{PollFd, PollFlags, Timespec, poll};
+        use rustix::fs::inotify::{ReadFlags, Reader};
         let patience = Timespec::try_from(patience).unwrap_or_default();
         _ = poll(&mut [PollFd::new(&self.0, PollFlags::IN)], Some(&patience));
-        rustix::io::read(&self.0, &mut [0; 1024]).is_ok()
+        // Unread changes are merged into one event. The end of a deleted file's watch is another.
+        let mut buffer = [std::mem::MaybeUninit::uninit(); 1024];
+        let mut events = Reader::new(&self.0, &mut buffer);
+        events.next().is_ok_and(|event| event.events().contains(ReadFlags::MODIFY))
     }
 }
 
@@ -99,5 +103,18 @@ mod tests {
             pace.wait(true, is_armed);
             assert!(pace.watch.is_none());
         }
+    }
+
+    #[test]
+    fn a_file_that_another_replaces_is_polled_at_once() {
+        let [file, other] = [(); 2].map(|()| tempfile::NamedTempFile::new().unwrap());
+        let path = file.into_temp_path();
+        let mut pace = Pace::of(&path);
+        pace.wait(true, true);
+
+        other.persist(&path).unwrap();
+        pace.wait(false, true);
+        pace.wait(true, true);
+        assert!(pace.watch.is_none());
     }
 }

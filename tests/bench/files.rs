@@ -57,7 +57,9 @@ pub fn idle() {
     for (index, what) in
         [(1, "a quiet log"), (2, "the same, armed"), (3, "the same, armed and polled")]
     {
-        report(what, format!("{:.3}% of a core", percent(index)), "0.2%", percent(index) < 0.2);
+        let wakes = (after[index].0 - before[index].0) / 20.0;
+        let figure = format!("{:.3}% of a core, {wakes:.0} wake-ups a second", percent(index));
+        report(what, figure, "0.2%", percent(index) < 0.2);
     }
     println!(
         "      sleeping as often as polling does, and nothing else: {:.3}%",
