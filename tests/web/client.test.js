@@ -3,9 +3,8 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
@@ -14,16 +13,11 @@ import WebSocket, { WebSocketServer } from "ws";
 import { keyOf, Roshambo, RoshamboError } from "../../protocol/js/roshambo.js";
 import { launch, open, until } from "./browser.js";
 import { BOMBS, next, ROOT, startDaemon, stateOf } from "./daemon.js";
+import { scratch } from "./scratch.js";
 
 const run = promisify(execFile);
 const TSC = join(ROOT, "tests/web/node_modules/typescript/bin/tsc");
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
-
-function scratch(t) {
-  const folder = mkdtempSync(join(tmpdir(), "roshambo-"));
-  t.after(() => rmSync(folder, { recursive: true }));
-  return folder;
-}
 
 test("requests are promises, and the map is live through a restart", async (t) => {
   const daemon = await startDaemon(t);

@@ -1,17 +1,15 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { next, startDaemon, stateOf } from "./daemon.js";
+import { scratch } from "./scratch.js";
 
 const skip = process.platform !== "linux" && "libfaketime is only set up on Linux";
 
 test("a step of the wall clock moves no beat", { skip }, async (t) => {
-  const folder = mkdtempSync(join(tmpdir(), "roshambo-"));
-  t.after(() => rmSync(folder, { recursive: true }));
-  const offset = join(folder, "offset");
+  const offset = join(scratch(t), "offset");
   writeFileSync(offset, "+1d");
   // Only the daemon, which starts next, sees this clock.
   Object.assign(process.env, {

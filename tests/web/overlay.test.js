@@ -1,23 +1,17 @@
 import assert from "node:assert/strict";
-import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { initials, isAccessible, launch, open, says, showsMoves, until } from "./browser.js";
 import { BOMBS, ROOT, startDaemon, stateOf } from "./daemon.js";
+import { scratch } from "./scratch.js";
 
 const browser = await launch();
 after(() => browser.close());
 
 const isShown = (page, wanted) => until(() => page.locator("#panel").isVisible(), wanted);
 const filledTiers = (page) => page.locator(".tier:not(:has(.empty))").count();
-
-function scratchFile(t, name) {
-  const folder = mkdtempSync(join(tmpdir(), "roshambo-"));
-  t.after(() => rmSync(folder, { recursive: true }));
-  return join(folder, name);
-}
 
 /** A run that stands still `ms` in, so that nothing depends on this machine's speed. */
 async function pausedAt(daemon, ms) {
@@ -87,7 +81,7 @@ test("a run is followed through a reload and a restart of the daemon", async (t)
 });
 
 test("a followed log fills it in, and an explosion ends the round", async (t) => {
-  const log = scratchFile(t, "Player.log");
+  const log = join(scratch(t), "Player.log");
   const round = readFileSync(join(ROOT, "tests/data/example.log"), "utf8");
   writeFileSync(log, round.slice(0, round.indexOf("[Roshambo #1] Entering")));
   const daemon = await startDaemon(t, "--follow", log);
@@ -179,7 +173,7 @@ test("a delay holds back what is shown, and sound marks the beats", async (t) =>
 
 test("the local file connects to a daemon that starts later", async (t) => {
   const daemon = await startDaemon(t);
-  const file = scratchFile(t, "overlay.html");
+  const file = join(scratch(t), "overlay.html");
   writeFileSync(file, await (await fetch(`${daemon.http}/overlay.html?parts=moves&scale=2`)).text());
   await daemon.stop();
 
