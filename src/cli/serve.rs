@@ -60,7 +60,7 @@ pub fn run(mut args: Args, start: Start) -> anyhow::Result<u8> {
         }
         host => host?,
     };
-    let settings = Settings { rules: args.rules, fps: args.fps, ..Settings::default() };
+    let settings = Settings { rules: args.rules, fps: args.fps };
     let recorder = match args.record {
         Some(target) => Some(record::in_place(
             &host,

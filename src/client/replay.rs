@@ -14,7 +14,7 @@ use super::peer::Peer;
 use crate::fanfare::{TimeSpan, Timestamp};
 use crate::session::{
     Entry, Expectation, Header, InputKind, Matcher, Reader, RecordedStep, Report, State,
-    excuse_jitter, shift_request, without_refused_text,
+    excuse_jitter, shift_request,
 };
 use crate::wire::{ClientId, Response, ServerMessage, Time, read_json};
 
@@ -62,7 +62,7 @@ pub async fn replay(
         clients: BTreeMap::new(),
         origin: None,
         reply: Value::Null,
-        matcher: Matcher::new(&reader.header, Some(tolerance)),
+        matcher: Matcher::new(Some(tolerance)),
         report: Report::default(),
     };
     let played = player.play_all(&mut reader).await;
@@ -70,6 +70,7 @@ pub async fn replay(
     let cleared = player.control.ask(json!({"type": "clear"})).await;
     played.and(cleared)?;
     player.report.was_cut = reader.was_cut();
+    player.report.has_earlier_planning = reader.header.has_earlier_planning();
     Ok(player.report)
 }
 
@@ -78,7 +79,6 @@ impl Player<'_> {
         while let Some(entry) = reader.next_entry()? {
             match entry {
                 Entry::Step(step) => {
-                    let step = without_refused_text(step, &self.header);
                     self.play(&step).await.with_context(|| format!("line {}", step.source.line))?;
                 }
                 Entry::Expect(source, expectation) => {
@@ -100,7 +100,7 @@ impl Player<'_> {
     async fn play(&mut self, step: &RecordedStep) -> anyhow::Result<()> {
         let (input, client) = (&step.input, step.input.client());
         let origin = self.wait_until(self.header.started_at + input.t).await?;
-        self.report.count_input(step, &self.header);
+        self.report.count_input(step);
         match input.kind {
             InputKind::Connect if input.read_only => {
                 bail!("a read-only client cannot be played over a socket")
@@ -121,10 +121,6 @@ impl Player<'_> {
         }
         self.matcher.add_recorded(&step.outputs);
         self.matcher.pair(&mut self.report);
-        // A beat that an earlier release sent by the clock may now come with the next report.
-        if input.kind == InputKind::Tick && self.header.has_old_planning() {
-            return Ok(());
-        }
         self.await_recorded().await
     }
 

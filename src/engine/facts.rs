@@ -8,7 +8,7 @@ use super::kept::{Origins, WIDGETS, parts_of};
 use super::modules::{Module, Modules};
 use super::precedence;
 use super::progress::Context;
-use super::settings::{Planning, Settings, given_rate};
+use super::settings::{Settings, given_rate};
 use super::tally::Counter;
 use super::verdict::Verdict;
 use crate::fanfare::{FrameRate, Timestamp};
@@ -165,10 +165,7 @@ impl Facts {
             let is_in_play = it.progress.run().is_some() || self.active() == Some(name);
             it.progress.finished_at().is_some() || it.said.is_none() && !is_in_play
         };
-        let others = self
-            .bombs
-            .keys()
-            .filter(|it| *it != newcomer && self.settings.planning == Planning::Reports);
+        let others = self.bombs.keys().filter(|it| *it != newcomer);
         let spare = others.filter(|bomb| self.modules.on_bomb(bomb).all(is_spare));
         spare.min_by_key(|bomb| self.modules.on_bomb(bomb).map(|it| it.1.number).min()).cloned()
     }
@@ -259,8 +256,7 @@ impl Facts {
     /// Applies an event to a module's run, and keeps the frame rate that a check shows.
     pub fn report(&mut self, name: &ModuleName, event: Event) -> Result<(), Ignored> {
         let Some(verdict) = &self.review(name) else { return Ok(()) };
-        let planning = self.settings.planning;
-        let context = Context { now: self.now, rate: self.rate(&name.bomb), planning, verdict };
+        let context = Context { now: self.now, rate: self.rate(&name.bomb), verdict };
         let was_running = self.module(name).is_some_and(|it| it.progress.run().is_some());
         let applied = self.modules.edit(name, |module| {
             let beat = module.progress.apply(event, &context)?;
@@ -315,7 +311,7 @@ impl Facts {
         let has_logged_end = self.logged(name).is_some_and(|it| it.is_over);
         self.modules.edit(name, |Module { progress, observed, .. }| {
             observed.review(verdict.identity());
-            progress.review(&verdict, self.settings.planning);
+            progress.review(&verdict);
             progress.over_at = progress.over_at.or(has_logged_end.then_some(self.now));
             verdict
         })

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::attention::STALE_LOG;
 use super::event::{Event, Reporter};
 use super::facts::Facts;
-use super::settings::Planning;
 use crate::fanfare::{FrameRate, TimeSpan};
 use crate::gamelog::{self, Check, ModuleEvent};
 use crate::rules::{Move, ROUNDS};
@@ -32,8 +31,7 @@ pub fn read(facts: &mut Facts, lines: &[String], backlog_age: Option<TimeSpan>) 
         }
     }
     // A log that ends in mid-fanfare must not show the first move again. Its run waits for the next check.
-    let age =
-        backlog_age.filter(|&it| it <= FRESH_LOG && facts.settings().planning == Planning::Reports);
+    let age = backlog_age.filter(|&it| it <= FRESH_LOG);
     for (name, event) in last_events {
         match (event, age) {
             (ModuleEvent::Started, Some(age)) => {

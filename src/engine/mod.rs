@@ -36,7 +36,7 @@ mod warnings;
 pub use self::duel::{circle_of, duel};
 pub use self::follow::Comparison;
 pub use self::machine::Engine;
-pub use self::settings::{Planning, Settings};
+pub use self::settings::Settings;
 pub use self::solve::solve_once;
 pub use self::step::{Input, Step, WrongLog};
 

@@ -3,7 +3,6 @@
 use super::event::{Event, Ignored, Reporter};
 use super::lead::Lead;
 use super::run::{Due, Run};
-use super::settings::Planning;
 use super::strike;
 use super::verdict::{Identity, Verdict};
 use crate::fanfare::{FrameRate, LOCKOUT, TimeSpan, Timeline, Timestamp};
@@ -18,7 +17,6 @@ const LONGEST_RUN: TimeSpan = TimeSpan::from_secs(24 * 60 * 60);
 pub struct Context<'a> {
     pub now: Timestamp,
     pub rate: FrameRate,
-    pub planning: Planning,
     pub verdict: &'a Verdict,
 }
 
@@ -91,9 +89,6 @@ impl Progress {
 
     /// Returns the round whose beat the event brings, if any.
     pub fn apply(&mut self, event: Event, context: &Context<'_>) -> Result<Option<usize>, Ignored> {
-        if context.planning == Planning::Clock {
-            return self.transition(event, context);
-        }
         let had_reporter = self.run().is_some_and(Run::is_reported);
         let result = match event.by {
             Reporter::Log => self.apply_logged(event, context),
@@ -152,14 +147,13 @@ impl Progress {
     ) -> Result<Option<usize>, Ignored> {
         use EventKind::{Checked, Paused, Resumed, Selected, Solved, Started, Stopped, Struck};
         let ignored = |why| Err(Ignored(why));
-        let follows_reports = context.planning == Planning::Reports;
         let mut beat = None;
         match (event.kind, &mut self.phase, self.paused_at) {
             (Stopped, Phase::Idle, _) => return ignored("there is nothing to stop"),
             (Stopped, ..) => self.end(Phase::Idle, RunResult::Stopped, event.at),
             (_, Phase::Solved, _) => return ignored("the module is solved"),
             (Solved, ..) => self.end(Phase::Solved, RunResult::Solved, event.at),
-            (Selected | Started | Checked, ..) if follows_reports && self.over_at.is_some() => {
+            (Selected | Started | Checked, ..) if self.over_at.is_some() => {
                 return ignored("its bomb is over");
             }
             (Selected, ..) => return Ok(None),
@@ -175,18 +169,16 @@ impl Progress {
             {
                 return ignored("presses start nothing so soon after a strike");
             }
-            (Started, ..) => {
-                self.start(Run::new(event.at, context.now, context.rate, context.planning), context)
-            }
+            (Started, ..) => self.start(Run::new(event.at, context.now, context.rate), context),
 
             (Struck, Phase::Locked { .. }, _) => return ignored("the strike was reported already"),
             (Struck, ..) => self.strike(event, context.verdict),
 
             // The start was missed, or the run was given up too soon.
-            (Checked, Phase::Idle, _) if follows_reports && event.round.is_some() => {
+            (Checked, Phase::Idle, _) if event.round.is_some() => {
                 let started_at =
                     event.at - Timeline::new(context.rate).rounds[event.round.unwrap_or(0)].check;
-                let mut run = Run::new(started_at, event.at, context.rate, context.planning);
+                let mut run = Run::new(started_at, event.at, context.rate);
                 beat = run.check(event)?;
                 self.start(run, context);
             }
@@ -259,10 +251,9 @@ impl Progress {
 
     /// Takes note of what is known now. Another serial, or a button in another place, means
     /// another module under the same name, and that has no past. In a run it is a correction.
-    pub fn review(&mut self, verdict: &Verdict, planning: Planning) {
+    pub fn review(&mut self, verdict: &Verdict) {
         let identity = verdict.identity();
-        let is_same =
-            identity.is_logged && self.identity.is_logged && planning == Planning::Reports;
+        let is_same = identity.is_logged && self.identity.is_logged;
         match &mut self.phase {
             Phase::Running(run) => run.review(verdict.moves),
             _ if !is_same && self.identity.is_contradicted_by(identity) => *self = Self::default(),

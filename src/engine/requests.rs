@@ -9,7 +9,7 @@ use super::facts::{Facts, MAX_BOMBS};
 use super::observed::{Observed, seen_moves};
 use super::patch::Change;
 use super::publisher::Publisher;
-use super::settings::{Planning, given_rate};
+use super::settings::given_rate;
 use super::solve::solve_once;
 use super::step::Output;
 use super::warnings;
@@ -118,7 +118,7 @@ impl Handler<'_> {
             self.facts.claim_for_client(&name, self.client);
         }
         let is_solved = self.facts.logged(&name).is_some_and(|it| it.is_solved);
-        if is_new && is_solved && self.facts.settings().planning == Planning::Reports {
+        if is_new && is_solved {
             let solve = Event::new(EventKind::Solved, Reporter::Log, self.facts.now());
             _ = self.facts.report(&name, Event { is_history: true, ..solve });
         }

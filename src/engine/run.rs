@@ -4,10 +4,8 @@
 use std::collections::BTreeMap;
 
 use super::event::{Event, Ignored, Reporter};
-use super::settings::Planning;
 use crate::fanfare::{
-    FrameRate, Hold, TimeSpan, Timeline, Timestamp, earliest_retry, first_release_rate,
-    learned_rate,
+    FrameRate, Hold, TimeSpan, Timeline, Timestamp, earliest_retry, learned_rate,
 };
 use crate::rules::{Move, ROUNDS};
 use crate::wire::Played;
@@ -59,13 +57,12 @@ pub struct Run {
     /// The moves as they were last known, and whether any that was known has changed since the start.
     moves: [Option<Move>; ROUNDS],
     pub moves_changed: bool,
-    planning: Planning,
     planned_rate: FrameRate,
     next_beat: usize,
 }
 
 impl Run {
-    pub fn new(started_at: Timestamp, now: Timestamp, rate: FrameRate, planning: Planning) -> Self {
+    pub fn new(started_at: Timestamp, now: Timestamp, rate: FrameRate) -> Self {
         let timeline = Timeline::new(rate);
         Self {
             started_at,
@@ -78,7 +75,6 @@ impl Run {
             measured_rate: None,
             moves: [None; ROUNDS],
             moves_changed: false,
-            planning,
             planned_rate: rate,
             // A beat that is over would only mislead.
             next_beat: timeline.rounds.iter().filter(|it| started_at + it.check < now).count(),
@@ -104,8 +100,7 @@ impl Run {
     }
 
     pub fn holds(&self, moves: [Option<Move>; ROUNDS]) -> [Hold; ROUNDS] {
-        self.timeline
-            .holds(moves, self.last_checked().filter(|_| self.planning == Planning::Reports))
+        self.timeline.holds(moves, self.last_checked())
     }
 
     /// How far the fanfare has surely come by `at`: past the checks that were reported, and short
@@ -119,8 +114,7 @@ impl Run {
     /// Whether a start in mid-run is a new press, and not a repeat or a person's mistake.
     pub fn is_restarted_by(&self, start: Event) -> bool {
         let elapsed = start.at - self.started_at;
-        let was_seen =
-            self.planning == Planning::Reports && start.reports_checks && elapsed > SAME_START;
+        let was_seen = start.reports_checks && elapsed > SAME_START;
         // A strike that nobody reported, and its lockout, could be over. In a stall that only
         // seems so, which a reporter would know.
         let could_be_retry =
@@ -138,21 +132,15 @@ impl Run {
     /// Returns the round if its beat is still to be sent.
     pub fn check(&mut self, event: Event) -> Result<Option<usize>, Ignored> {
         let round = event.round.unwrap_or_else(|| self.round_of(event)).min(ROUNDS - 1);
-        if self.planning == Planning::Reports {
-            self.reporters.insert(event.by, Some((round, event.at)));
-        }
+        self.reporters.insert(event.by, Some((round, event.at)));
         if Some(round) <= self.last_checked() {
             return Err(Ignored("that round, or a later one, was checked already"));
         }
         let at = event.at - self.started_at;
         self.checks[round] = Some(Check { played: event.played, game_time: at - self.paused });
         let times = self.checks.map(|it| Some(it?.game_time));
-        let (rate, is_kept) = match self.planning {
-            Planning::Reports => (learned_rate(self.planned_rate, &times), true),
-            Planning::Clock => first_release_rate(self.timeline.rate, &times),
-        };
-        self.measured_rate =
-            Some(rate).filter(|it| is_kept && matches!(it, FrameRate::Measured(_)));
+        let rate = learned_rate(self.planned_rate, &times);
+        self.measured_rate = Some(rate).filter(|it| matches!(it, FrameRate::Measured(_)));
         self.timeline.anchor(round, at, rate);
         (self.is_waiting, self.holding) = (false, round + 1);
         let is_due = self.next_beat <= round;

@@ -9,7 +9,7 @@ const OVERSHOOT_PER_MILLE: u64 = 515;
 /// ...with a standard deviation of 31%.
 const DEVIATION_PER_MILLE: u64 = 310;
 /// The slowest game that a schedule is planned for when the rate is unknown.
-pub(super) const BLIND_FPS: Fps = Fps(20);
+const BLIND_FPS: Fps = Fps(20);
 /// A delay that needs a slower game than this is more likely a late report or a hitch.
 const SLOWEST_MEASURED_FPS: Fps = Fps(5);
 

@@ -4,7 +4,6 @@
 
 mod cues;
 mod drift;
-mod first_release;
 mod learning;
 mod model;
 mod time;
@@ -13,7 +12,6 @@ mod waits;
 
 pub use cues::Cues;
 pub use drift::{Fps, FrameRate};
-pub use first_release::first_release_rate;
 pub use learning::learned_rate;
 pub use model::{Frames, Module, Signal};
 pub use time::{TimeSpan, Timestamp};

@@ -59,11 +59,13 @@ pub fn cut(
     form: Form,
     out: &mut impl Write,
 ) -> Result<u64, ReadError> {
+    let settings = reader.header.engine_settings();
+    let header = Header::recording(reader.header.started_at, settings);
     let mut cutter = Cutter {
         selection,
         form,
-        header: Header { outputs: form == Form::Recording, ..reader.header.clone() },
-        engine: Engine::new(reader.header.settings),
+        header: Header { outputs: form == Form::Recording, ..header },
+        engine: Engine::new(settings),
         transcript: None,
         text: Vec::new(),
         clients: BTreeMap::new(),

@@ -6,12 +6,14 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::expectation::Expectation;
-use crate::engine::{Input, Planning, Settings, WrongLog};
+use crate::engine::{Input, Settings, WrongLog};
 use crate::fanfare::{TimeSpan, Timestamp};
-use crate::wire::{ClientId, LogState, MAX_MESSAGE_BYTES};
+use crate::wire::{ClientId, FramesPerSecond, LogState, MAX_MESSAGE_BYTES, Rules};
 
 pub const FORMAT: &str = "roshambo-session";
 pub const VERSION: u64 = 1;
+/// Names how the engine plans runs. It changes whenever a release changes what recordings hold.
+const PLANNING: &str = "reports";
 /// The client through which a recording sees what is pushed. No real one has this number.
 pub const WATCHER: ClientId = 0;
 pub const WATCHER_REQUESTS: [&str; 2] = [
@@ -42,10 +44,21 @@ lines! {
         #[serde(default)]
         pub started_at: Timestamp,
         #[serde(default)]
-        pub settings: Settings,
+        pub settings: RecordedSettings,
         /// Whether outputs are recorded. Without them, the file is a scenario.
         #[serde(default)]
         pub outputs: bool,
+    }
+
+    /// How the daemon was set up.
+    #[derive(Clone)]
+    #[serde(default)]
+    pub struct RecordedSettings {
+        pub rules: Rules,
+        /// The frame rate of bombs that come with none.
+        pub fps: Option<FramesPerSecond>,
+        /// Names the planning that made the outputs. A replay always uses that of its own release.
+        pub planning: Option<String>,
     }
 
     /// One input to the engine.
@@ -130,13 +143,26 @@ lines! {
     }
 }
 
+impl Default for RecordedSettings {
+    fn default() -> Self {
+        let Settings { rules, fps } = Settings::default();
+        Self { rules, fps, planning: None }
+    }
+}
+
 impl Header {
-    pub fn has_old_planning(&self) -> bool {
-        self.settings.planning == Planning::Clock
+    pub fn recording(started_at: Timestamp, Settings { rules, fps }: Settings) -> Self {
+        let settings = RecordedSettings { rules, fps, planning: Some(PLANNING.into()) };
+        Self { format: FORMAT.into(), version: VERSION, started_at, settings, outputs: true }
     }
 
-    pub fn recording(started_at: Timestamp, settings: Settings) -> Self {
-        Self { format: FORMAT.into(), version: VERSION, started_at, settings, outputs: true }
+    pub const fn engine_settings(&self) -> Settings {
+        Settings { rules: self.settings.rules, fps: self.settings.fps }
+    }
+
+    /// Whether its outputs are those of a release that planned differently.
+    pub fn has_earlier_planning(&self) -> bool {
+        self.outputs && self.settings.planning.as_deref() != Some(PLANNING)
     }
 }
 

@@ -11,7 +11,6 @@ use serde_json::value::RawValue;
 
 use super::compatible::{self, is_added_type, state_of};
 use super::diff::FieldDiff;
-use super::format::Header;
 use super::reader::RecordedOutput;
 use super::report::Report;
 use super::times::excuse_jitter;
@@ -90,8 +89,6 @@ struct Held {
 pub struct Matcher {
     /// How far a time may be off, if the replay runs on a real clock.
     tolerance: Option<TimeSpan>,
-    /// The recording is of an earlier planning.
-    has_old_plans: bool,
     /// Messages of either side that have no partner yet. A recorded one comes with its line.
     recorded: Vec<(ClientId, u64, Rc<Message>)>,
     replayed: VecDeque<(ClientId, Rc<Message>)>,
@@ -99,8 +96,8 @@ pub struct Matcher {
 }
 
 impl Matcher {
-    pub fn new(header: &Header, tolerance: Option<TimeSpan>) -> Self {
-        Self { tolerance, has_old_plans: header.has_old_planning(), ..Self::default() }
+    pub fn new(tolerance: Option<TimeSpan>) -> Self {
+        Self { tolerance, ..Self::default() }
     }
 
     pub fn add_recorded(&mut self, outputs: &[RecordedOutput]) {
@@ -189,7 +186,7 @@ impl Matcher {
     }
 
     fn compare(&self, wanted: Value, got: &Message) -> Vec<FieldDiff> {
-        let mut fields = compatible::differences(wanted, got.value(), self.has_old_plans);
+        let mut fields = compatible::differences(wanted, got.value());
         if let Some(tolerance) = self.tolerance {
             excuse_jitter(&mut fields, &got.value(), tolerance);
         }

@@ -18,7 +18,6 @@ mod walk;
 mod writer;
 
 pub use audit::{Expectations, audit, read_expectations};
-pub use compatible::without_refused_text;
 pub use cut::{Form, cut};
 pub use expectation::{Expectation, State};
 #[cfg(target_arch = "wasm32")]

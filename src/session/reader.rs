@@ -13,7 +13,6 @@ use super::format::{
     DeadlineLine, EndLine, ExpectLine, FORMAT, Header, InputLine, MAX_TIME, NoteLine, OutputLine,
     VERSION,
 };
-use crate::engine::Planning;
 use crate::fanfare::TimeSpan;
 use crate::wire::{ClientId, read_json};
 
@@ -258,10 +257,7 @@ fn header(text: &str, line: u64) -> Result<Header, ReadError> {
         Some(1..) => {}
         _ => return Err(damaged(format!("the header needs \"version\":{VERSION}"))),
     }
-    let mut header = Header::deserialize(&value).map_err(|error| damaged(describe(&error)))?;
-    if header.outputs && value["settings"]["planning"].is_null() {
-        header.settings.planning = Planning::Clock;
-    }
+    let header = Header::deserialize(&value).map_err(|error| damaged(describe(&error)))?;
     if header.started_at.millis() > MAX_TIME {
         return Err(damaged("`started_at` is out of range".into()));
     }

@@ -5,7 +5,6 @@ use std::io::{Read, Write};
 
 use serde_json::json;
 
-use super::compatible::without_refused_text;
 use super::diff::{FieldDiff, Fields, diff};
 use super::expectation::{Expectation, State};
 use super::format::{Header, InputKind};
@@ -13,7 +12,7 @@ use super::matching::Matcher;
 use super::reader::{Entry, ReadError, Reader, RecordedOutput, RecordedStep};
 use super::report::Report;
 use super::writer::Transcript;
-use crate::engine::{Engine, Input, Planning, Step};
+use crate::engine::{Engine, Input, Step};
 use crate::fanfare::Timestamp;
 use crate::wire::{ClientId, Response, read_json};
 
@@ -45,11 +44,11 @@ impl Player {
     fn new(header: &Header) -> Self {
         Self {
             header: header.clone(),
-            engine: Engine::new(header.settings),
+            engine: Engine::new(header.engine_settings()),
             lacks_ticks: !header.outputs,
             connected: BTreeSet::new(),
             reply: None,
-            matcher: Matcher::new(header, None),
+            matcher: Matcher::new(None),
             report: Report::default(),
         }
     }
@@ -78,7 +77,7 @@ impl Player {
                 _ => {}
             }
         }
-        self.report.count_input(recorded, &self.header);
+        self.report.count_input(recorded);
         let step = self.engine.step(at, input);
         if let Some(reply) = step.reply() {
             self.report.note_reply(reply);
@@ -168,9 +167,7 @@ pub fn replay(mut reader: Reader<impl Read>, strictness: Strictness) -> Result<R
         match entry {
             Entry::Step(step) if !reader.header.outputs => _ = player.play(&step, |_, _, _| {}),
             Entry::Step(step) if strictness == Strictness::Exact => player.play_exactly(&step),
-            Entry::Step(step) => {
-                player.play_compatibly(&without_refused_text(step, &reader.header))
-            }
+            Entry::Step(step) => player.play_compatibly(&step),
             Entry::Expect(source, expectation) => player.expect(source.line, &expectation),
             Entry::Note(_) => {}
         }
@@ -181,17 +178,17 @@ pub fn replay(mut reader: Reader<impl Read>, strictness: Strictness) -> Result<R
         player.matcher.report_surplus(&mut player.report);
     }
     player.report.was_cut = reader.was_cut();
+    player.report.has_earlier_planning = reader.header.has_earlier_planning();
     Ok(player.report)
 }
 
 /// Writes the recording again with today's planning and outputs. Inputs, expectations and notes are copied as
 /// they stand, and the report holds the expectations that are not met.
 pub fn bless(mut reader: Reader<impl Read>, out: &mut impl Write) -> Result<Report, ReadError> {
-    let mut header = reader.header.clone();
-    header.settings.planning = Planning::Reports;
-    let (mut player, mut text) = (Player::new(&header), Vec::new());
-    player.lacks_ticks |= header.settings != reader.header.settings;
-    let mut transcript = Transcript::begin(&mut text, &Header { outputs: true, ..header });
+    let (mut player, mut text) = (Player::new(&reader.header), Vec::new());
+    player.lacks_ticks |= reader.header.has_earlier_planning();
+    let header = Header::recording(reader.header.started_at, reader.header.engine_settings());
+    let mut transcript = Transcript::begin(&mut text, &header);
     while let Some(entry) = reader.next_entry()? {
         match entry {
             Entry::Step(recorded) => {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::Value;
 
 use super::diff::FieldDiff;
-use super::format::{Header, WATCHER};
+use super::format::WATCHER;
 use super::reader::{RecordedOutput, RecordedStep};
 use crate::notation::printable;
 use crate::wire::Response;
@@ -24,6 +24,7 @@ pub struct Report {
     pub difference_count: u64,
     pub differences: Vec<Difference>,
     pub was_cut: bool,
+    pub has_earlier_planning: bool,
     /// The number and text of the input line that was played last.
     pub(super) input: (u64, String),
     /// The last input since the last expectation that was refused or ignored, and why.
@@ -41,14 +42,12 @@ pub struct Difference {
 }
 
 impl Report {
-    pub fn count_input(&mut self, step: &RecordedStep, header: &Header) {
+    pub fn count_input(&mut self, step: &RecordedStep) {
         self.inputs += 1;
         // The daemon's own subscriber is greeted even if nothing happens at all.
         let is_news =
             |it: &&RecordedOutput| it.to != [WATCHER] || it.text.contains(r#""schedule""#);
-        // The first release recorded no output unless a client was there, and its recordings must pass.
-        self.other_checks += step.outputs.iter().filter(is_news).count() as u64
-            + u64::from(header.outputs && header.has_old_planning());
+        self.other_checks += step.outputs.iter().filter(is_news).count() as u64;
         self.input = (step.source.line, step.source.text.clone());
     }
 
@@ -89,6 +88,11 @@ impl Report {
         let unlisted = self.difference_count - lines.len() as u64;
         if unlisted > 0 {
             lines.push(format!("{name}: and {unlisted} more differences\n"));
+        }
+        if self.has_earlier_planning && self.difference_count > 0 {
+            lines.push(format!(
+                "{name}: an earlier planning made this recording. Review the differences, and then bless it with --bless\n"
+            ));
         }
         if self.has_checked_nothing() {
             lines.push(format!(

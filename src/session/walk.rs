@@ -3,7 +3,6 @@
 use std::io::Read;
 use std::sync::Arc;
 
-use super::compatible::without_refused_text;
 use super::format::{InputKind, InputLine};
 use super::reader::{Entry, ReadError, Reader, RecordedStep};
 use crate::engine::{Engine, Input, Step};
@@ -45,7 +44,8 @@ pub fn walk(
     reader: &mut Reader<impl Read>,
     mut visit: impl FnMut(Moment<'_>) -> std::io::Result<()>,
 ) -> Result<Engine, ReadError> {
-    let (mut engine, started_at) = (Engine::new(reader.header.settings), reader.header.started_at);
+    let (mut engine, started_at) =
+        (Engine::new(reader.header.engine_settings()), reader.header.started_at);
     engine.step(
         started_at,
         Input::Text {
@@ -55,7 +55,6 @@ pub fn walk(
     );
     while let Some(entry) = reader.next_entry()? {
         let Entry::Step(recorded) = entry else { continue };
-        let recorded = without_refused_text(recorded, &reader.header);
         let (t, at) = (recorded.input.t, started_at + recorded.input.t);
         while let Some((due, step)) = engine.tick_before(at) {
             visit(Moment { t: due - started_at, at: due, recorded: None, step, engine: &engine })?;

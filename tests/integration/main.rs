@@ -8,6 +8,7 @@ mod gamelog;
 mod hooks;
 mod layers;
 mod library;
+mod released;
 mod replay;
 mod starts;
 mod support;

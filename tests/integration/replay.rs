@@ -31,15 +31,6 @@ fn the_corpus_replays_exactly() {
 }
 
 #[test]
-fn the_recordings_of_the_first_release_replay_as_they_were_made() {
-    let folder = root().join("tests/released/a594a3d");
-    run(&["replay", text(&folder)]).says(0, &["27 same"]);
-    let bytes = files_in(&folder, "jsonl").into_iter().flat_map(|it| fs::read(it).unwrap());
-    let checksum = bytes.fold(0_u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
-    assert_eq!(checksum, 3898011498, "they stand for users' files, so never edit or bless them");
-}
-
-#[test]
 fn the_corpus_passes_the_schemas() {
     let [line_schema, client, server] = ["recording", "client", "server"].map(|name| {
         let schema = fs::read_to_string(root().join(format!("protocol/schema/{name}.json")));

@@ -218,7 +218,7 @@ fn serve(path: &Path, args: Args) -> anyhow::Result<u8> {
     let mut host = Host::bind(args.host)?;
     host.access.read_only = true;
     host.clock.speed = args.speed;
-    let (hub, terminal) = (host.hub(whole.header.settings, None), host.terminal.clone());
+    let (hub, terminal) = (host.hub(whole.header.engine_settings(), None), host.terminal.clone());
     host.serve(&hub, async {
         terminal.line("This is a recording. It starts when the first client connects.");
         loop {

@@ -32,7 +32,7 @@ export class Hub {
     const kept = recall("sessionStorage", STORE);
     this.#journal = kept && kept.inputs.length <= MAX_INPUTS ? kept : { startedAt: Date.now(), inputs: [] };
     const { startedAt, inputs } = this.#journal;
-    const header = { format: "roshambo-session", version: 1, started_at: startedAt, settings: { planning: "reports" } };
+    const header = { format: "roshambo-session", version: 1, started_at: startedAt };
     this.#session = new Session(JSON.stringify(header));
     this.#clockOffset = Math.max(Date.now() - startedAt, inputs.at(-1)?.t ?? 0) - performance.now();
     this.#step({ t: 0, in: "connect", client: EARLIER_CLIENT });
