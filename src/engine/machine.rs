@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use super::clients::Subscription;
-use super::event::Reporter;
-use super::facts::Facts;
-use super::follow::{self, Comparison};
-use super::history::History;
-use super::publisher::Publisher;
+use super::facts::history::History;
+use super::facts::store::Facts;
+use super::input::log::{self, Comparison};
+use super::input::requests;
+use super::publish::clients::Subscription;
+use super::publish::publisher::Publisher;
+use super::run::event::Reporter;
 use super::settings::Settings;
 use super::step::{Input, Step};
-use super::{requests, warnings};
+use super::view::warnings;
 use crate::fanfare::Timestamp;
 use crate::wire::{LogState, LogStatus, ModuleName, Schedule, Snapshot, Subscribe};
 
@@ -36,10 +37,8 @@ impl Engine {
                 publisher.clients.remove(client);
                 facts.lose_reporter(Reporter::Client(client));
             }
-            Input::Log(lines) => publisher.announce(follow::read(facts, lines, None)),
-            Input::Backlog { lines, age } => {
-                publisher.announce(follow::read(facts, lines, Some(age)))
-            }
+            Input::Log(lines) => publisher.announce(log::read(facts, lines, None)),
+            Input::Backlog { lines, age } => publisher.announce(log::read(facts, lines, Some(age))),
             Input::LogState(log) => {
                 publisher.set_log_status(LogStatus { log, ..publisher.log_status.clone() });
                 if log != LogState::Following {
@@ -94,6 +93,6 @@ impl Engine {
 
     /// Our answer beside the game's, for each module of the log's current mission.
     pub fn comparisons(&self) -> Vec<Comparison> {
-        follow::comparisons(&self.facts)
+        log::comparisons(&self.facts)
     }
 }

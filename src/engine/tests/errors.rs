@@ -1,5 +1,5 @@
 use super::*;
-use crate::engine::facts::{MAX_BOMBS, MAX_MODULES};
+use crate::engine::facts::store::{MAX_BOMBS, MAX_MODULES};
 
 /// A message, its error's code and path, and words from its advice.
 const REFUSALS: &str = r#" | invalid_json |  | one JSON object

@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::log::{NEW_MISSION, bomb_lines, module_lines};
 use super::*;
-use crate::engine::view;
+use crate::engine::view::schedule as view;
 use crate::wire::{ModuleName, Time};
 
 /// Something that the log or a client says of one of a few modules.

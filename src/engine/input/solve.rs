@@ -1,10 +1,10 @@
 //! Solves a bomb that is not stored anywhere.
 
-use super::observed::seen_moves;
 use super::patch::Change;
-use super::settings::{Settings, given_rate};
-use super::verdict::Verdict;
-use super::view;
+use crate::engine::facts::observed::seen_moves;
+use crate::engine::facts::verdict::Verdict;
+use crate::engine::settings::{Settings, given_rate};
+use crate::engine::view::schedule;
 use crate::fanfare::{Cues, LOCKOUT, Timeline};
 use crate::rules::{self, Edgework};
 use crate::wire::{Answer, Failure, Fanfare, Misreading, Solve};
@@ -20,7 +20,7 @@ pub fn solve_once(request: Solve, settings: Settings) -> Result<Answer, Failure>
         .with_seen(seen.unwrap_or_default());
 
     let rate = given_rate(request.fps.or(settings.fps));
-    let mut answer = view::answer(&verdict, &Timeline::new(rate), None);
+    let mut answer = schedule::answer(&verdict, &Timeline::new(rate), None);
     answer.warnings.append(&mut change.notes);
     answer.working = Some(Box::new(verdict.working()));
     let Cues { notes, intro, strikes } = Cues::new(rate);
@@ -41,7 +41,7 @@ fn misreadings(verdict: &Verdict) -> Vec<Misreading> {
     Vec::from_iter(found.into_iter().map(|it| Misreading {
         moves: it.moves(verdict.rules.into()).map(|gesture| gesture.map(Into::into)),
         edgework: (&it.edgework).into(),
-        buttons: view::buttons(it.board),
+        buttons: schedule::buttons(it.board),
         message: it.description,
     }))
 }

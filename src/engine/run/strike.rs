@@ -1,6 +1,6 @@
 //! What a strike most likely means.
 
-use super::verdict::Verdict;
+use crate::engine::facts::verdict::Verdict;
 use crate::fanfare::Timestamp;
 use crate::wire::{Outcome, Played, RunResult, StrikeCause};
 

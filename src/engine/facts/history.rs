@@ -34,7 +34,7 @@ impl History {
         self.place_of(name).and_then(|it| self.bombs.get_mut(it))
     }
 
-    pub(super) fn note_schedule(&mut self, schedule: &Schedule, now: Timestamp) {
+    pub fn note_schedule(&mut self, schedule: &Schedule, now: Timestamp) {
         if self.latest(&schedule.bomb).is_none_or(|it| is_another_bomb(it, schedule)) {
             self.begin(&schedule.bomb, now);
         }
@@ -48,7 +48,7 @@ impl History {
         }
     }
 
-    pub(super) fn note_outcome(&mut self, push: &OutcomePush) {
+    pub fn note_outcome(&mut self, push: &OutcomePush) {
         let Some(PastBomb { outcomes, .. }) = self.latest_mut(&push.bomb) else { return };
         outcomes.drain(..outcomes.len().saturating_sub(MAX_OUTCOMES - 1));
         outcomes.push(ModuleOutcome { module: push.module.clone(), outcome: push.outcome.clone() });

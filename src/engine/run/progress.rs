@@ -1,10 +1,10 @@
 //! The course of one module: idle, running, struck, solved.
 
 use super::event::{Event, Ignored, Reporter};
+use super::fanfare::{Due, Run};
 use super::lead::Lead;
-use super::run::{Due, Run};
 use super::strike;
-use super::verdict::{Identity, Verdict};
+use crate::engine::facts::verdict::{Identity, Verdict};
 use crate::fanfare::{FrameRate, LOCKOUT, TimeSpan, Timeline, Timestamp};
 use crate::wire::{EventKind, Outcome, RunResult, Status};
 

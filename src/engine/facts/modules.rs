@@ -8,11 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexSet;
 
-use super::attention::{Claim, LINGER};
-use super::event::Reporter;
+use super::active::{Claim, LINGER};
 use super::kept::Origins;
 use super::observed::Observed;
-use super::progress::Progress;
+use crate::engine::run::event::Reporter;
+use crate::engine::run::progress::Progress;
 use crate::fanfare::Timestamp;
 use crate::rules::Board;
 use crate::wire::{Id, ModuleName};

@@ -1,10 +1,10 @@
 //! What clients see of a module. It is a pure function of the facts and the run.
 
-use super::facts::Facts;
-use super::progress::Progress;
-use super::run::Run;
-use super::verdict::Verdict;
 use super::warnings;
+use crate::engine::facts::store::Facts;
+use crate::engine::facts::verdict::Verdict;
+use crate::engine::run::fanfare::Run;
+use crate::engine::run::progress::Progress;
 use crate::fanfare::{FrameRate, Timeline};
 use crate::notation::{edgework_text, initials};
 use crate::rules::{self, Board, Move, ROUNDS};

@@ -1,6 +1,6 @@
 //! Checks what a request says of a bomb, before anything is changed.
 
-use super::kept::{WIDGETS, parts_of};
+use crate::engine::facts::kept::{WIDGETS, parts_of};
 use crate::notation::{Typed, read_buttons, read_edgework, words};
 use crate::rules::{Board, BoardError, Button, ByMove, Edgework, EdgeworkUpdate, Indicator, Move};
 use crate::wire::{

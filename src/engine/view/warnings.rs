@@ -1,9 +1,9 @@
 //! Things that a person should know about an answer.
 
-use super::kept::WIDGETS;
-use super::run::Run;
-use super::step::WrongLog;
-use super::verdict::Verdict;
+use crate::engine::facts::kept::WIDGETS;
+use crate::engine::facts::verdict::Verdict;
+use crate::engine::run::fanfare::Run;
+use crate::engine::step::WrongLog;
 use crate::fanfare::{Fps, FrameRate};
 use crate::notation::words;
 use crate::rules::{Edgework, Port, ROUNDS, Serial};

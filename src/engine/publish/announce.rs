@@ -1,6 +1,6 @@
 //! One line for the terminal per new answer, and per end of a run or a bomb.
 
-use super::verdict::Verdict;
+use crate::engine::facts::verdict::Verdict;
 use crate::rules::Move;
 use crate::wire::{RunResult, Schedule, Source, Status, WarningCode};
 

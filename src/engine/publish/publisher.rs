@@ -4,13 +4,14 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::announce;
 use super::clients::{Clients, Subscription};
-use super::facts::Facts;
-use super::history::History;
-use super::hold_cue::{HoldCue, hold_cue};
-use super::step::{Output, Step};
-use super::verdict::Verdict;
-use super::{announce, view};
+use crate::engine::facts::history::History;
+use crate::engine::facts::store::Facts;
+use crate::engine::facts::verdict::Verdict;
+use crate::engine::step::{Output, Step};
+use crate::engine::view::cue::{HoldCue, hold_cue};
+use crate::engine::view::schedule;
 use crate::fanfare::Timestamp;
 use crate::wire::{
     Active, Cleared, ClientId, Hello, LogStatus, ModuleName, PROTOCOL, Response, Schedule,
@@ -101,13 +102,13 @@ impl Publisher {
         // Beats are more urgent than schedules.
         for (name, round) in touched.beats {
             let to = self.clients.audience(|it| it.has(Topic::Beat) && it.covers(&name));
-            if let Some(beat) = view::beat(facts, name, round) {
+            if let Some(beat) = schedule::beat(facts, name, round) {
                 self.push(to, Response::Beat(beat));
             }
         }
         for (name, verdict) in touched.modules {
             let cue = facts.module(&name).and_then(|it| hold_cue(&it.progress, &verdict));
-            let schedule = view::schedule(facts, &name, &verdict);
+            let schedule = schedule::schedule(facts, &name, &verdict);
             self.history.note_schedule(&schedule, facts.now());
             self.publish_schedule(schedule, &name, verdict);
             self.announce_cue(name, cue);

@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use super::clients::Subscription;
 use super::duel::{circle_of, duel};
-use super::event::{Event, Ignored, Reporter};
-use super::facts::{Facts, MAX_BOMBS};
-use super::observed::{Observed, seen_moves};
 use super::patch::Change;
-use super::publisher::Publisher;
-use super::settings::given_rate;
 use super::solve::solve_once;
-use super::step::Output;
-use super::warnings;
+use crate::engine::facts::observed::{Observed, seen_moves};
+use crate::engine::facts::store::{Facts, MAX_BOMBS};
+use crate::engine::publish::clients::Subscription;
+use crate::engine::publish::publisher::Publisher;
+use crate::engine::run::event::{Event, Ignored, Reporter};
+use crate::engine::settings::given_rate;
+use crate::engine::step::Output;
+use crate::engine::view::warnings;
 use crate::fanfare::{TimeSpan, Timestamp};
 use crate::wire::{
     self, BombEnded, BombEvent, BombState, Clear, Cleared, ClientId, ErrorCode, EventKind, Failure,

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::attention::{Claim, Turns};
-use super::event::{Event, Ignored, Reporter};
+use super::active::{Claim, Turns};
 use super::kept::{Origins, WIDGETS, parts_of};
 use super::modules::{Module, Modules};
 use super::precedence;
-use super::progress::Context;
-use super::settings::{Settings, given_rate};
 use super::tally::Counter;
 use super::verdict::Verdict;
+use crate::engine::run::event::{Event, Ignored, Reporter};
+use crate::engine::run::progress::Context;
+use crate::engine::settings::{Settings, given_rate};
 use crate::fanfare::{FrameRate, Timestamp};
 use crate::gamelog::{self, GameLog, Line, LoggedModule};
 use crate::rules::{Board, Edgework, Move, Serial};

@@ -1,7 +1,7 @@
 //! What the terminal says during a fanfare.
 
-use super::progress::Progress;
-use super::verdict::Verdict;
+use crate::engine::facts::verdict::Verdict;
+use crate::engine::run::progress::Progress;
 use crate::fanfare::Timestamp;
 
 /// What to hold now. The terminal gets a line whenever this changes.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::attention::STALE_LOG;
-use super::event::{Event, Reporter};
-use super::facts::Facts;
+use crate::engine::facts::active::STALE_LOG;
+use crate::engine::facts::store::Facts;
+use crate::engine::run::event::{Event, Reporter};
 use crate::fanfare::{FrameRate, TimeSpan};
 use crate::gamelog::{self, Check, ModuleEvent};
 use crate::rules::{Move, ROUNDS};

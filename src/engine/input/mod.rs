@@ -1,0 +1,7 @@
+//! What requests and the game's log do to the facts.
+
+pub mod duel;
+pub mod log;
+pub mod patch;
+pub mod requests;
+pub mod solve;

@@ -1,0 +1,5 @@
+//! Who is told what, and when.
+
+pub mod announce;
+pub mod clients;
+pub mod publisher;
