@@ -1,6 +1,11 @@
 // Generated from the daemon's Rust types. Do not edit.
 
 /**
+ * `press` starts the fanfare, and is the first hold too.
+ */
+export type Action = "press" | "hold" | "wait";
+
+/**
  * Another module matters now, or none does.
  */
 export type Active = { active: ModuleName | null, };
@@ -199,6 +204,44 @@ export type Contestant = { seed: number,
  * A letter, `#`, or `!` for the Wizard.
  */
 symbol: string, };
+
+/**
+ * What the player should do now on the active module. It stands until the next one comes.
+ */
+export type Cue = { bomb: Id, module: Id, action: Action,
+/**
+ * The round to play, the one that was lost, or the one whose move is not known.
+ */
+round: number | null,
+/**
+ * `null` with `wait`, and only then.
+ */
+move: Move | null,
+/**
+ * Where that move's button is, if that is known.
+ */
+position: Position | null,
+/**
+ * The round before had the same move, so the player keeps holding.
+ */
+repeats: boolean,
+/**
+ * This round's check should have been reported by now, so the game may have stalled.
+ */
+overdue: boolean,
+/**
+ * Why the player has to `wait`.
+ */
+reason: WaitReason | null, };
+
+/**
+ * The cue has changed.
+ */
+export type CuePush = {
+/**
+ * `null` when there is nothing to play.
+ */
+cue: Cue | null, };
 
 /**
  * Resolves two shapes. The reply is a `duel_result`.
@@ -492,7 +535,7 @@ export type Request = { "type": "bomb_state" } & BombState | { "type": "module_e
  */
 export type RequestId = number | string;
 
-export type Response = { "type": "hello" } & Hello | { "type": "schedule" } & Schedule | { "type": "snapshot" } & Snapshot | { "type": "beat" } & BeatPush | { "type": "cleared" } & Cleared | { "type": "log" } & LogStatus | { "type": "unsubscribed" } | { "type": "pong" } & Pong | { "type": "duel_result" } & DuelResult | { "type": "solution" } & Answer | { "type": "error" } & Failure | { "type": "active" } & Active | { "type": "bomb_ended" } & BombEnded | { "type": "outcome" } & OutcomePush | { "type": "identified" } & Identified | { "type": "past_bombs" } & PastBombs;
+export type Response = { "type": "hello" } & Hello | { "type": "schedule" } & Schedule | { "type": "snapshot" } & Snapshot | { "type": "beat" } & BeatPush | { "type": "cleared" } & Cleared | { "type": "log" } & LogStatus | { "type": "unsubscribed" } | { "type": "pong" } & Pong | { "type": "duel_result" } & DuelResult | { "type": "solution" } & Answer | { "type": "error" } & Failure | { "type": "active" } & Active | { "type": "bomb_ended" } & BombEnded | { "type": "outcome" } & OutcomePush | { "type": "identified" } & Identified | { "type": "past_bombs" } & PastBombs | { "type": "cue" } & CuePush;
 
 /**
  * A round of the tournament, from 1.
@@ -522,6 +565,10 @@ revision: number, status: Status,
  */
 over: boolean,
 /**
+ * Whether the moves that are known may be played. If not, show none of them as advice.
+ */
+playable: boolean,
+/**
  * The starting press, while running or paused.
  */
 started_at: number | null,
@@ -538,6 +585,11 @@ paused_ms: number,
  * `checked`, whatever the clock says.
  */
 checks_reported: boolean,
+/**
+ * How many rounds were reported as won: in this run, or in the last until it can be tried
+ * again. The clock wins none.
+ */
+rounds_won: number,
 /**
  * While struck: when a press starts the fanfare again.
  */
@@ -607,7 +659,7 @@ export type ServerMessage = {
 /**
  * Only on the reply to a request that had one.
  */
-id?: RequestId, } & ({ "type": "hello" } & Hello | { "type": "schedule" } & Schedule | { "type": "snapshot" } & Snapshot | { "type": "beat" } & BeatPush | { "type": "cleared" } & Cleared | { "type": "log" } & LogStatus | { "type": "unsubscribed" } | { "type": "pong" } & Pong | { "type": "duel_result" } & DuelResult | { "type": "solution" } & Answer | { "type": "error" } & Failure | { "type": "active" } & Active | { "type": "bomb_ended" } & BombEnded | { "type": "outcome" } & OutcomePush | { "type": "identified" } & Identified | { "type": "past_bombs" } & PastBombs);
+id?: RequestId, } & ({ "type": "hello" } & Hello | { "type": "schedule" } & Schedule | { "type": "snapshot" } & Snapshot | { "type": "beat" } & BeatPush | { "type": "cleared" } & Cleared | { "type": "log" } & LogStatus | { "type": "unsubscribed" } | { "type": "pong" } & Pong | { "type": "duel_result" } & DuelResult | { "type": "solution" } & Answer | { "type": "error" } & Failure | { "type": "active" } & Active | { "type": "bomb_ended" } & BombEnded | { "type": "outcome" } & OutcomePush | { "type": "identified" } & Identified | { "type": "past_bombs" } & PastBombs | { "type": "cue" } & CuePush);
 
 /**
  * Everything that the subscription covers, in place of whatever the client held before.
@@ -620,7 +672,11 @@ log_warning: Warning | null,
 /**
  * The module that matters now, which the subscription need not cover.
  */
-active: ModuleName | null, tally: Tally, schedules: Array<Schedule>, };
+active: ModuleName | null,
+/**
+ * What to do on that module now.
+ */
+cue: Cue | null, tally: Tally, schedules: Array<Schedule>, };
 
 /**
  * Solves a bomb without storing it or telling anyone. The reply is a `solution`.
@@ -683,16 +739,22 @@ export type TextOr<T> = string | T;
 /**
  * `working` is `schedule` with the working included.
  */
-export type Topic = "schedule" | "working" | "beat" | "log" | "active" | "outcome";
+export type Topic = "schedule" | "working" | "beat" | "log" | "active" | "outcome" | "cue";
 
 /**
  * Ends the subscription. The reply is `unsubscribed`.
  */
 export type Unsubscribe = { id?: RequestId | null, };
 
+/**
+ * `last_check` means that all five rounds are played, and the outcome is still to come.
+ * `unreported` means that it never came.
+ */
+export type WaitReason = "unknown_move" | "mixed_bomb" | "lost_check" | "lockout" | "last_check" | "unreported";
+
 export type Warning = { code: WarningCode, message: string, };
 
-export type WarningCode = "manual_differs" | "log_mismatch" | "log_only" | "round_over" | "odd_serial" | "unknown_port" | "low_frame_rate" | "changed_mid_run" | "event_ignored" | "edgework_kept" | "edgework_incomplete" | "check_overdue" | "wrong_log_file" | "edgework_assumed" | "buttons_kept" | "observed_differs" | "mixed_bomb";
+export type WarningCode = "manual_differs" | "log_mismatch" | "log_only" | "round_over" | "odd_serial" | "unknown_port" | "low_frame_rate" | "changed_mid_run" | "event_ignored" | "edgework_kept" | "edgework_incomplete" | "check_overdue" | "wrong_log_file" | "edgework_assumed" | "buttons_kept" | "observed_differs" | "mixed_bomb" | "dormant";
 
 export type Winner = "first" | "second" | "tie";
 

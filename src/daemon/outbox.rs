@@ -34,6 +34,7 @@ impl Letter {
             Response::Schedule(it) if is_push => Some((Topic::Schedule, Some(it.name()))),
             Response::Beat(it) => Some((Topic::Beat, Some(ModuleName::new(&it.bomb, &it.module)))),
             Response::Active(_) => Some((Topic::Active, None)),
+            Response::Cue(_) => Some((Topic::Cue, None)),
             _ => None,
         };
         Arc::new(Self { subject, message, text: OnceLock::new() })

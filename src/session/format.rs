@@ -18,7 +18,7 @@ const PLANNING: &str = "reports";
 pub const WATCHER: ClientId = 0;
 pub const WATCHER_REQUESTS: [&str; 2] = [
     r#"{"type":"identify","name":"recorder"}"#,
-    r#"{"type":"subscribe","topics":["schedule","beat","active","outcome"]}"#,
+    r#"{"type":"subscribe","topics":["schedule","beat","active","outcome","cue"]}"#,
 ];
 /// Far beyond any real time, and far from overflow.
 pub const MAX_TIME: u64 = 1 << 50;

@@ -17,7 +17,8 @@ const REPLIES: [(&str, &str); 11] = [
     ("identify", "identified"),
     ("history", "past_bombs"),
 ];
-const PUSHES: [&str; 7] = ["hello", "schedule", "beat", "cleared", "log", "active", "outcome"];
+const PUSHES: [&str; 8] =
+    ["hello", "schedule", "beat", "cleared", "log", "active", "outcome", "cue"];
 
 fn references<'a>(names: impl IntoIterator<Item = &'a str>) -> Value {
     names

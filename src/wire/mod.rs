@@ -1,5 +1,6 @@
 //! The messages of protocol 1. The doc comments on these types become the published schemas.
 
+mod cue;
 mod decode;
 mod failure;
 mod fields;
@@ -11,6 +12,7 @@ mod schedule;
 mod times;
 mod working;
 
+pub use cue::{Action, Cue, CuePush, WaitReason};
 pub use decode::{Refusal, decode, decode_bomb, read_json};
 pub use failure::{ErrorCode, Failure};
 pub use fields::{FramesPerSecond, Id, Patch, TextOr};

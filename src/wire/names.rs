@@ -72,7 +72,7 @@ names!(
 names!(
     /// `working` is `schedule` with the working included.
     Topic, Schedule "schedule" Working "working" Beat "beat" Log "log" Active "active"
-    Outcome "outcome"
+    Outcome "outcome" Cue "cue"
 );
 names!(
     /// How a bomb ended.

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
+use super::cue::{Cue, CuePush};
 use super::failure::Failure;
 use super::fields::{Id, RequestId};
 use super::names::{BombEnding, Move, Rules, Winner};
@@ -90,6 +91,7 @@ outgoing! {
         Outcome(OutcomePush),
         Identified(Identified),
         PastBombs(PastBombs),
+        Cue(CuePush),
     }
 
     /// The first message on every connection.
@@ -115,6 +117,8 @@ outgoing! {
         pub log_warning: Option<Warning>,
         /// The module that matters now, which the subscription need not cover.
         pub active: Option<ModuleName>,
+        /// What to do on that module now.
+        pub cue: Option<Cue>,
         pub tally: Tally,
         pub schedules: Vec<Arc<Schedule>>,
     }

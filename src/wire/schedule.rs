@@ -17,6 +17,8 @@ outgoing! {
         pub status: Status,
         /// Its bomb exploded, was defused or was left. Whatever the status, there is nothing to play.
         pub over: bool,
+        /// Whether the moves that are known may be played. If not, show none of them as advice.
+        pub playable: bool,
         #[serde(flatten)]
         pub answer: Answer,
         /// The starting press, while running or paused.
@@ -28,6 +30,9 @@ outgoing! {
         /// Whether the checks of this run are reported. If so, keep each hold until its beat is
         /// `checked`, whatever the clock says.
         pub checks_reported: bool,
+        /// How many rounds were reported as won: in this run, or in the last until it can be tried
+        /// again. The clock wins none.
+        pub rounds_won: usize,
         /// While struck: when a press starts the fanfare again.
         pub ready_at: Option<Timestamp>,
         /// How the last run ended, until the next one starts.
@@ -173,6 +178,7 @@ outgoing! {
         ButtonsKept,
         ObservedDiffers,
         MixedBomb,
+        Dormant,
     }
 
     pub struct Outcome {

@@ -54,6 +54,7 @@ impl Response {
             Self::Cleared(_)
             | Self::Identified(_)
             | Self::Active(_)
+            | Self::Cue(_)
             | Self::BombEnded(_)
             | Self::Log(_)
             | Self::Unsubscribed

@@ -8,12 +8,10 @@ use super::access::Denial;
 use super::response::{self, Response, TEXT, content};
 use crate::daemon::hub::Hub;
 use crate::engine::Engine;
-use crate::wire::{self, ErrorCode, MAX_MESSAGE_BYTES, Move, Status, WarningCode};
+use crate::wire::{self, ErrorCode, MAX_MESSAGE_BYTES, Move};
 
 pub fn moves(hub: &Hub) -> Response {
-    let playable = hub.look(Engine::active_schedule).filter(|it| {
-        !it.over && it.status != Status::Solved && !it.has_warning(WarningCode::MixedBomb)
-    });
+    let playable = hub.look(Engine::active_schedule).filter(|it| it.playable);
     let moves = playable.map(|it| it.answer.moves).filter(|it| it.iter().any(Option::is_some));
     let words = Vec::from_iter(moves.into_iter().flatten().map(|it| it.map_or("?", Move::name)));
     content(StatusCode::OK, TEXT, words.join(", "))

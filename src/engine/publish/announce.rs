@@ -1,18 +1,17 @@
-//! One line for the terminal per new answer, and per end of a run or a bomb.
+//! One line for the terminal per new answer, per hold, and per end of a run or a bomb.
 
 use crate::engine::facts::verdict::Verdict;
 use crate::rules::Move;
-use crate::wire::{RunResult, Schedule, Source, Status, WarningCode};
+use crate::wire::{Cue, RunResult, Schedule, Source, Status, WaitReason};
 
 pub fn news(last: Option<&Schedule>, schedule: &Schedule, verdict: &Verdict) -> Vec<String> {
     let answer = &schedule.answer;
     let is_same_answer = last.map(|it| &it.answer).is_some_and(|last| {
         (&last.serial, last.moves, &last.buttons) == (&answer.serial, answer.moves, &answer.buttons)
     });
-    let is_mixed = |it: &Schedule| it.has_warning(WarningCode::MixedBomb);
-    let is_new = !is_same_answer || last.is_some_and(is_mixed);
-    let new_answer = (verdict.is_complete() && is_new && !schedule.over && !is_mixed(schedule))
-        .then(|| describe(verdict));
+    let is_new = !is_same_answer || last.is_some_and(|it| !it.playable);
+    let new_answer =
+        (verdict.is_complete() && is_new && schedule.playable).then(|| describe(verdict));
     let has_ended_run = last.is_some_and(|it| it.started_at.is_some()) && !schedule.over;
     let new_outcome = (schedule.outcome.as_ref())
         .filter(|it| has_ended_run || matches!(it.result, RunResult::Struck | RunResult::Solved))
@@ -30,7 +29,29 @@ pub fn news(last: Option<&Schedule>, schedule: &Schedule, verdict: &Verdict) -> 
         .collect()
 }
 
-pub fn line(Schedule { bomb, module, answer, .. }: &Schedule, news: &str) -> String {
+/// What to hold, during a fanfare. The other cues have their news already.
+pub fn call(schedule: &Schedule, cue: &Cue) -> Option<String> {
+    schedule.started_at?;
+    let round = cue.round?;
+    let Some(gesture) = cue.r#move else {
+        let is_unknown = cue.reason == Some(WaitReason::UnknownMove);
+        return is_unknown
+            .then(|| line(schedule, &format!("round {round}: its move is not known")));
+    };
+    let advice = if cue.overdue {
+        "the check is overdue, keep holding"
+    } else if round == 1 {
+        "hold"
+    } else if cue.repeats {
+        "keep holding"
+    } else {
+        "CHANGE to"
+    };
+    let place = cue.position.map(|it| format!(" ({})", it.name())).unwrap_or_default();
+    Some(line(schedule, &format!("round {round}: {advice} {}{place}", gesture.name())))
+}
+
+fn line(Schedule { bomb, module, answer, .. }: &Schedule, news: &str) -> String {
     let serial = answer.serial.as_ref().filter(|it| *it != bomb.as_str());
     let serial = serial.map(|it| format!(" ({it})")).unwrap_or_default();
     format!("bomb {bomb}{serial}, module {module}: {news}")

@@ -10,12 +10,12 @@ use crate::engine::facts::history::History;
 use crate::engine::facts::store::Facts;
 use crate::engine::facts::verdict::Verdict;
 use crate::engine::step::{Output, Step};
-use crate::engine::view::cue::{HoldCue, hold_cue};
+use crate::engine::view::cue::cue;
 use crate::engine::view::schedule;
 use crate::fanfare::Timestamp;
 use crate::wire::{
-    Active, Cleared, ClientId, Hello, LogStatus, ModuleName, PROTOCOL, Response, Schedule,
-    ServerMessage, Snapshot, Topic,
+    Active, Cleared, ClientId, Cue, CuePush, Hello, LogStatus, ModuleName, PROTOCOL, Response,
+    Schedule, ServerMessage, Snapshot, Topic,
 };
 
 struct Published {
@@ -54,8 +54,7 @@ pub struct Publisher {
     revision: u64,
     /// When the first client was greeted.
     launch: Option<Timestamp>,
-    /// What the terminal last said of each fanfare.
-    cues: BTreeMap<ModuleName, HoldCue>,
+    cue: Option<Cue>,
 }
 
 impl Publisher {
@@ -84,6 +83,7 @@ impl Publisher {
             log,
             log_warning,
             active: self.active.clone(),
+            cue: self.cue.clone(),
             tally: facts.tally(),
             schedules,
         }
@@ -92,10 +92,9 @@ impl Publisher {
     pub fn publish(&mut self, facts: &mut Facts) {
         let touched = facts.take_touched();
         if !touched.removed.is_empty() {
-            touched
-                .removed
-                .iter()
-                .for_each(|name| _ = (self.published.remove(name), self.cues.remove(name)));
+            for name in &touched.removed {
+                self.published.remove(name);
+            }
             let to = self.clients.audience(|it| touched.removed.iter().any(|name| it.covers(name)));
             self.push(to, Response::Cleared(Cleared { modules: touched.removed }));
         }
@@ -107,11 +106,9 @@ impl Publisher {
             }
         }
         for (name, verdict) in touched.modules {
-            let cue = facts.module(&name).and_then(|it| hold_cue(&it.progress, &verdict));
             let schedule = schedule::schedule(facts, &name, &verdict);
             self.history.note_schedule(&schedule, facts.now());
             self.publish_schedule(schedule, &name, verdict);
-            self.announce_cue(name, cue);
         }
         for push in touched.outcomes {
             self.history.note_outcome(&push);
@@ -126,17 +123,21 @@ impl Publisher {
             let to = self.clients.audience(|it| it.has(Topic::Active));
             self.push(to, Response::Active(Active { active: self.active.clone() }));
         }
+        self.publish_cue(facts);
     }
 
-    fn announce_cue(&mut self, name: ModuleName, cue: Option<HoldCue>) {
-        let last = self.cues.remove(&name);
-        let Some(cue) = cue else { return };
-        if last.as_ref() != Some(&cue) {
-            self.step
-                .announcements
-                .push(announce::line(&self.published[&name].schedule, &cue.text));
+    fn publish_cue(&mut self, facts: &Facts) {
+        let schedule = facts.active().and_then(|name| self.schedule(name, false));
+        let module = facts.active().and_then(|name| facts.module(name));
+        let cue = schedule.as_ref().zip(module).and_then(|(it, module)| cue(it, &module.progress));
+        if cue == self.cue {
+            return;
         }
-        self.cues.insert(name, cue);
+        if let Some((schedule, cue)) = schedule.zip(cue.as_ref()) {
+            self.step.announcements.extend(announce::call(&schedule, cue));
+        }
+        self.cue.clone_from(&cue);
+        self.push(self.clients.audience(|it| it.has(Topic::Cue)), Response::Cue(CuePush { cue }));
     }
 
     fn publish_schedule(&mut self, mut schedule: Schedule, name: &ModuleName, verdict: Verdict) {

@@ -50,8 +50,8 @@ pub struct Run {
     pub reporters: BTreeMap<Reporter, Option<(usize, Timestamp)>>,
     /// A check is overdue.
     pub is_waiting: bool,
-    /// The round whose move is to be held now.
-    pub holding: usize,
+    /// The round whose move is to be held now, if the clock has to say.
+    holding: usize,
     /// What its checks showed, for the next run.
     pub measured_rate: Option<FrameRate>,
     /// The moves as they were last known, and whether any that was known has changed since the start.
@@ -89,7 +89,7 @@ impl Run {
         !self.reporters.is_empty()
     }
 
-    fn last_checked(&self) -> Option<usize> {
+    pub fn last_checked(&self) -> Option<usize> {
         self.checks.iter().rposition(Option::is_some)
     }
 
@@ -97,6 +97,27 @@ impl Run {
     pub fn awaited_round(&self) -> Option<usize> {
         let next = self.last_checked().map_or(0, |it| it + 1);
         (self.is_reported() && next < ROUNDS).then_some(next)
+    }
+
+    /// Past the last round once all five are played.
+    pub fn round_to_hold(&self) -> usize {
+        self.awaited_round().unwrap_or(self.holding)
+    }
+
+    /// The round of the latest check, if what was held at it loses. The strike is then on its way.
+    pub fn lost_check(&self) -> Option<usize> {
+        let round = self.last_checked()?;
+        let played = self.checks[round]?.played?;
+        let is_wrong_move = self.moves[round].is_some_and(|it| played != Some(it).into());
+        (played == Played::Nothing || is_wrong_move).then_some(round)
+    }
+
+    /// A check that does not say what was held only shows that the rounds before it were won.
+    pub fn rounds_won(&self) -> usize {
+        let Some(round) = self.last_checked() else { return 0 };
+        let played = self.checks[round].and_then(|it| it.played);
+        let is_won = self.moves[round].is_some_and(|it| played == Some(Some(it).into()));
+        round + usize::from(is_won)
     }
 
     pub fn holds(&self, moves: [Option<Move>; ROUNDS]) -> [Hold; ROUNDS] {
@@ -187,8 +208,8 @@ impl Run {
                 (overdue_at, Due::Wait)
             };
         }
-        if self.holding < self.next_beat.min(ROUNDS - 1) {
-            (change_at(self.holding), Due::ChangeHold)
+        if self.holding < self.next_beat {
+            (self.started_at + self.holds(self.moves)[self.holding].release, Due::ChangeHold)
         } else if self.next_beat < ROUNDS {
             (self.check_at(self.next_beat), Due::Beat(self.next_beat))
         } else {

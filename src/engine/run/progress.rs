@@ -6,6 +6,7 @@ use super::lead::Lead;
 use super::strike;
 use crate::engine::facts::verdict::{Identity, Verdict};
 use crate::fanfare::{FrameRate, LOCKOUT, TimeSpan, Timeline, Timestamp};
+use crate::rules::ROUNDS;
 use crate::wire::{EventKind, Outcome, RunResult, Status};
 
 /// Reports arrive a little late, so our lockout can outlast the module's by this much.
@@ -28,6 +29,8 @@ pub struct Progress {
     /// The time of the last event that was applied. The log's times are only those of reading.
     latest_at: Timestamp,
     pub outcome: Option<Outcome>,
+    /// How many rounds are known to have been won before the last strike.
+    won_before_strike: usize,
     /// When its bomb exploded, was defused or was left.
     pub over_at: Option<Timestamp>,
     identity: Identity,
@@ -78,6 +81,17 @@ impl Progress {
             Phase::Running(_) => Status::Running,
             Phase::Locked { .. } => Status::Struck,
             Phase::Solved => Status::Solved,
+        }
+    }
+
+    pub fn rounds_won(&self) -> usize {
+        let was_struck = self.outcome.as_ref().is_some_and(|it| it.result == RunResult::Struck);
+        match &self.phase {
+            Phase::Running(run) => run.rounds_won(),
+            Phase::Solved => ROUNDS,
+            Phase::Locked { .. } => self.won_before_strike,
+            Phase::Idle if was_struck && self.over_at.is_some() => self.won_before_strike,
+            Phase::Idle => 0,
         }
     }
 
@@ -205,6 +219,8 @@ impl Progress {
         let run = self.run();
         let round = event.round.or_else(|| run?.lost_round(self.paused_at.unwrap_or(event.at)));
         let played = event.played.or_else(|| run?.checks[round?]?.played);
+        // A round that is told from the time may be too late a one, and so proves no win.
+        self.won_before_strike = event.round.or_else(|| run?.last_checked()).unwrap_or(0);
         (self.phase, self.paused_at) = (Phase::Locked { ready_at: event.at + LOCKOUT }, None);
         self.outcome = Some(strike::explain(event.at, round, played, verdict));
     }

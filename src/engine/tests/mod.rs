@@ -2,6 +2,7 @@
 
 mod active;
 mod answers;
+mod cues;
 mod errors;
 mod log;
 mod observed;

@@ -284,7 +284,7 @@ fn two_runs_interleave_and_a_late_tick_loses_nothing() {
     rig.step(Input::Tick);
     let beats: Value =
         rig.pushes(OVERLAY).into_iter().map(|(_, it)| json!([it["module"], it["round"]])).collect();
-    assert_eq!((beats, rig.deadline), (json!([["1", 1], ["2", 1], ["1", 2]]), Some(START + 6526)));
+    assert_eq!((beats, rig.deadline), (json!([["1", 1], ["2", 1], ["1", 2]]), Some(START + 6451)));
 }
 
 #[test]

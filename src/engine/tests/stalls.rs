@@ -242,6 +242,6 @@ fn the_terminal_calls_each_hold_as_it_is_due() {
     let mut rig = Rig::new();
     rig.ask(example());
     rig.event(0, "started", json!({}));
-    let counts = [9884, 9885, 60_000].map(|at| (rig.wait_until(at), calls(&rig).len()).1);
+    let counts = [9809, 9810, 60_000].map(|at| (rig.wait_until(at), calls(&rig).len()).1);
     assert_eq!(counts, [4, 5, 5]);
 }

@@ -1,37 +1,73 @@
-//! What the terminal says during a fanfare.
+//! What the player should do now on a module.
 
-use crate::engine::facts::verdict::Verdict;
+use crate::engine::run::fanfare::Run;
 use crate::engine::run::progress::Progress;
-use crate::fanfare::Timestamp;
+use crate::wire::{Action, Cue, Schedule, Status, WaitReason, WarningCode};
 
-/// What to hold now. The terminal gets a line whenever this changes.
-#[derive(Clone, PartialEq, Eq)]
-pub struct HoldCue {
-    /// Tells one run from the next.
-    started_at: Timestamp,
-    pub text: String,
+/// `None` if there is nothing to play. `schedule` is the module's own, so the two never disagree.
+pub fn cue(schedule: &Schedule, progress: &Progress) -> Option<Cue> {
+    if schedule.over || schedule.status == Status::Solved {
+        return None;
+    }
+    if !schedule.playable {
+        let is_mixed = schedule.has_warning(WarningCode::MixedBomb);
+        return is_mixed.then(|| wait(schedule, WaitReason::MixedBomb, None));
+    }
+    match progress.run() {
+        Some(run) => Some(in_a_run(schedule, run)),
+        None => Some(between_runs(schedule)),
+    }
 }
 
-pub fn hold_cue(progress: &Progress, verdict: &Verdict) -> Option<HoldCue> {
-    let run = progress.run()?;
-    let round = run.awaited_round().unwrap_or(run.holding);
-    let gesture = *verdict.moves.get(round)?;
-    let before =
-        round.checked_sub(1).map(|it| (verdict.moves[it], run.checks[it].and_then(|it| it.played)));
-    let button = gesture.map(|it| match verdict.board.button(it).position {
-        Some(position) => format!("{} ({})", it.name(), position.name()),
-        None => it.name().to_owned(),
-    });
-    let advice = match (button, before) {
-        // That round is lost, and the strike is on its way.
-        (_, Some((Some(wanted), Some(played)))) if played != Some(wanted).into() => return None,
-        (None, _) => "its move is not known".to_owned(),
-        (Some(button), _) if run.is_waiting => {
-            format!("the check is overdue, keep holding {button}")
-        }
-        (Some(button), None) => format!("hold {button}"),
-        (Some(button), Some((last, _))) if last == gesture => format!("keep holding {button}"),
-        (Some(button), Some(_)) => format!("CHANGE to {button}"),
-    };
-    Some(HoldCue { started_at: run.started_at, text: format!("round {}: {advice}", round + 1) })
+fn in_a_run(schedule: &Schedule, run: &Run) -> Cue {
+    if let Some(round) = run.lost_check() {
+        return wait(schedule, WaitReason::LostCheck, Some(round));
+    }
+    let round = run.round_to_hold();
+    match schedule.answer.moves.get(round) {
+        None => wait(schedule, WaitReason::LastCheck, None),
+        Some(None) => wait(schedule, WaitReason::UnknownMove, Some(round)),
+        Some(Some(_)) => Cue { overdue: run.is_waiting, ..play(schedule, Action::Hold, round) },
+    }
+}
+
+fn between_runs(schedule: &Schedule) -> Cue {
+    if schedule.status == Status::Struck {
+        return wait(schedule, WaitReason::Lockout, None);
+    }
+    // A fanfare cannot be taken back, so all five moves must be known before the press.
+    match schedule.answer.moves.iter().position(Option::is_none) {
+        Some(round) => wait(schedule, WaitReason::UnknownMove, Some(round)),
+        None => play(schedule, Action::Press, 0),
+    }
+}
+
+/// Rounds count from 0 here, and from 1 in the cue.
+fn play(schedule: &Schedule, action: Action, round: usize) -> Cue {
+    let moves = schedule.answer.moves;
+    Cue {
+        bomb: schedule.bomb.clone(),
+        module: schedule.module.clone(),
+        action,
+        round: Some(round + 1),
+        r#move: moves[round],
+        position: schedule.answer.beats[round].position,
+        repeats: round > 0 && moves[round - 1] == moves[round],
+        overdue: false,
+        reason: None,
+    }
+}
+
+fn wait(schedule: &Schedule, reason: WaitReason, round: Option<usize>) -> Cue {
+    Cue {
+        bomb: schedule.bomb.clone(),
+        module: schedule.module.clone(),
+        action: Action::Wait,
+        round: round.map(|round| round + 1),
+        r#move: None,
+        position: None,
+        repeats: false,
+        overdue: false,
+        reason: Some(reason),
+    }
 }

@@ -22,18 +22,22 @@ pub fn schedule(facts: &Facts, name: &ModuleName, verdict: &Verdict) -> Schedule
     let mut answer = answer(verdict, &timeline, run);
     answer.warnings.splice(..0, warnings::of_course(run, is_lost));
     let kept = facts.kept(name, verdict);
-    answer.warnings.extend(warnings::mixed_bomb(&kept, verdict));
+    let mixed_bomb = warnings::mixed_bomb(&kept, verdict);
+    let playable = progress.finished_at().is_none() && mixed_bomb.is_none();
+    answer.warnings.extend(mixed_bomb);
     Schedule {
         bomb: name.bomb.clone(),
         module: name.module.clone(),
         revision: 0,
         status,
         over: progress.over_at.is_some(),
+        playable,
         answer,
         started_at: run.map(|run| run.started_at),
         paused_at: progress.paused_at(),
         paused_ms: run.map(|run| run.paused).unwrap_or_default(),
         checks_reported: run.is_some_and(Run::is_reported),
+        rounds_won: progress.rounds_won(),
         ready_at: progress.ready_at(),
         outcome: progress.outcome.clone(),
         kept,
