@@ -20,7 +20,7 @@ mod writer;
 pub use audit::{Expectations, audit, read_expectations};
 pub use cut::{Form, cut};
 pub use expectation::{Expectation, State};
-#[cfg(target_arch = "wasm32")]
+#[cfg(any(test, target_arch = "wasm32"))]
 pub use format::InputLine;
 pub use format::{Header, InputKind, WATCHER, WATCHER_REQUESTS};
 pub use import::{Imported, Importer};

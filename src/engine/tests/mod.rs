@@ -12,6 +12,7 @@ mod sources;
 mod stalls;
 mod subscriptions;
 mod typed;
+mod world;
 
 use serde_json::{Value, json};
 

@@ -1,0 +1,112 @@
+//! One launch of the daemon: its engine, what an overlay has been pushed, and what it was told.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use crate::engine::{Engine, Input, Settings, Step};
+use crate::fanfare::{TimeSpan, Timestamp};
+use crate::session::InputLine;
+use crate::wire::{ClientId, Cue, ModuleName, Response};
+
+const OVERLAY: ClientId = 1;
+
+pub struct Daemon {
+    pub engine: Engine,
+    pub now: u64,
+    /// As they were last pushed.
+    pub cue: Option<Cue>,
+    pub active: Option<ModuleName>,
+    pub inputs: Vec<InputLine>,
+    /// For each module that it knows of, the latest happening that it was told, and when.
+    pub told: BTreeMap<usize, Told>,
+    /// The module that each name was last used for.
+    pub names: BTreeMap<ModuleName, usize>,
+    /// The latest start under each name that only a hotkey told of.
+    pub started_by_hand: BTreeMap<ModuleName, usize>,
+    last_client: ClientId,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Told {
+    /// A place in the game's list of happenings.
+    pub happening: usize,
+    pub at: u64,
+    pub by_log: bool,
+    pub by_bridge: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    Log,
+    Bridge,
+    Person,
+}
+
+impl Daemon {
+    pub fn start(now: u64) -> Self {
+        let mut daemon = Self {
+            engine: Engine::new(Settings::default()),
+            now,
+            cue: None,
+            active: None,
+            inputs: Vec::new(),
+            told: BTreeMap::new(),
+            names: BTreeMap::new(),
+            started_by_hand: BTreeMap::new(),
+            last_client: 0,
+        };
+        let overlay = daemon.connect();
+        daemon.ask(overlay, json!({"type": "subscribe", "topics": ["cue", "active"]}));
+        daemon
+    }
+
+    pub fn step(&mut self, input: Input<'_>) -> Step {
+        if input != Input::Tick {
+            self.inputs.push(InputLine::new(TimeSpan::from_millis(self.now), input));
+        }
+        let step = self.engine.step(Timestamp::from_millis(self.now), input);
+        for output in step.outputs.iter().filter(|it| it.to.contains(&OVERLAY)) {
+            match &output.message.body {
+                Response::Cue(push) => self.cue.clone_from(&push.cue),
+                Response::Active(push) => self.active.clone_from(&push.active),
+                _ => {}
+            }
+        }
+        step
+    }
+
+    pub fn connect(&mut self) -> ClientId {
+        self.last_client += 1;
+        self.step(Input::Connected { client: self.last_client, read_only: false });
+        self.last_client
+    }
+
+    pub fn ask(&mut self, client: ClientId, request: Value) -> Response {
+        let step = self.step(Input::Text { client, text: &request.to_string() });
+        step.reply().unwrap().clone()
+    }
+
+    /// A request over HTTP, whose client is gone again at once.
+    pub fn post(&mut self, request: Value) -> Response {
+        let client = self.connect();
+        let reply = self.ask(client, request);
+        self.step(Input::Disconnected { client });
+        reply
+    }
+
+    /// Notes that it now knows how a module stood after a happening.
+    pub fn learn(&mut self, module: usize, happening: usize, source: Source) {
+        let told = self.told.entry(module).or_default();
+        told.happening = told.happening.max(happening);
+        told.at = self.now;
+        told.by_log |= source == Source::Log;
+        told.by_bridge |= source == Source::Bridge;
+    }
+
+    pub fn use_name(&mut self, name: &Value, module: usize) {
+        let latest = self.names.entry(serde_json::from_value(name.clone()).unwrap()).or_default();
+        // A late log can speak of an earlier module than the bridge has.
+        *latest = module.max(*latest);
+    }
+}
