@@ -157,6 +157,11 @@ fps?: FramesPerSecond | null,
  */
 observed?: Array<Observation> | null,
 /**
+ * For a bridge: this is the first that it has told any daemon of this module. Whatever an
+ * earlier launch of the game left under the bomb's name is then another bomb.
+ */
+first_report?: boolean | null,
+/**
  * Whether the reply includes the working.
  */
 working?: boolean | null, };

@@ -56,7 +56,7 @@ pub async fn play(
 pub async fn rewind(hub: &Hub) {
     loop {
         hub.clock.sleep_until(hub.clock.now() + INTERVAL).await;
-        // A paused run's deadline is a day away.
+        // The deadline of a silent bomb or an overdue check is minutes away.
         if hub.deadline().is_none_or(|due| due > hub.clock.now() + INTERVAL + INTERVAL) {
             break;
         }

@@ -8,7 +8,7 @@ use super::input::log::{self, Comparison};
 use super::input::requests;
 use super::publish::clients::Subscription;
 use super::publish::publisher::Publisher;
-use super::run::event::Reporter;
+use super::run::times::ONE_ACT;
 use super::settings::Settings;
 use super::step::{Input, Step};
 use super::view::warnings;
@@ -27,23 +27,20 @@ impl Engine {
 
     /// Does what is due by `at`, and then takes one input. Time never goes back.
     pub fn step(&mut self, at: Timestamp, input: Input<'_>) -> Step {
+        self.advance(at);
         let Self { facts, publisher } = self;
-        facts.advance(at);
-        publisher.publish(facts);
         match input {
             Input::Connected { client, read_only } => publisher.greet(facts, client, read_only),
             Input::Text { client, text } => requests::answer(facts, publisher, client, text),
             Input::Disconnected { client } => {
-                publisher.clients.remove(client);
-                facts.lose_reporter(Reporter::Client(client));
+                let since = publisher.clients.remove(client);
+                facts.lose_client(client, since.is_some_and(|since| at - since >= ONE_ACT));
             }
             Input::Log(lines) => publisher.announce(log::read(facts, lines, None)),
             Input::Backlog { lines, age } => publisher.announce(log::read(facts, lines, Some(age))),
             Input::LogState(log) => {
                 publisher.set_log_status(LogStatus { log, ..publisher.log_status.clone() });
-                if log != LogState::Following {
-                    facts.lose_reporter(Reporter::Log);
-                }
+                facts.is_log_unreadable = log == LogState::Waiting;
             }
             Input::WrongLog(wrong) => {
                 let log_warning = wrong.map(warnings::wrong_log);
@@ -52,13 +49,19 @@ impl Engine {
             Input::Tick => {}
         }
         // The input can have left a deadline in the past.
-        facts.advance(at);
-        publisher.publish(facts);
+        self.advance(at);
         Step { deadline: self.deadline(), ..std::mem::take(&mut self.publisher.step) }
     }
 
+    /// Does what is due by `at`, and publishes all that has changed.
+    fn advance(&mut self, at: Timestamp) {
+        self.facts.advance(at);
+        let changes = self.facts.settle();
+        self.publisher.publish(&self.facts, changes);
+    }
+
     pub fn deadline(&self) -> Option<Timestamp> {
-        self.facts.modules().next_due().map(|(at, _)| *at)
+        self.facts.deadline()
     }
 
     /// On a virtual clock: takes the next tick that is due before `at`, and gives its time.
@@ -83,12 +86,12 @@ impl Engine {
     }
 
     pub const fn history(&self) -> &History {
-        &self.publisher.history
+        self.facts.history()
     }
 
     pub fn is_fanfare_playing(&self) -> bool {
         let active = self.facts.active().and_then(|name| self.facts.module(name));
-        active.is_some_and(|it| it.progress.is_playing())
+        active.is_some_and(|it| it.progress.run().is_some())
     }
 
     /// Our answer beside the game's, for each module of the log's current mission.

@@ -18,7 +18,7 @@ pub enum Input<'a> {
     Disconnected {
         client: ClientId,
     },
-    /// Recognised lines of the game's log.
+    /// Recognised lines of the game's log. With none, it says that the file has grown.
     Log(&'a [String]),
     /// The same, of a file that was just found. They replace all that came before.
     Backlog {

@@ -59,8 +59,6 @@ pub struct LoggedModule {
     played: Option<Vec<Option<Move>>>,
     pub working: BTreeMap<Stage, String>,
     pub answer: Option<[Move; ROUNDS]>,
-    /// Its bomb exploded, or its mission ended.
-    pub is_over: bool,
     pub is_solved: bool,
 }
 
@@ -93,10 +91,7 @@ impl GameLog {
                 return bombs.into_iter().filter_map(|place| self.update_edgework(place)).collect();
             }
             Line::Module(number, line) => return self.read_module(number, line),
-            Line::MissionOver => {
-                self.modules.values_mut().for_each(|it| it.is_over |= it.bomb.is_some());
-                return self.for_each_module(ModuleEvent::Ended);
-            }
+            Line::MissionOver => return self.for_each_module(ModuleEvent::Ended),
             Line::Reset => return self.reset(),
         }
         Vec::new()
@@ -127,12 +122,12 @@ impl GameLog {
         self.bombs.get(bomb)?.place
     }
 
-    /// Treats a module and its bomb as of an earlier mission, so that they can be released.
-    pub fn retire(&mut self, name: &Name) {
-        if self.modules.get(&name.number).is_some_and(|it| it.bomb.as_ref() == Some(&name.bomb)) {
-            self.modules.remove(&name.number);
+    /// Treats a bomb and its modules as of an earlier mission, so that they can be released.
+    pub fn retire(&mut self, bomb: &str) {
+        self.modules.retain(|_, it| it.bomb.as_deref() != Some(bomb));
+        if let Some(bomb) = self.bombs.get_mut(bomb) {
+            bomb.place = None;
         }
-        self.bombs.entry(name.bomb.clone()).and_modify(|it| it.place = None);
     }
 
     /// Forgets a module, unless it is of the current mission.
@@ -213,10 +208,18 @@ impl LoggedModule {
         Board::new(self.buttons).unwrap_or_default()
     }
 
+    /// Whether the log has shown the start of a fanfare, and not yet its end.
+    pub const fn is_in_run(&self) -> bool {
+        self.played.is_some()
+    }
+
+    /// The latest check of that fanfare.
+    pub fn last_check(&self) -> Option<Check> {
+        let played = self.played.as_ref()?;
+        played.last().map(|&held| Check { round: played.len() - 1, held })
+    }
+
     fn read(&mut self, line: ModuleLine) -> ModuleEvent {
-        let last_check = |played: &[Option<Move>]| {
-            played.last().map(|&held| Check { round: played.len() - 1, held })
-        };
         match line {
             ModuleLine::Button(gesture, button) => {
                 self.buttons[gesture] = button;
@@ -239,17 +242,20 @@ impl LoggedModule {
                 ModuleEvent::Started
             }
             ModuleLine::Played(held) => {
-                ModuleEvent::Checked(self.played.as_mut().and_then(|played| {
+                if let Some(played) = &mut self.played {
                     played.truncate(ROUNDS - 1);
                     played.push(held);
-                    last_check(played)
-                }))
+                }
+                ModuleEvent::Checked(self.last_check())
             }
             ModuleLine::Struck => {
-                ModuleEvent::Struck(self.played.take().and_then(|it| last_check(&it)))
+                let lost = self.last_check();
+                self.played = None;
+                ModuleEvent::Struck(lost)
             }
             ModuleLine::Solved => {
                 self.is_solved = true;
+                self.played = None;
                 ModuleEvent::Solved
             }
         }

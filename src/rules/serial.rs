@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 /// Six upper-case letters and digits, at least one of them a digit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Serial([u8; 6]);
+pub struct Serial([u8; Self::LENGTH]);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SerialError {
@@ -16,6 +16,8 @@ pub enum SerialError {
 }
 
 impl Serial {
+    pub const LENGTH: usize = 6;
+
     pub fn as_str(&self) -> &str {
         str::from_utf8(&self.0).unwrap_or_default()
     }

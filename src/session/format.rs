@@ -13,7 +13,7 @@ use crate::wire::{ClientId, FramesPerSecond, LogState, MAX_MESSAGE_BYTES, Rules}
 pub const FORMAT: &str = "roshambo-session";
 pub const VERSION: u64 = 1;
 /// Names how the engine plans runs. It changes whenever a release changes what recordings hold.
-const PLANNING: &str = "reports";
+const PLANNING: &str = "lives";
 /// The client through which a recording sees what is pushed. No real one has this number.
 pub const WATCHER: ClientId = 0;
 pub const WATCHER_REQUESTS: [&str; 2] = [

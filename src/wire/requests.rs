@@ -92,6 +92,9 @@ strict_objects! {
         /// the serial and the positions stay as they are.
         #[serde(default, deserialize_with = "patch")]
         pub observed: Patch<Vec<Observation>>,
+        /// For a bridge: this is the first that it has told any daemon of this module. Whatever an
+        /// earlier launch of the game left under the bomb's name is then another bomb.
+        pub first_report: Option<bool>,
         /// Whether the reply includes the working.
         pub working: Option<bool>,
     }

@@ -3,15 +3,9 @@
 
 use std::cmp::Reverse;
 
-use crate::fanfare::{TimeSpan, Timestamp};
+use crate::engine::run::times::ONE_ACT;
+use crate::fanfare::Timestamp;
 use crate::wire::ClientId;
-
-/// How long a finished module keeps its claim.
-pub const LINGER: TimeSpan = TimeSpan::from_secs(5);
-/// A log that was last written longer ago than this is of a game that nobody plays now.
-pub const STALE_LOG: TimeSpan = TimeSpan::from_secs(10 * 60);
-/// Modules that one client sends within this time arrive together, as a bridge's do in Factory.
-const TOGETHER: TimeSpan = TimeSpan::from_millis(500);
 
 /// A module's claim to be active. The greatest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,7 +35,7 @@ impl Turns {
     /// For a module that a client describes.
     pub fn for_client(&mut self, client: ClientId, now: Timestamp) -> Claim {
         let current = self.sent.filter(|&(turn, by, began)| {
-            turn == self.latest && by == client && now - began < TOGETHER
+            turn == self.latest && by == client && now - began < ONE_ACT
         });
         let (turn, ..) = *self.sent.insert(current.unwrap_or((self.latest + 1, client, now)));
         self.latest = turn;

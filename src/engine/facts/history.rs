@@ -1,10 +1,10 @@
-//! The bombs that have come and gone. Clients reuse names, so each bomb gets a number too.
+//! One record for each life of a bomb, and the tally of them all.
 
 use std::collections::{BTreeMap, VecDeque};
 
-use crate::fanfare::Timestamp;
-use crate::rules::Serial;
-use crate::wire::{Id, ModuleOutcome, OutcomePush, PastBomb, Schedule, WarningCode};
+use crate::engine::run::times::ONE_ACT;
+use crate::fanfare::{LOCKOUT, Timestamp};
+use crate::wire::{Id, ModuleName, ModuleOutcome, Outcome, PastBomb, RunResult, Tally};
 
 /// More than the daemon holds, or than one step can bring.
 const MAX_BOMBS: usize = 2048;
@@ -12,71 +12,144 @@ const MAX_OUTCOMES: usize = 32;
 
 #[derive(Default)]
 pub struct History {
+    /// In the order of their numbers.
     bombs: VecDeque<PastBomb>,
-    /// The number of the latest bomb of each name.
-    latest: BTreeMap<Id, u64>,
+    latest: BTreeMap<Id, Latest>,
+    last_number: u64,
+    tally: Tally,
+}
+
+/// The latest life under one name.
+struct Latest {
+    number: u64,
+    first_module: Id,
 }
 
 impl History {
-    pub fn bombs(&self) -> &VecDeque<PastBomb> {
+    pub const fn bombs(&self) -> &VecDeque<PastBomb> {
         &self.bombs
     }
 
     pub fn latest(&self, name: &Id) -> Option<&PastBomb> {
-        self.bombs.get(self.place_of(name)?)
+        self.get(self.latest.get(name)?.number)
     }
 
-    fn place_of(&self, name: &Id) -> Option<usize> {
-        Some((self.latest.get(name)? - self.bombs.front()?.number) as usize)
+    pub const fn tally(&self) -> Tally {
+        self.tally
     }
 
-    fn latest_mut(&mut self, name: &Id) -> Option<&mut PastBomb> {
-        self.place_of(name).and_then(|it| self.bombs.get_mut(it))
+    fn place_of(&self, number: u64) -> Option<usize> {
+        self.bombs.binary_search_by_key(&number, |it| it.number).ok()
     }
 
-    pub fn note_schedule(&mut self, schedule: &Schedule, now: Timestamp) {
-        if self.latest(&schedule.bomb).is_none_or(|it| is_another_bomb(it, schedule)) {
-            self.begin(&schedule.bomb, now);
+    fn get(&self, number: u64) -> Option<&PastBomb> {
+        self.bombs.get(self.place_of(number)?)
+    }
+
+    pub(super) fn get_mut(&mut self, number: u64) -> Option<&mut PastBomb> {
+        let place = self.place_of(number)?;
+        self.bombs.get_mut(place)
+    }
+
+    /// A clear ends no life: a bridge that reconnects clears its module and sends it again.
+    pub(super) fn cleared_life(&self, name: &ModuleName) -> Option<&PastBomb> {
+        let latest = self.latest.get(&name.bomb)?;
+        let bomb = self.get(latest.number)?;
+        let goes_on = !bomb.over && bomb.bomb == name.bomb && latest.first_module == name.module;
+        goes_on.then_some(bomb)
+    }
+
+    /// Returns the number of the new life.
+    pub(super) fn begin(&mut self, name: &ModuleName, began_at: Timestamp) -> u64 {
+        if self.bombs.len() == MAX_BOMBS {
+            self.bombs.pop_front();
         }
-        if let Some(bomb) = self.latest_mut(&schedule.bomb) {
-            bomb.over |= schedule.over;
-            bomb.serial = schedule.answer.serial.clone().or(bomb.serial.take());
-            let mut warnings = schedule.answer.warnings.iter();
-            if let Some(warning) = warnings.find(|it| it.code == WarningCode::ObservedDiffers) {
-                bomb.observed = Some(warning.message.clone());
-            }
+        if self.latest.len() == 2 * MAX_BOMBS {
+            let oldest = self.bombs.front().map_or(0, |it| it.number);
+            self.latest.retain(|_, it| it.number >= oldest);
         }
-    }
-
-    pub fn note_outcome(&mut self, push: &OutcomePush) {
-        let Some(PastBomb { outcomes, .. }) = self.latest_mut(&push.bomb) else { return };
-        outcomes.drain(..outcomes.len().saturating_sub(MAX_OUTCOMES - 1));
-        outcomes.push(ModuleOutcome { module: push.module.clone(), outcome: push.outcome.clone() });
-    }
-
-    fn begin(&mut self, name: &Id, began_at: Timestamp) {
-        let number = self.bombs.back().map_or(1, |it| it.number + 1);
-        if self.bombs.len() == MAX_BOMBS
-            && let Some(oldest) = self.bombs.pop_front()
-            && self.latest.get(&oldest.bomb) == Some(&oldest.number)
-        {
-            self.latest.remove(&oldest.bomb);
-        }
+        self.last_number += 1;
+        let number = self.last_number;
         self.bombs.push_back(PastBomb {
             number,
-            bomb: name.clone(),
+            bomb: name.bomb.clone(),
             serial: None,
             began_at,
             over: false,
             outcomes: Vec::new(),
             observed: None,
         });
-        self.latest.insert(name.clone(), number);
+        self.latest.insert(name.bomb.clone(), Latest { number, first_module: name.module.clone() });
+        number
+    }
+
+    /// Returns the number that the life has from now on.
+    pub(super) fn end(&mut self, number: u64, now: Timestamp) -> u64 {
+        if let Some(earlier) = self.retold_life(number, now).map(|it| it.number) {
+            self.merge(number, earlier);
+            return earlier;
+        }
+        if let Some(bomb) = self.get_mut(number) {
+            bomb.over = true;
+        }
+        number
+    }
+
+    /// The life that this one, which has only just begun, may be a client's retelling of.
+    fn retold_life(&self, number: u64, now: Timestamp) -> Option<&PastBomb> {
+        let place = self.place_of(number)?;
+        let bomb = &self.bombs[place];
+        if now - bomb.began_at >= ONE_ACT {
+            return None;
+        }
+        let earlier = self.bombs.range(..place).rfind(|it| it.bomb == bomb.bomb)?;
+        let may_be_same = bomb.serial.is_none() || bomb.serial == earlier.serial;
+        (earlier.over && may_be_same).then_some(earlier)
+    }
+
+    /// Two records have turned out to be of one life.
+    pub(super) fn merge(&mut self, number: u64, into: u64) {
+        let Some(bomb) = self.place_of(number).and_then(|it| self.bombs.remove(it)) else { return };
+        if let Some(latest) = self.latest.get_mut(&bomb.bomb) {
+            latest.number = into;
+        }
+        let Some(kept) = self.get_mut(into) else { return };
+        kept.observed = kept.observed.take().or(bomb.observed);
+        for outcome in bomb.outcomes {
+            push_outcome(kept, outcome);
+        }
+    }
+
+    /// Whether a life has this outcome already, as when a bridge reconnects and tells it again.
+    pub(super) fn has_outcome(&self, number: u64, new: &ModuleOutcome, now: Timestamp) -> bool {
+        let is_same = |old: &Outcome| match new.outcome.result {
+            // No two strikes of one module are closer together than its lockout.
+            RunResult::Struck => new.outcome.at < now && new.outcome.at - old.at < LOCKOUT,
+            _ => true,
+        };
+        let lives = self.get(number).into_iter().chain(self.retold_life(number, now));
+        lives.flat_map(|it| &it.outcomes).any(|old| {
+            old.module == new.module
+                && old.outcome.result == new.outcome.result
+                && is_same(&old.outcome)
+        })
+    }
+
+    /// Counts a solve or a strike.
+    pub(super) fn count(&mut self, number: u64, outcome: ModuleOutcome) {
+        match outcome.outcome.result {
+            RunResult::Solved => self.tally.solves += 1,
+            _ => self.tally.strikes += 1,
+        }
+        if let Some(bomb) = self.get_mut(number) {
+            push_outcome(bomb, outcome);
+        }
     }
 }
 
-fn is_another_bomb(known: &PastBomb, schedule: &Schedule) -> bool {
-    let parsed = |serial: &Option<String>| serial.as_ref()?.parse::<Serial>().ok();
-    let serials = parsed(&known.serial).zip(parsed(&schedule.answer.serial));
-    known.over && !schedule.over || serials.is_some_and(|(old, new)| old.is_far_from(new))
+fn push_outcome(bomb: &mut PastBomb, outcome: ModuleOutcome) {
+    if bomb.outcomes.len() == MAX_OUTCOMES {
+        bomb.outcomes.remove(0);
+    }
+    bomb.outcomes.push(outcome);
 }

@@ -8,14 +8,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexSet;
 
-use super::active::{Claim, LINGER};
+use super::active::Claim;
 use super::kept::Origins;
+use super::life::Identity;
 use super::observed::Observed;
-use crate::engine::run::event::Reporter;
 use crate::engine::run::progress::Progress;
+use crate::engine::run::times::{LINGER, RETRY_WINDOW};
 use crate::fanfare::Timestamp;
 use crate::rules::Board;
-use crate::wire::{Id, ModuleName};
+use crate::wire::{ClientId, Id, ModuleName};
 
 #[derive(Default)]
 pub struct Module {
@@ -23,30 +24,81 @@ pub struct Module {
     pub number: u64,
     /// What clients said of its buttons, once one has sent its state.
     pub said: Option<Board>,
+    /// When a client last gave its serial and all its positions at once.
+    pub described_at: Option<Timestamp>,
+    pub identity: Identity,
     pub origins: Origins,
     pub observed: Observed,
     pub progress: Progress,
     pub claim: Option<Claim>,
+    /// The date of the event that last turned to it.
+    pub turned_at: Timestamp,
     /// Another bomb has come since its claim, which now counts only while its fanfare plays.
     pub is_left_behind: bool,
+    /// It is a typed copy of a module that the game has solved.
+    pub is_solved_original: bool,
+    /// These two follow its bomb's life. They stand here too, because the indexes go by them.
+    pub over_at: Option<Timestamp>,
+    pub is_bomb_dormant: bool,
 }
 
-/// A fanfare comes first, then the greater claim, then the older module.
-type Rank = (bool, Claim, Reverse<u64>);
+/// Why a module that may still be there is not in play.
+#[derive(Clone, Copy)]
+pub enum Dormancy {
+    NoSignOfLife,
+    UnreportedRun,
+    OriginalSolved,
+}
+
+/// The greatest is the active module's.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    /// For a fanfare that can still be won: whether it is reported, and its latest event's date.
+    fanfare: Option<(bool, Timestamp)>,
+    claim: Claim,
+    age: Reverse<u64>,
+}
 
 impl Module {
-    fn rank(&self) -> Option<Rank> {
-        let is_playing = self.progress.is_playing();
-        Some((is_playing, self.claim?, Reverse(self.number)))
-            .filter(|_| is_playing || !self.is_left_behind)
+    /// When it was solved or its bomb ended, whichever came first.
+    pub fn finished_at(&self) -> Option<Timestamp> {
+        self.progress.solved_at().into_iter().chain(self.over_at).min()
     }
 
+    pub fn dormancy(&self) -> Option<Dormancy> {
+        if self.finished_at().is_some() {
+            None
+        } else if self.is_solved_original {
+            Some(Dormancy::OriginalSolved)
+        } else if self.is_bomb_dormant {
+            Some(Dormancy::NoSignOfLife)
+        } else if self.progress.unreported_at.is_some() && self.claim.is_none() {
+            Some(Dormancy::UnreportedRun)
+        } else {
+            None
+        }
+    }
+
+    /// Whoever turns to a module shows that it is still to be played.
     pub const fn turn_to(&mut self, claim: Claim) {
-        (self.claim, self.is_left_behind) = (Some(claim), false);
+        self.claim = Some(claim);
+        self.is_left_behind = false;
+        self.is_solved_original = false;
+        self.progress.unreported_at = None;
+    }
+
+    fn rank(&self) -> Option<Rank> {
+        let fanfare = self.progress.live_run().map(|run| (run.is_reported(), self.turned_at));
+        if self.is_bomb_dormant || self.is_left_behind && fanfare.is_none() {
+            return None;
+        }
+        Some(Rank { fanfare, claim: self.claim?, age: Reverse(self.number) })
     }
 
     fn claim_ends_at(&self) -> Option<Timestamp> {
-        self.claim.and(self.progress.finished_at()).map(|at| at + LINGER)
+        self.claim?;
+        let after_finish = self.finished_at().map(|at| at + LINGER);
+        after_finish.or(self.progress.unreported_at.map(|at| at + RETRY_WINDOW))
     }
 
     fn deadline(&self) -> Option<Timestamp> {
@@ -69,8 +121,8 @@ pub struct Modules {
     by_deadline: BTreeSet<(Timestamp, ModuleName)>,
     by_rank: BTreeMap<Rank, ModuleName>,
     /// Those of `by_rank` that no later bomb has left behind.
-    standing: BTreeMap<Rank, ModuleName>,
-    by_reporter: BTreeSet<(Reporter, ModuleName)>,
+    not_left_behind: BTreeMap<Rank, ModuleName>,
+    by_client: BTreeSet<(ClientId, ModuleName)>,
     made: u64,
     pub touched: IndexSet<ModuleName>,
 }
@@ -106,14 +158,14 @@ impl Modules {
     }
 
     /// Those with a claim that is not left behind, from the greatest down.
-    pub fn standing(&self) -> impl Iterator<Item = &ModuleName> {
-        self.standing.values().rev()
+    pub fn not_left_behind(&self) -> impl Iterator<Item = &ModuleName> {
+        self.not_left_behind.values().rev()
     }
 
-    pub fn reported_by(&self, reporter: Reporter) -> Vec<ModuleName> {
+    pub fn reported_by(&self, client: ClientId) -> Vec<ModuleName> {
         let least = ModuleName { bomb: Id::least(), module: Id::least() };
-        let from_here = self.by_reporter.range((reporter, least)..);
-        from_here.take_while(|it| it.0 == reporter).map(|it| it.1.clone()).collect()
+        let from_here = self.by_client.range((client, least)..);
+        from_here.take_while(|it| it.0 == client).map(|it| it.1.clone()).collect()
     }
 
     pub fn insert(&mut self, name: &ModuleName) {
@@ -122,23 +174,50 @@ impl Modules {
         self.touched.insert(name.clone());
     }
 
+    /// Forgets all about a module but its place among the others.
+    pub fn reset(&mut self, name: &ModuleName) {
+        self.edit(name, |it| *it = Module { number: it.number, ..Module::default() });
+    }
+
     /// Returns whether it was there.
     pub fn remove(&mut self, name: &ModuleName) -> bool {
-        self.edit(name, std::mem::take);
+        self.reset(name);
         self.by_name.remove(name).is_some()
+    }
+
+    pub fn edit_all_on(&mut self, bomb: &Id, mut edit: impl FnMut(&mut Module)) {
+        for name in self.names_on(bomb) {
+            self.edit(&name, &mut edit);
+        }
     }
 
     pub fn edit<T>(&mut self, name: &ModuleName, edit: impl FnOnce(&mut Module) -> T) -> Option<T> {
         let module = self.by_name.get_mut(name)?;
-        module.deadline().map(|due| self.by_deadline.remove(&(due, name.clone())));
-        module.rank().map(|rank| (self.by_rank.remove(&rank), self.standing.remove(&rank)));
-        module.progress.reporters().for_each(|it| _ = self.by_reporter.remove(&(it, name.clone())));
+        if let Some(due) = module.deadline() {
+            self.by_deadline.remove(&(due, name.clone()));
+        }
+        if let Some(rank) = module.rank() {
+            self.by_rank.remove(&rank);
+            self.not_left_behind.remove(&rank);
+        }
+        for client in module.progress.clients() {
+            self.by_client.remove(&(client, name.clone()));
+        }
+
         let result = edit(module);
-        self.by_deadline.extend(module.deadline().map(|due| (due, name.clone())));
-        self.by_rank.extend(module.rank().map(|rank| (rank, name.clone())));
-        let standing = module.rank().filter(|_| !module.is_left_behind);
-        self.standing.extend(standing.map(|rank| (rank, name.clone())));
-        self.by_reporter.extend(module.progress.reporters().map(|it| (it, name.clone())));
+
+        if let Some(due) = module.deadline() {
+            self.by_deadline.insert((due, name.clone()));
+        }
+        if let Some(rank) = module.rank() {
+            self.by_rank.insert(rank, name.clone());
+            if !module.is_left_behind {
+                self.not_left_behind.insert(rank, name.clone());
+            }
+        }
+        for client in module.progress.clients() {
+            self.by_client.insert((client, name.clone()));
+        }
         self.touched.insert(name.clone());
         Some(result)
     }

@@ -1,6 +1,6 @@
 //! What a defuser saw light up on a module.
 
-use super::verdict::Identity;
+use super::life::Identity;
 use crate::rules::{Move, ROUNDS};
 use crate::wire::{Failure, Observation};
 
@@ -21,7 +21,7 @@ impl Observed {
     }
 
     /// What is learned of the module later also tells it from the next.
-    pub fn review(&mut self, module: Identity) {
+    pub fn note_identity(&mut self, module: Identity) {
         if !self.on.is_contradicted_by(module) {
             self.on = module;
         }

@@ -1,28 +1,31 @@
-//! What is known, kept by who said it, and the course of each module.
+//! The facts themselves: what clients said, what the log said, and the course of each module.
 
 use std::collections::BTreeMap;
 
 use super::active::{Claim, Turns};
+use super::history::History;
 use super::kept::{Origins, WIDGETS, parts_of};
+use super::life::{Identity, InLog, Life};
 use super::modules::{Module, Modules};
 use super::precedence;
-use super::tally::Counter;
 use super::verdict::Verdict;
-use crate::engine::run::event::{Event, Ignored, Reporter};
-use crate::engine::run::progress::Context;
 use crate::engine::settings::{Settings, given_rate};
 use crate::fanfare::{FrameRate, Timestamp};
 use crate::gamelog::{self, GameLog, Line, LoggedModule};
 use crate::rules::{Board, Edgework, Move, Serial};
-use crate::wire::{
-    ClientId, ErrorCode, EventKind, Failure, Id, Kept, ModuleName, OutcomePush, Tally,
-};
+use crate::wire::{ClientId, Id, Kept, ModuleName, OutcomePush};
 
 pub const MAX_BOMBS: usize = 256;
 pub const MAX_MODULES: usize = 1024;
 
-#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Bomb {
+    pub life: Life,
+    pub shared: Shared,
+}
+
+/// What the modules of a bomb have in common, besides what the log says.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Shared {
     /// What clients said of its edgework.
     pub said: Edgework,
     pub origins: Origins,
@@ -32,7 +35,7 @@ pub struct Bomb {
 
 /// What the publisher has yet to look at.
 #[derive(Default)]
-pub struct Touched {
+pub struct Changes {
     pub modules: Vec<(ModuleName, Verdict)>,
     pub removed: Vec<ModuleName>,
     /// Each with its round.
@@ -43,16 +46,22 @@ pub struct Touched {
 #[derive(Default)]
 pub struct Facts {
     settings: Settings,
-    now: Timestamp,
-    bombs: BTreeMap<Id, Bomb>,
-    modules: Modules,
-    log: GameLog,
-    /// What the checks in the log last showed. The computer is the same from one bomb to the next.
-    pub logged_rate: FrameRate,
-    turns: Turns,
+    pub(super) now: Timestamp,
+    pub(super) bombs: BTreeMap<Id, Bomb>,
+    pub(super) modules: Modules,
+    pub(super) history: History,
+    pub(super) log: GameLog,
+    /// When the log last grew, by any line.
+    pub(super) log_grew_at: Timestamp,
+    /// When it will have been silent for too long.
+    pub(super) log_silent_at: Timestamp,
+    /// The log cannot be read just now, so the game may be ahead of it.
+    pub is_log_unreadable: bool,
+    /// No bomb can go dormant before this.
+    pub(super) dormancy_due_at: Option<Timestamp>,
+    pub(super) turns: Turns,
     last_claim: Option<Claim>,
-    counter: Counter,
-    touched: Touched,
+    pub(super) changes: Changes,
 }
 
 impl Facts {
@@ -72,30 +81,73 @@ impl Facts {
         &self.log
     }
 
-    pub const fn tally(&self) -> Tally {
-        self.counter.tally
+    pub const fn log_grew_at(&self) -> Timestamp {
+        self.log_grew_at
+    }
+
+    pub const fn history(&self) -> &History {
+        &self.history
     }
 
     pub const fn modules(&self) -> &Modules {
         &self.modules
     }
 
-    pub fn bomb(&self, id: &Id) -> Option<&Bomb> {
-        self.bombs.get(id)
+    pub fn life(&self, bomb: &Id) -> Option<&Life> {
+        self.bombs.get(bomb).map(|it| &it.life)
+    }
+
+    pub(super) fn life_mut(&mut self, bomb: &Id) -> Option<&mut Life> {
+        self.bombs.get_mut(bomb).map(|it| &mut it.life)
     }
 
     pub fn module(&self, name: &ModuleName) -> Option<&Module> {
         self.modules.get(name)
     }
 
+    pub fn active(&self) -> Option<&ModuleName> {
+        self.modules.active()
+    }
+
+    pub fn is_log_silent(&self) -> bool {
+        self.log_silent_at <= self.now
+    }
+
+    pub fn in_log(&self, bomb: &Id) -> InLog {
+        if self.life(bomb).is_none_or(|it| it.mission != Some(self.log.mission())) {
+            InLog::No
+        } else if self.is_log_silent() {
+            InLog::Silent
+        } else {
+            InLog::Current
+        }
+    }
+
+    /// The log, if what it says under this name is of the bomb that has the name now.
+    fn log_of(&self, bomb: &Id) -> Option<&GameLog> {
+        self.life(bomb)?.mission.map(|_| &self.log)
+    }
+
     pub fn logged(&self, name: &ModuleName) -> Option<&LoggedModule> {
-        self.log.module(&name_in_log(name)?)
+        self.log_of(&name.bomb)?.module(&name_in_log(name)?)
+    }
+
+    fn logged_edgework(&self, bomb: &Id) -> Option<&Edgework> {
+        self.log_of(bomb)?.edgework(bomb.as_str())
+    }
+
+    pub fn logged_serial(&self, bomb: &Id) -> Option<Serial> {
+        self.logged_edgework(bomb)?.serial
+    }
+
+    pub fn serial(&self, bomb: &Id) -> Option<Serial> {
+        self.bombs.get(bomb)?.shared.said.serial.or_else(|| self.logged_serial(bomb))
     }
 
     pub fn edgework(&self, bomb: &Id) -> Edgework {
         let unknown = &Edgework::default();
-        let said = self.bomb(bomb).map_or(unknown, |it| &it.said);
-        precedence::edgework(said, self.log.edgework(bomb.as_str()).unwrap_or(unknown))
+        let said = self.bombs.get(bomb).map_or(unknown, |it| &it.shared.said);
+        precedence::edgework(said, self.logged_edgework(bomb).unwrap_or(unknown))
     }
 
     pub fn board(&self, name: &ModuleName) -> Board {
@@ -103,92 +155,48 @@ impl Facts {
         precedence::board(said, self.logged(name).map(LoggedModule::board).unwrap_or_default())
     }
 
+    pub fn identity(&self, name: &ModuleName) -> Identity {
+        Identity::new(self.serial(&name.bomb), self.board(name))
+    }
+
     pub fn verdict(&self, name: &ModuleName) -> Verdict {
         let (edgework, board) = (self.edgework(&name.bomb), self.board(name));
-        let verdict = Verdict::new(edgework, board, self.settings.rules, self.logged(name));
-        let seen = self.module(name).map(|it| it.observed.moves_on(verdict.identity()));
-        verdict.with_seen(seen.unwrap_or_default())
+        let identity = Identity::new(edgework.serial, board);
+        let seen = self.module(name).map(|it| it.observed.moves_on(identity));
+        Verdict::new(edgework, board, self.settings.rules, self.logged(name))
+            .with_seen(seen.unwrap_or_default())
     }
 
     pub fn kept(&self, name: &ModuleName, verdict: &Verdict) -> Vec<Kept> {
-        let origins =
-            [self.bomb(&name.bomb).map(|it| &it.origins), self.module(name).map(|it| &it.origins)];
-        origins.into_iter().flatten().flat_map(|it| it.kept(verdict)).collect()
-    }
-
-    /// Notes that all that is known of a bomb and its modules was entered for a serial that it no longer has.
-    pub fn leave_serial(&mut self, bomb: &Id, serial: Serial) {
-        self.edit_bomb(bomb, |it| it.origins.leave(serial, WIDGETS));
-        for name in self.modules.names_on(bomb) {
-            self.modules.edit(&name, |it| {
-                it.origins.leave(serial, Move::ALL.into_iter().flat_map(parts_of))
-            });
-        }
+        let of_bomb = self.bombs.get(&name.bomb).map(|it| &it.shared.origins);
+        let of_module = self.module(name).map(|it| &it.origins);
+        of_bomb.into_iter().chain(of_module).flat_map(|it| it.kept(verdict)).collect()
     }
 
     /// The frame rate that the next run on a bomb is planned for.
     pub fn rate(&self, bomb: &Id) -> FrameRate {
-        let own = self.bomb(bomb).map(|it| it.rate).filter(|&it| it != FrameRate::Unknown);
-        own.unwrap_or(given_rate(self.settings.fps))
-    }
-
-    pub fn active(&self) -> Option<&ModuleName> {
-        self.modules.active()
-    }
-
-    /// Creates the module, and its bomb, unless they exist.
-    pub fn add(&mut self, name: &ModuleName) -> Result<(), Failure> {
-        if self.module(name).is_some() {
-            return Ok(());
-        }
-        let has_no_room = self.bombs.len() == MAX_BOMBS && self.bomb(&name.bomb).is_none();
-        let (path, most) = if has_no_room { ("bomb", MAX_BOMBS) } else { ("module", MAX_MODULES) };
-        if has_no_room || self.modules.count() == MAX_MODULES {
-            let message = format!("the daemon holds at most {most} {path}s; clear some first");
-            let bomb = self
-                .spare_bomb(&name.bomb)
-                .ok_or_else(|| Failure::new(ErrorCode::LimitReached, path, message))?;
-            for name in self.modules.names_on(&bomb) {
-                name_in_log(&name).inspect(|it| self.log.retire(it));
-                self.remove(&name);
-            }
-        }
-        self.bombs.entry(name.bomb.clone()).or_default();
-        self.modules.insert(name);
-        Ok(())
-    }
-
-    /// The oldest bomb that may make room for `newcomer`. Each of its modules is finished, or else
-    /// known from the log alone and not in play.
-    fn spare_bomb(&self, newcomer: &Id) -> Option<Id> {
-        let is_spare = |(name, it): (&ModuleName, &Module)| {
-            let is_in_play = it.progress.run().is_some() || self.active() == Some(name);
-            it.progress.finished_at().is_some() || it.said.is_none() && !is_in_play
-        };
-        let others = self.bombs.keys().filter(|it| *it != newcomer);
-        let spare = others.filter(|bomb| self.modules.on_bomb(bomb).all(is_spare));
-        spare.min_by_key(|bomb| self.modules.on_bomb(bomb).map(|it| it.1.number).min()).cloned()
-    }
-
-    /// Forgets what clients said of a module, and its run. What the log says of the current
-    /// mission stays, and shows again if the module is added again.
-    pub fn remove(&mut self, name: &ModuleName) {
-        if self.modules.remove(name) {
-            self.touched.removed.push(name.clone());
-        }
-        name_in_log(name).inspect(|it| self.log.release_module(it));
-        if self.modules.on_bomb(&name.bomb).next().is_none() {
-            self.bombs.remove(&name.bomb);
-            self.log.release_bomb(name.bomb.as_str());
+        match self.bombs.get(bomb).map(|it| it.shared.rate) {
+            None | Some(FrameRate::Unknown) => given_rate(self.settings.fps),
+            Some(own) => own,
         }
     }
 
-    pub fn edit_bomb(&mut self, id: &Id, edit: impl FnOnce(&mut Bomb)) {
-        let Some(bomb) = self.bombs.get_mut(id) else { return };
-        let before = bomb.clone();
-        edit(bomb);
+    /// Notes that all that is known of a bomb and its modules was entered for a serial that it no longer has.
+    pub fn leave_serial(&mut self, bomb: &Id, serial: Serial) {
+        if let Some(bomb) = self.bombs.get_mut(bomb) {
+            bomb.shared.origins.leave(serial, WIDGETS);
+        }
+        self.modules.edit_all_on(bomb, |it| {
+            it.origins.leave(serial, Move::ALL.into_iter().flat_map(parts_of))
+        });
+    }
+
+    pub fn edit_bomb(&mut self, id: &Id, edit: impl FnOnce(&mut Shared)) {
+        let Some(Bomb { shared, .. }) = self.bombs.get_mut(id) else { return };
+        let before = shared.clone();
+        edit(shared);
         // A bomb can have many modules, and most requests leave it as it was.
-        if *bomb != before {
+        if *shared != before {
             self.modules.touched.extend(self.modules.names_on(id));
         }
     }
@@ -202,34 +210,29 @@ impl Facts {
     }
 
     pub fn claim_for_client(&mut self, name: &ModuleName, client: ClientId) {
-        let is_finished =
-            |facts: &Self| facts.module(name).is_some_and(|it| it.progress.finished_at().is_some());
-        // What was sent may show it to be another module under the same name.
-        if is_finished(self) {
-            self.review(name);
-        }
-        if !is_finished(self) {
+        if self.module(name).is_some_and(|it| it.finished_at().is_none()) {
             let claim = self.turns.for_client(client, self.now);
             self.claim(name, claim);
+            self.defer_to_original(name);
         }
     }
 
     pub fn claim_for_log(&mut self, name: &ModuleName) {
-        let claim = self.turns.for_log(
-            self.log.mission(),
-            self.log.place_of(name.bomb.as_str()).unwrap_or(usize::MAX),
-        );
+        let place = self.log.place_of(name.bomb.as_str()).unwrap_or(usize::MAX);
+        let claim = self.turns.for_log(self.log.mission(), place);
         self.claim(name, claim);
     }
 
     /// A new turn leaves other bombs behind, or the daemon would turn back to a stale one afterwards.
-    /// Those that the log shows to be on the table are not.
+    /// Those that the log shows to be on the table are not, and nor is the original of a copy.
     fn claim(&mut self, name: &ModuleName, claim: Claim) {
         if self.last_claim.replace(claim).is_none_or(|it| it.turn < claim.turn) {
+            let original = self.life(&name.bomb).and_then(|it| it.original.as_ref());
             let is_stale = |it: &&ModuleName| {
-                it.bomb != name.bomb && self.log.place_of(it.bomb.as_str()).is_none()
+                let is_same_bomb = it.bomb == name.bomb || Some(&it.bomb) == original;
+                !is_same_bomb && self.in_log(&it.bomb) == InLog::No
             };
-            for stale in Vec::from_iter(self.modules.standing().filter(is_stale).cloned()) {
+            for stale in Vec::from_iter(self.modules.not_left_behind().filter(is_stale).cloned()) {
                 self.modules.edit(&stale, |it| it.is_left_behind = true);
             }
         }
@@ -253,83 +256,29 @@ impl Facts {
         events
     }
 
-    /// Applies an event to a module's run, and keeps the frame rate that a check shows.
-    pub fn report(&mut self, name: &ModuleName, event: Event) -> Result<(), Ignored> {
-        let Some(verdict) = &self.review(name) else { return Ok(()) };
-        let context = Context { now: self.now, rate: self.rate(&name.bomb), verdict };
-        let was_running = self.module(name).is_some_and(|it| it.progress.run().is_some());
-        let applied = self.modules.edit(name, |module| {
-            let beat = module.progress.apply(event, &context)?;
-            // A pause is the whole game's, and says nothing of where the player is.
-            if !matches!(event.kind, EventKind::Paused | EventKind::Resumed) {
-                module.turn_to(self.turns.for_event());
-            }
-            Ok((beat, module.progress.run().and_then(|run| run.measured_rate)))
-        });
-        let (beat, measured) = applied.transpose()?.unwrap_or_default();
-        self.touched
-            .beats
-            .extend(beat.filter(|_| !event.is_history).map(|round| (name.clone(), round)));
-        if matches!(event.kind, EventKind::Solved | EventKind::Struck)
-            && !event.is_history
-            && let Some(outcome) = self.module(name).and_then(|it| it.progress.outcome.clone())
-            && self.counter.count(
-                outcome.result,
-                (name.clone(), verdict.edgework.serial),
-                was_running,
-            )
-        {
-            let (ModuleName { bomb, module }, tally) = (name.clone(), self.tally());
-            self.touched.outcomes.push(OutcomePush { bomb, module, outcome, tally });
-        }
-        if let Some(rate) = measured.filter(|_| event.kind == EventKind::Checked) {
-            self.edit_bomb(&name.bomb, |bomb| bomb.rate = rate);
-        }
-        // An event that was reported late can have set a deadline in the past.
-        self.advance(self.now);
-        Ok(())
-    }
-
-    pub fn lose_reporter(&mut self, reporter: Reporter) {
-        for name in self.modules.reported_by(reporter) {
-            self.modules.edit(&name, |it| it.progress.lose_reporter(reporter, self.now));
-        }
-    }
-
-    /// Does everything that is due by `now`, in order of time.
-    pub fn advance(&mut self, now: Timestamp) {
-        self.now = self.now.max(now);
-        while let Some((_, name)) = self.modules.next_due().filter(|it| it.0 <= self.now).cloned() {
-            let beat = self.modules.edit(&name, Module::pass_deadline).flatten();
-            self.touched.beats.extend(beat.map(|round| (name, round)));
-        }
-    }
-
-    /// Judges a module, and lets its course take note of that.
-    fn review(&mut self, name: &ModuleName) -> Option<Verdict> {
-        let verdict = self.verdict(name);
-        let has_logged_end = self.logged(name).is_some_and(|it| it.is_over);
-        self.modules.edit(name, |Module { progress, observed, .. }| {
-            observed.review(verdict.identity());
-            progress.review(&verdict);
-            progress.over_at = progress.over_at.or(has_logged_end.then_some(self.now));
-            verdict
-        })
-    }
-
-    /// Ends a batch of edits, and judges each module that it touched. No half-applied update is
+    /// Ends a batch of edits, and solves each module that it touched. No half-applied update is
     /// ever taken for an answer.
-    pub fn take_touched(&mut self) -> Touched {
+    pub fn settle(&mut self) -> Changes {
         for name in std::mem::take(&mut self.modules.touched) {
-            let verdict = self.review(&name);
-            self.touched.modules.extend(verdict.map(|it| (name, it)));
+            let Some(module) = self.modules.get(&name) else { continue };
+            let verdict = self.verdict(&name);
+            if module.progress.run().is_some() {
+                self.modules.edit(&name, |it| it.progress.note_moves(verdict.moves));
+            }
+            if let Some(conflict) = verdict.sighting_conflict()
+                && let Some(bomb) = self.bombs.get(&name.bomb)
+                && let Some(record) = self.history.get_mut(bomb.life.number)
+            {
+                record.observed = Some(conflict);
+            }
+            self.changes.modules.push((name, verdict));
         }
         self.modules.touched.clear();
-        std::mem::take(&mut self.touched)
+        std::mem::take(&mut self.changes)
     }
 }
 
-fn name_in_log(name: &ModuleName) -> Option<gamelog::Name> {
+pub(super) fn name_in_log(name: &ModuleName) -> Option<gamelog::Name> {
     // The log writes no sign and no leading zero, so "07" is another module than its 7.
     let digits = Some(name.module.as_str()).filter(|it| *it == "0" || !it.starts_with(['0', '+']));
     Some(gamelog::Name { bomb: name.bomb.as_str().into(), number: digits?.parse().ok()? })

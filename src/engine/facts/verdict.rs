@@ -1,13 +1,15 @@
 //! The moves to play: our own, unless the module logged others or was seen to want others.
 
 use crate::gamelog::{LoggedModule, Stage};
-use crate::rules::{self, Board, Edgework, Move, Position, ROUNDS, Serial, Solution};
+use crate::rules::{self, Board, Button, Edgework, Move, ROUNDS, Solution};
 use crate::wire::{Basis, Rules, Source, Working};
 
 /// The moves to play, and what they rest on.
 pub struct Verdict {
     pub edgework: Edgework,
     pub board: Board,
+    /// The buttons as the module itself logged them.
+    logged_board: Board,
     pub rules: Rules,
     pub solution: Solution,
     pub moves: [Option<Move>; ROUNDS],
@@ -32,7 +34,18 @@ impl Verdict {
             Some(moves) => (moves, Source::Log),
         };
         let mismatch = logged.and_then(|logged| mismatch(&solution, rules, logged));
-        Self { edgework, board, rules, solution, moves, source, mismatch, seen: [None; ROUNDS] }
+        let logged_board = logged.map(LoggedModule::board).unwrap_or_default();
+        Self {
+            edgework,
+            board,
+            logged_board,
+            rules,
+            solution,
+            moves,
+            source,
+            mismatch,
+            seen: [None; ROUNDS],
+        }
     }
 
     /// What was seen overrules our own moves, but not those that the module logged.
@@ -47,40 +60,41 @@ impl Verdict {
         Working::new(&self.edgework, &self.solution)
     }
 
-    pub fn identity(&self) -> Identity {
-        let positions = Move::ALL.map(|gesture| self.board.button(gesture).position);
-        Identity {
-            serial: self.edgework.serial,
-            positions,
-            is_logged: self.source != Source::Computed,
-        }
+    /// Where to find a button. The module knows that better than anyone who describes it.
+    pub fn button(&self, gesture: Move) -> Button {
+        let logged = self.logged_board.given()[gesture];
+        if logged.position.is_some() { logged } else { self.board.button(gesture) }
     }
 
     pub fn is_complete(&self) -> bool {
         !self.moves.contains(&None)
     }
 
+    /// How what lit up differs from what was expected, if it does.
+    pub fn sighting_conflict(&self) -> Option<String> {
+        let is_ours = self.source == Source::Computed;
+        let expected = if is_ours { self.solution.moves } else { self.moves };
+        let (round, seen, expected) = (0..ROUNDS).find_map(|round| {
+            Some((round + 1, self.seen[round]?, expected[round]?)).filter(|it| it.1 != it.2)
+        })?;
+        let (lit, seen, expected) = (seen.prey().name(), seen.name(), expected.name());
+        let advice = match round {
+            _ if !is_ours => {
+                return Some(format!(
+                    "The module logged {expected} for move {round}, so it cannot have lit {lit}."
+                ));
+            }
+            ROUNDS if self.follows_wrong_manual() => "The printed manual may be to blame",
+            ROUNDS => "Something was misread",
+            _ => "Something was misread, and the later moves may be wrong too",
+        };
+        Some(format!("Round {round} lit {lit}, so play {seen} and not {expected}. {advice}."))
+    }
+
     pub fn follows_wrong_manual(&self) -> bool {
         self.rules == Rules::Manual
             && self.solution.other_rules_move.is_some()
             && self.source == Source::Computed
-    }
-}
-
-/// What tells a module from the next one that gets its name.
-#[derive(Clone, Copy, Default)]
-pub struct Identity {
-    serial: Option<Serial>,
-    positions: [Option<Position>; 3],
-    /// The log has named it, and so it is one module whatever clients say of it.
-    pub is_logged: bool,
-}
-
-impl Identity {
-    pub fn is_contradicted_by(self, new: Self) -> bool {
-        let mut positions = self.positions.into_iter().zip(new.positions);
-        self.serial.is_some() && self.serial != new.serial
-            || positions.any(|(old, new)| old.is_some() && old != new)
     }
 }
 

@@ -1,115 +1,137 @@
 //! What the events in the game's log do to modules and their runs.
 
-use std::collections::BTreeMap;
+use indexmap::IndexSet;
 
-use crate::engine::facts::active::STALE_LOG;
+use crate::engine::facts::life::{InLog, WhichBomb};
 use crate::engine::facts::store::Facts;
 use crate::engine::run::event::{Event, Reporter};
-use crate::fanfare::{FrameRate, TimeSpan};
+use crate::fanfare::{TimeSpan, Timestamp};
 use crate::gamelog::{self, Check, ModuleEvent};
 use crate::rules::{Move, ROUNDS};
-use crate::wire::{EventKind, Failure, ModuleName, Status};
-
-/// A fanfare whose log has been silent for longer than this is hardly still playing.
-const FRESH_LOG: TimeSpan = TimeSpan::from_secs(30);
+use crate::wire::{EventKind, Failure, ModuleName};
 
 /// Returns lines for the terminal. `backlog_age` says that the lines are all that a file held when
 /// it was found, and how long ago it was last written.
 pub fn read(facts: &mut Facts, lines: &[String], backlog_age: Option<TimeSpan>) -> Vec<String> {
-    let (mut complaints, mut last_events) = (Vec::new(), BTreeMap::new());
-    for line in gamelog::parse_all(lines, backlog_age.is_some()) {
+    let is_backlog = backlog_age.is_some();
+    facts.note_log_growth(backlog_age.unwrap_or_default());
+    let mut complaints = Vec::new();
+    // In the order of their latest lines, so that the last one to be played becomes the active one.
+    let mut played = IndexSet::new();
+    for line in gamelog::parse_all(lines, is_backlog) {
+        let mission = facts.log().mission();
         for (name, event) in facts.read_log(line) {
-            if backlog_age.is_some() {
-                last_events.insert(name.clone(), event);
+            if is_backlog && matches!(event, ModuleEvent::Started | ModuleEvent::Checked(_)) {
+                played.shift_remove(&name);
+                played.insert(name.clone());
             }
-            if let Err(full) = apply(facts, &name, event, backlog_age) {
-                complaints.push(format!(
-                    "module {} of the log is left out: {}",
-                    name.module, full.message
-                ));
+            if let Err(full) = apply(facts, &name, event, mission, is_backlog) {
+                let module = name.module;
+                complaints
+                    .push(format!("module {module} of the log is left out: {}", full.message));
             }
         }
     }
-    // A log that ends in mid-fanfare must not show the first move again. Its run waits for the next check.
-    let age = backlog_age.filter(|&it| it <= FRESH_LOG);
-    for (name, event) in last_events {
-        match (event, age) {
-            (ModuleEvent::Started, Some(age)) => {
-                report(facts, &name, EventKind::Started, None, Some(age))
-            }
-            (ModuleEvent::Checked(check), Some(age)) => {
-                report(facts, &name, EventKind::Checked, check, Some(age))
-            }
-            _ => {}
-        }
+    for name in played {
+        recover_run(facts, &name);
     }
     complaints
 }
 
-fn report(
-    facts: &mut Facts,
-    name: &ModuleName,
-    kind: EventKind,
-    check: Option<Check>,
-    backlog_age: Option<TimeSpan>,
-) {
-    let (round, played) = check.map(|it| (it.round, it.held.into())).unzip();
-    let event = Event::new(kind, Reporter::Log, facts.now() - backlog_age.unwrap_or_default());
-    // A bridge may have reported the same already.
-    _ = facts.report(
-        name,
-        Event { round, played, reports_checks: true, is_history: backlog_age.is_some(), ..event },
-    );
-    if let rate @ FrameRate::Measured(_) = facts.rate(&name.bomb) {
-        facts.logged_rate = rate;
-    }
-}
-
+/// `mission` is the one that the line is of. A line that begins the next one ends that.
 fn apply(
     facts: &mut Facts,
     name: &ModuleName,
     event: ModuleEvent,
-    backlog_age: Option<TimeSpan>,
+    mission: u64,
+    is_backlog: bool,
 ) -> Result<(), Failure> {
-    let age = backlog_age.unwrap_or_default();
-    let at = facts.now() - age;
-    let mut report = |kind, check| report(facts, name, kind, check, backlog_age);
+    let life = facts.life(&name.bomb);
+    let is_same_bomb = life.is_some_and(|it| it.mission == Some(mission));
+    let is_typed_over = life.is_some_and(|it| !is_same_bomb && !it.signs.has_bridge());
+    let at = facts.log_grew_at();
     match event {
-        ModuleEvent::Solved => report(EventKind::Solved, None),
+        ModuleEvent::Introduced => introduce(facts, name)?,
+        // A log that had fallen silent is back, and so is its bomb.
+        ModuleEvent::Started | ModuleEvent::Checked(_) if is_typed_over => {
+            introduce(facts, name)?;
+            recover_run(facts, name);
+        }
+        ModuleEvent::Left if !is_same_bomb => facts.release_from_log(name),
+        _ if !is_same_bomb => {}
+        ModuleEvent::Solved => report(facts, name, EventKind::Solved, None, is_backlog),
         // When these happened is unknown.
-        ModuleEvent::Started | ModuleEvent::Checked(_) | ModuleEvent::Struck(_)
-            if backlog_age.is_some() => {}
-        ModuleEvent::Started => report(EventKind::Started, None),
-        ModuleEvent::Checked(check) => report(EventKind::Checked, check),
-        ModuleEvent::Struck(check) => report(EventKind::Struck, check),
-        ModuleEvent::Introduced => introduce(facts, name, age)?,
-        // A module that a client has spoken of stays, until it is cleared or makes room.
-        ModuleEvent::Left if facts.module(name).is_none_or(|it| it.said.is_none()) => {
-            facts.remove(name)
-        }
-        ModuleEvent::Left | ModuleEvent::Ended => {
-            _ = facts.edit_module(name, |it| it.progress.end_bomb(at))
-        }
+        ModuleEvent::Started | ModuleEvent::Checked(_) | ModuleEvent::Struck(_) if is_backlog => {}
+        ModuleEvent::Started => report(facts, name, EventKind::Started, None, false),
+        ModuleEvent::Checked(check) => report(facts, name, EventKind::Checked, check, false),
+        ModuleEvent::Struck(check) => report(facts, name, EventKind::Struck, check, false),
+        ModuleEvent::Ended => facts.end_life(&name.bomb, at),
+        ModuleEvent::Left => leave(facts, name, at),
         ModuleEvent::Described => {}
     }
     Ok(())
 }
 
-fn introduce(facts: &mut Facts, name: &ModuleName, age: TimeSpan) -> Result<(), Failure> {
-    // After a restart of the game, the same seed gives the same names again.
-    if facts.module(name).is_some_and(|it| it.progress.status(true) == Status::Solved) {
-        _ = facts.report(name, Event::new(EventKind::Stopped, Reporter::Log, facts.now()));
+fn introduce(facts: &mut Facts, name: &ModuleName) -> Result<(), Failure> {
+    let is_known = facts.module(name).is_some();
+    let life = facts.life(&name.bomb);
+    let which = life.map(|it| it.which_is_logged(facts.log().mission(), is_known));
+    facts.add(name, None)?;
+    if which == Some(WhichBomb::Next) {
+        facts.begin_next_life(name);
     }
-    facts.add(name)?;
-    facts.edit_module(name, |it| it.progress.over_at = None);
-    if age <= STALE_LOG {
-        facts.claim_for_log(name);
-    }
-    let rate = facts.logged_rate;
-    if facts.bomb(&name.bomb).is_some_and(|it| it.rate == FrameRate::Unknown) {
-        facts.edit_bomb(&name.bomb, |bomb| bomb.rate = rate);
-    }
+    facts.tie_to_log(&name.bomb);
+    facts.review_signs(&name.bomb);
+    facts.claim_for_log(name);
     Ok(())
+}
+
+fn leave(facts: &mut Facts, name: &ModuleName, at: Timestamp) {
+    facts.end_life(&name.bomb, at);
+    // A module that a client has spoken of stays, until it is cleared or makes room.
+    if facts.module(name).is_none_or(|it| it.said.is_none()) {
+        facts.remove(name);
+    }
+}
+
+/// Brings a module that was cleared and is sent again to where the log has it.
+pub fn recover(facts: &mut Facts, name: &ModuleName) {
+    if facts.logged(name).is_some_and(|it| it.is_solved) {
+        let solve = Event::new(EventKind::Solved, Reporter::Log, facts.now());
+        _ = facts.report(name, Event { is_history: true, ..solve });
+    } else if !facts.is_log_unreadable {
+        recover_run(facts, name);
+    }
+}
+
+/// A log that ends in mid-fanfare must not show the first move again. Its run waits for the next check.
+fn recover_run(facts: &mut Facts, name: &ModuleName) {
+    let Some(logged) = facts.logged(name).filter(|it| it.is_in_run()) else { return };
+    match (facts.in_log(&name.bomb), logged.last_check()) {
+        (InLog::Current, None) => report(facts, name, EventKind::Started, None, true),
+        (InLog::Current, check) => report(facts, name, EventKind::Checked, check, true),
+        // The run would have been given up by now, so only its next check can bring it back.
+        _ => _ = facts.edit_module(name, |it| it.claim = None),
+    }
+}
+
+/// The event is dated when the log last grew.
+fn report(
+    facts: &mut Facts,
+    name: &ModuleName,
+    kind: EventKind,
+    check: Option<Check>,
+    is_history: bool,
+) {
+    let event = Event {
+        round: check.map(|it| it.round),
+        played: check.map(|it| it.held.into()),
+        reports_checks: true,
+        is_history,
+        ..Event::new(kind, Reporter::Log, facts.log_grew_at())
+    };
+    // A bridge may have reported the same already.
+    _ = facts.report(name, event);
 }
 
 /// Our answer to a module of the log, beside the module's own.

@@ -1,5 +1,6 @@
 //! What requests and the game's log do to the facts.
 
+pub mod bomb_state;
 pub mod duel;
 pub mod log;
 pub mod patch;

@@ -113,6 +113,13 @@ impl Change {
             .collect()
     }
 
+    /// Its buttons, if it gives a serial and all three positions, and so a whole module.
+    pub fn whole_board(&self) -> Option<Board> {
+        self.edgework.serial??;
+        let board = Board::new(self.buttons_over(Board::default())).ok()?;
+        Move::ALL.into_iter().all(|it| board.given()[it].position.is_some()).then_some(board)
+    }
+
     /// The board as it would be with the change applied.
     pub fn board(&self, current: Board) -> Result<Board, Failure> {
         Board::new(self.buttons_over(current)).map_err(|error| self.blame(error))

@@ -2,28 +2,22 @@
 
 use std::sync::Arc;
 
+use super::bomb_state;
 use super::duel::{circle_of, duel};
-use super::patch::Change;
 use super::solve::solve_once;
-use crate::engine::facts::observed::{Observed, seen_moves};
 use crate::engine::facts::store::{Facts, MAX_BOMBS};
 use crate::engine::publish::clients::Subscription;
 use crate::engine::publish::publisher::Publisher;
 use crate::engine::run::event::{Event, Ignored, Reporter};
-use crate::engine::settings::given_rate;
+use crate::engine::run::times::{CLOCK_ERROR, OLDEST_EVENT};
 use crate::engine::step::Output;
 use crate::engine::view::warnings;
 use crate::fanfare::{TimeSpan, Timestamp};
 use crate::wire::{
     self, BombEnded, BombEvent, BombState, Clear, Cleared, ClientId, ErrorCode, EventKind, Failure,
-    Id, Identified, ModuleEvent, ModuleName, PastBombs, Pong, Refusal, Request, Response,
+    Id, Identified, ModuleEvent, ModuleName, PastBombs, Pong, Refusal, Request, Response, Schedule,
     ServerMessage, Subscribe, Warning, WarningCode,
 };
-
-/// An older event is more likely a time on the wrong clock, or in seconds.
-const OLDEST_EVENT: TimeSpan = TimeSpan::from_secs(60);
-/// A client's estimate of our clock can be ahead by this much.
-const CLOCK_ERROR: TimeSpan = TimeSpan::from_millis(250);
 
 pub fn answer(facts: &mut Facts, publisher: &mut Publisher, client: ClientId, text: &str) {
     // The reply goes out ahead of the pushes that the request causes.
@@ -67,7 +61,7 @@ impl Handler<'_> {
             }
             Request::Identify(it) => Ok(Response::Identified(Identified { name: it.name })),
             Request::History(_) => {
-                let all = self.publisher.history.bombs();
+                let all = self.facts.history().bombs();
                 let bombs = all.iter().skip(all.len().saturating_sub(MAX_BOMBS)).cloned().collect();
                 Ok(Response::PastBombs(PastBombs { bombs }))
             }
@@ -82,59 +76,18 @@ impl Handler<'_> {
         }
     }
 
-    fn update(self, state: BombState) -> Result<Response, Failure> {
-        let name = module_name(state.bomb, state.module);
-        let (before, is_new) = (
-            (self.facts.edgework(&name.bomb), self.facts.board(&name)),
-            self.facts.module(&name).is_none(),
-        );
-        let mut change = Change::read(state.edgework, state.buttons)?.whole()?;
-        let seen = state.observed.map(|it| seen_moves(&it.unwrap_or_default())).transpose()?;
-        // It must fit the buttons on show, the log's included, but only what clients said is kept.
-        change.board(before.1)?;
-        let said = self.facts.module(&name).and_then(|it| it.said).unwrap_or_default();
-        let board = change.board(said)?;
-        self.facts.add(&name)?;
-
-        let parts = change.parts();
-        self.facts.edit_bomb(&name.bomb, |bomb| {
-            change.edgework.apply(&mut bomb.said);
-            bomb.rate = state.fps.map_or(bomb.rate, given_rate);
-        });
-        let edgework = self.facts.edgework(&name.bomb);
-        let left_serial = before.0.serial.filter(|&it| Some(it) != edgework.serial);
-        left_serial.inspect(|&it| self.facts.leave_serial(&name.bomb, it));
-        self.facts.edit_bomb(&name.bomb, |bomb| bomb.origins.renew(&parts));
-        self.facts.edit_module(&name, |module| {
-            module.said = Some(board);
-            module.origins.renew(&parts);
-        });
-        if let Some(moves) = seen {
-            let on = self.facts.verdict(&name).identity();
-            self.facts.edit_module(&name, |module| module.observed = Observed { moves, on });
+    fn update(mut self, mut state: BombState) -> Result<Response, Failure> {
+        let name = module_name(state.bomb.take(), state.module.take());
+        let with_working = state.working == Some(true);
+        let mut applied = bomb_state::apply(self.facts, self.client, &name, state)?;
+        let schedule = self.publish(&name, with_working)?;
+        if let Some((old, new)) = applied.serials {
+            applied.notes.extend(warnings::kept_from_another_serial(old, new, &schedule.kept));
         }
-        // A bridge repeats itself, and says what the log has said. That is no turn to this module.
-        if is_new || self.facts.board(&name) != before.1 || edgework != before.0 {
-            self.facts.claim_for_client(&name, self.client);
-        }
-        let is_solved = self.facts.logged(&name).is_some_and(|it| it.is_solved);
-        if is_new && is_solved {
-            let solve = Event::new(EventKind::Solved, Reporter::Log, self.facts.now());
-            _ = self.facts.report(&name, Event { is_history: true, ..solve });
-        }
-        if let Some((old, new)) = left_serial.zip(edgework.serial) {
-            self.publisher.publish(self.facts);
-            let schedule = self.publisher.schedule(&name, false);
-            change.notes.extend(
-                schedule
-                    .iter()
-                    .flat_map(|it| warnings::kept_from_another_serial(old, new, &it.kept)),
-            );
-        }
-        self.reply_with_schedule(&name, state.working == Some(true), change.notes)
+        Ok(with_notes(schedule, applied.notes))
     }
 
-    fn take_event(self, report: ModuleEvent) -> Result<Response, Failure> {
+    fn take_event(mut self, report: ModuleEvent) -> Result<Response, Failure> {
         let event = Event {
             kind: report.event,
             by: Reporter::Client(self.client),
@@ -149,7 +102,12 @@ impl Handler<'_> {
             code: WarningCode::EventIgnored,
             message: format!("The event {} changed nothing: {why}.", event.kind.name()),
         });
-        self.reply_with_schedule(&name, false, ignored.into_iter().collect())
+        if self.facts.module(&name).is_some() {
+            // A person can start a run and see how it ends, but cannot follow its checks.
+            let is_bridge = event.promises_checks() || event.kind == EventKind::Paused;
+            self.facts.note_client(&name.bomb, self.client, is_bridge);
+        }
+        Ok(with_notes(self.publish(&name, false)?, ignored.into_iter().collect()))
     }
 
     fn end_bomb(self, report: BombEvent) -> Result<Response, Failure> {
@@ -160,9 +118,8 @@ impl Handler<'_> {
                 format!("there is no bomb {:?}; send its bomb_state first", bomb.as_str());
             return Err(Failure::new(ErrorCode::UnknownModule, "bomb", message));
         }
-        modules
-            .iter()
-            .for_each(|name| _ = self.facts.edit_module(name, |it| it.progress.end_bomb(now)));
+        self.facts.note_client(&bomb, self.client, false);
+        self.facts.end_life(&bomb, now);
         Ok(Response::BombEnded(BombEnded { event: report.event, modules }))
     }
 
@@ -182,25 +139,21 @@ impl Handler<'_> {
         self.facts.active().cloned().ok_or_else(none)
     }
 
-    /// `notes` are warnings for this reply alone.
-    fn reply_with_schedule(
-        self,
-        name: &ModuleName,
-        with_working: bool,
-        notes: Vec<Warning>,
-    ) -> Result<Response, Failure> {
-        self.publisher.publish(self.facts);
-        let mut schedule = self.publisher.schedule(name, with_working).ok_or_else(|| {
+    /// Pushes what the request has changed, and gives the module's schedule after that.
+    fn publish(&mut self, name: &ModuleName, with_working: bool) -> Result<Arc<Schedule>, Failure> {
+        let changes = self.facts.settle();
+        self.publisher.publish(self.facts, changes);
+        self.publisher.schedule(name, with_working).ok_or_else(|| {
             let (bomb, module) = (name.bomb.as_str(), name.module.as_str());
             let message =
                 format!("bomb {bomb:?} has no module {module:?}; send its bomb_state first");
-            let path = if self.facts.bomb(&name.bomb).is_some() { "module" } else { "bomb" };
-            Failure::new(ErrorCode::UnknownModule, path, message)
-        })?;
-        for note in notes {
-            Arc::make_mut(&mut schedule).answer.warnings.push(note);
-        }
-        Ok(Response::Schedule(schedule))
+            let has_bomb = self.facts.modules().on_bomb(&name.bomb).next().is_some();
+            Failure::new(
+                ErrorCode::UnknownModule,
+                if has_bomb { "module" } else { "bomb" },
+                message,
+            )
+        })
     }
 
     fn clear(self, clear: &Clear) -> Result<Response, Failure> {
@@ -210,7 +163,10 @@ impl Handler<'_> {
         let is_named = |name: &ModuleName| name.matches(clear.bomb.as_ref(), clear.module.as_ref());
         let modules =
             Vec::from_iter(self.publisher.schedules(is_named, false).iter().map(|it| it.name()));
-        modules.iter().for_each(|name| self.facts.remove(name));
+        for name in &modules {
+            self.facts.note_clear(&name.bomb, self.client);
+            self.facts.remove(name);
+        }
         Ok(Response::Cleared(Cleared { modules }))
     }
 
@@ -220,6 +176,14 @@ impl Handler<'_> {
         self.publisher.clients.subscribe(self.client, subscription);
         Response::Snapshot(snapshot)
     }
+}
+
+/// `notes` are warnings for this reply alone.
+fn with_notes(mut schedule: Arc<Schedule>, notes: Vec<Warning>) -> Response {
+    for note in notes {
+        Arc::make_mut(&mut schedule).answer.warnings.push(note);
+    }
+    Response::Schedule(schedule)
 }
 
 fn module_name(bomb: Option<Id>, module: Option<Id>) -> ModuleName {

@@ -61,7 +61,7 @@ fn describe(verdict: &Verdict) -> String {
     let mut parts =
         vec![Vec::from_iter(verdict.moves.iter().flatten().map(|it| it.name())).join(", ")];
     for gesture in Move::ALL.into_iter().filter(|&it| verdict.moves.contains(&Some(it))) {
-        let position = verdict.board.button(gesture).position;
+        let position = verdict.button(gesture).position;
         parts.extend(position.map(|it| format!("{} is {}", gesture.name(), it.name())));
     }
     parts.extend(match verdict.solution.other_rules_move.map(Move::name) {

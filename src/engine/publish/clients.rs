@@ -1,13 +1,19 @@
 //! Who is connected, and who wants what.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use crate::fanfare::Timestamp;
 use crate::wire::{ClientId, Id, ModuleName, Subscribe, Topic};
 
 #[derive(Default)]
 pub struct Clients {
-    read_only: BTreeSet<ClientId>,
+    connections: BTreeMap<ClientId, Connection>,
     subscriptions: BTreeMap<ClientId, Subscription>,
+}
+
+struct Connection {
+    since: Timestamp,
+    read_only: bool,
 }
 
 pub struct Subscription {
@@ -38,20 +44,19 @@ impl Subscription {
 }
 
 impl Clients {
-    pub fn add(&mut self, client: ClientId, read_only: bool) {
-        self.remove(client);
-        if read_only {
-            self.read_only.insert(client);
-        }
+    pub fn add(&mut self, client: ClientId, read_only: bool, now: Timestamp) {
+        self.unsubscribe(client);
+        self.connections.insert(client, Connection { since: now, read_only });
     }
 
-    pub fn remove(&mut self, client: ClientId) {
-        self.read_only.remove(&client);
+    /// Returns when it had connected.
+    pub fn remove(&mut self, client: ClientId) -> Option<Timestamp> {
         self.unsubscribe(client);
+        self.connections.remove(&client).map(|it| it.since)
     }
 
     pub fn is_read_only(&self, client: ClientId) -> bool {
-        self.read_only.contains(&client)
+        self.connections.get(&client).is_some_and(|it| it.read_only)
     }
 
     pub fn subscribe(&mut self, client: ClientId, subscription: Subscription) {

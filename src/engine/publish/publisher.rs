@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use super::announce;
 use super::clients::{Clients, Subscription};
-use crate::engine::facts::history::History;
-use crate::engine::facts::store::Facts;
+use crate::engine::facts::store::{Changes, Facts};
 use crate::engine::facts::verdict::Verdict;
 use crate::engine::step::{Output, Step};
 use crate::engine::view::cue::cue;
@@ -46,8 +45,7 @@ impl Published {
 pub struct Publisher {
     pub clients: Clients,
     pub log_status: LogStatus,
-    pub active: Option<ModuleName>,
-    pub history: History,
+    active: Option<ModuleName>,
     /// What the current step has put out so far.
     pub step: Step,
     published: BTreeMap<ModuleName, Published>,
@@ -84,34 +82,35 @@ impl Publisher {
             log_warning,
             active: self.active.clone(),
             cue: self.cue.clone(),
-            tally: facts.tally(),
+            tally: facts.history().tally(),
             schedules,
         }
     }
 
-    pub fn publish(&mut self, facts: &mut Facts) {
-        let touched = facts.take_touched();
-        if !touched.removed.is_empty() {
-            for name in &touched.removed {
+    pub fn publish(&mut self, facts: &Facts, changes: Changes) {
+        // Whatever changes the active module or its cue touches a module.
+        if changes.modules.is_empty() && changes.removed.is_empty() {
+            return;
+        }
+        if !changes.removed.is_empty() {
+            for name in &changes.removed {
                 self.published.remove(name);
             }
-            let to = self.clients.audience(|it| touched.removed.iter().any(|name| it.covers(name)));
-            self.push(to, Response::Cleared(Cleared { modules: touched.removed }));
+            let to = self.clients.audience(|it| changes.removed.iter().any(|name| it.covers(name)));
+            self.push(to, Response::Cleared(Cleared { modules: changes.removed }));
         }
         // Beats are more urgent than schedules.
-        for (name, round) in touched.beats {
+        for (name, round) in changes.beats {
             let to = self.clients.audience(|it| it.has(Topic::Beat) && it.covers(&name));
             if let Some(beat) = schedule::beat(facts, name, round) {
                 self.push(to, Response::Beat(beat));
             }
         }
-        for (name, verdict) in touched.modules {
+        for (name, verdict) in changes.modules {
             let schedule = schedule::schedule(facts, &name, &verdict);
-            self.history.note_schedule(&schedule, facts.now());
             self.publish_schedule(schedule, &name, verdict);
         }
-        for push in touched.outcomes {
-            self.history.note_outcome(&push);
+        for push in changes.outcomes {
             let name = ModuleName::new(&push.bomb, &push.module);
             self.push(
                 self.clients.audience(|it| it.has(Topic::Outcome) && it.covers(&name)),
@@ -172,7 +171,7 @@ impl Publisher {
     }
 
     pub fn greet(&mut self, facts: &Facts, client: ClientId, read_only: bool) {
-        self.clients.add(client, read_only);
+        self.clients.add(client, read_only, facts.now());
         let (now, rules) = (facts.now(), facts.settings().rules);
         let launch = *self.launch.get_or_insert(now);
         let LogStatus { log, log_warning } = self.log_status.clone();

@@ -9,6 +9,12 @@ pub enum Reporter {
     Client(ClientId),
 }
 
+impl Reporter {
+    pub const fn client(self) -> Option<ClientId> {
+        if let Self::Client(client) = self { Some(client) } else { None }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Event {
     pub kind: EventKind,

@@ -4,25 +4,12 @@
 use std::collections::BTreeMap;
 
 use super::event::{Event, Ignored, Reporter};
+use super::times::{LONGEST_SILENCE, OUTCOME_GRACE, REPEAT_TIME, SAME_EVENT, WARNING_TIME};
 use crate::fanfare::{
     FrameRate, Hold, TimeSpan, Timeline, Timestamp, earliest_retry, learned_rate,
 };
 use crate::rules::{Move, ROUNDS};
 use crate::wire::Played;
-
-/// How long past the latest expected end a run waits to be told its outcome.
-const OUTCOME_GRACE: TimeSpan = TimeSpan::from_millis(1500);
-/// A check is overdue this long before the planned change, so that clients hear of it well before
-/// they would let go.
-const WARNING_TIME: TimeSpan = TimeSpan::from_millis(325);
-/// Two reports of a start that are closer together than this are of the same press.
-const SAME_START: TimeSpan = TimeSpan::from_secs(1);
-const LONGEST_WAIT: TimeSpan = TimeSpan::from_secs(10 * 60);
-/// Checks are at least 1.3 s apart, and a report may be 0.8 s later than the next. So one
-/// reporter's checks that come closer together than this are the same check.
-const REPEAT_TIME: TimeSpan = TimeSpan::from_millis(450);
-/// The same for a check that another reporter has told of already.
-const COPY_TIME: TimeSpan = TimeSpan::from_secs(1);
 
 #[derive(Clone, Copy)]
 pub struct Check {
@@ -48,6 +35,10 @@ pub struct Run {
     pub checks: [Option<Check>; ROUNDS],
     /// Who reports its checks, each with the round and time of the last that it reported.
     pub reporters: BTreeMap<Reporter, Option<(usize, Timestamp)>>,
+    /// It was found in the log in mid-fanfare, so its times are only rough.
+    pub is_recovered: bool,
+    /// The log's latest check of this run, for while a bridge tells the run again from its start.
+    pub logged_check: Option<(usize, Played)>,
     /// A check is overdue.
     pub is_waiting: bool,
     /// The round whose move is to be held now, if the clock has to say.
@@ -70,6 +61,8 @@ impl Run {
             paused: TimeSpan::ZERO,
             checks: [None; ROUNDS],
             reporters: BTreeMap::new(),
+            is_recovered: false,
+            logged_check: None,
             is_waiting: false,
             holding: 0,
             measured_rate: None,
@@ -99,23 +92,30 @@ impl Run {
         (self.is_reported() && next < ROUNDS).then_some(next)
     }
 
+    /// The round of the latest check that anyone has reported, and what was held at it.
+    fn latest_check(&self) -> Option<(usize, Option<Played>)> {
+        let own = self.last_checked().and_then(|round| Some((round, self.checks[round]?.played)));
+        own.max(self.logged_check.map(|(round, played)| (round, Some(played))))
+    }
+
     /// Past the last round once all five are played.
     pub fn round_to_hold(&self) -> usize {
-        self.awaited_round().unwrap_or(self.holding)
+        if !self.is_reported() {
+            return self.holding;
+        }
+        self.latest_check().map_or(0, |(round, _)| round + 1)
     }
 
     /// The round of the latest check, if what was held at it loses. The strike is then on its way.
     pub fn lost_check(&self) -> Option<usize> {
-        let round = self.last_checked()?;
-        let played = self.checks[round]?.played?;
+        let (round, Some(played)) = self.latest_check()? else { return None };
         let is_wrong_move = self.moves[round].is_some_and(|it| played != Some(it).into());
         (played == Played::Nothing || is_wrong_move).then_some(round)
     }
 
     /// A check that does not say what was held only shows that the rounds before it were won.
     pub fn rounds_won(&self) -> usize {
-        let Some(round) = self.last_checked() else { return 0 };
-        let played = self.checks[round].and_then(|it| it.played);
+        let Some((round, played)) = self.latest_check() else { return 0 };
         let is_won = self.moves[round].is_some_and(|it| played == Some(Some(it).into()));
         round + usize::from(is_won)
     }
@@ -135,7 +135,7 @@ impl Run {
     /// Whether a start in mid-run is a new press, and not a repeat or a person's mistake.
     pub fn is_restarted_by(&self, start: Event) -> bool {
         let elapsed = start.at - self.started_at;
-        let was_seen = start.reports_checks && elapsed > SAME_START;
+        let was_seen = start.reports_checks && elapsed > SAME_EVENT;
         // A strike that nobody reported, and its lockout, could be over. In a stall that only
         // seems so, which a reporter would know.
         let could_be_retry =
@@ -176,7 +176,7 @@ impl Run {
             (Some(&Some((own, at))), _) => return own + usize::from(event.at - at >= REPEAT_TIME),
             (Some(None), _) => return 0,
             (None, Some(last))
-                if self.is_reported() && event.at - self.check_at(last) < COPY_TIME =>
+                if self.is_reported() && event.at - self.check_at(last) < SAME_EVENT =>
             {
                 return last;
             }
@@ -192,7 +192,7 @@ impl Run {
         self.is_waiting = false;
     }
 
-    pub fn review(&mut self, moves: [Option<Move>; ROUNDS]) {
+    pub fn note_moves(&mut self, moves: [Option<Move>; ROUNDS]) {
         let mut rounds = self.moves.into_iter().zip(moves);
         self.moves_changed |= rounds.any(|(old, new)| old.is_some() && old != new);
         self.moves = moves;
@@ -203,7 +203,7 @@ impl Run {
         if let Some(round) = self.awaited_round() {
             let overdue_at = change_at(round) - WARNING_TIME;
             return if self.is_waiting {
-                (overdue_at + LONGEST_WAIT, Due::GiveUp)
+                (overdue_at + LONGEST_SILENCE, Due::GiveUp)
             } else {
                 (overdue_at, Due::Wait)
             };

@@ -1,54 +1,73 @@
-//! A bridge and the game's log tell of the same events, and the log can be seconds behind. While
-//! a bridge is there it leads, and the log's late copies must undo nothing.
+//! A bridge and the game's log tell of the same events, and the log can be seconds behind. So the
+//! bridge leads, and the log's late copies must undo nothing, even once the bridge is gone.
 
-use super::event::{Event, Reporter};
-use crate::fanfare::{TimeSpan, Timestamp};
+use super::event::Event;
+use super::times::{LOG_LAG_BEHIND_BRIDGE, LOG_LAG_BEHIND_PERSON};
+use crate::fanfare::Timestamp;
 use crate::wire::{ClientId, EventKind};
 
-/// How long after a bridge's start the log's copy of it may still come.
-const COPY_OF_A_BRIDGE: TimeSpan = TimeSpan::from_secs(15);
-/// The same for a client that may be a person, who can have pressed Start for nothing.
-const COPY_OF_A_PERSON: TimeSpan = TimeSpan::from_secs(2);
+/// More runs than a log can be behind by.
+const MAX_UNLOGGED_STARTS: usize = 5;
 
 #[derive(Default)]
 pub struct Lead {
     /// A connected client that has reported more of this module than a person at the console can.
     pub bridge: Option<ClientId>,
-    /// Runs that clients started, and whose start the log has yet to show.
-    unlogged_starts: Vec<Timestamp>,
+    /// The bridge has reported the end of the latest run.
+    pub has_ended_run: bool,
+    unlogged_starts: Vec<UnloggedStart>,
+}
+
+/// A run that a client started, and whose start the log has yet to show.
+struct UnloggedStart {
+    at: Timestamp,
+    is_by_bridge: bool,
 }
 
 impl Lead {
-    /// Takes note of an event. `has_started_run` says that it was a start, and not ignored.
-    pub fn note(&mut self, event: Event, has_started_run: bool) {
-        use EventKind::{Selected, Started, Stopped};
-        let Reporter::Client(client) = event.by else { return };
+    /// Takes note of a client's event. `is_new_run` says that it started a run that the log has
+    /// not shown.
+    pub fn note(&mut self, client: ClientId, event: Event, is_new_run: bool) {
+        use EventKind::{Selected, Started, Stopped, Struck};
         if event.promises_checks() || !matches!(event.kind, Started | Stopped | Selected) {
             self.bridge = Some(client);
         }
-        if has_started_run {
-            // The latest few are all that a log can be behind by.
-            self.unlogged_starts.drain(..self.unlogged_starts.len().saturating_sub(4));
-            self.unlogged_starts.push(event.at);
+        let is_by_bridge = self.bridge == Some(client);
+        if is_new_run {
+            // The log will never show a person's start that this one replaces.
+            self.unlogged_starts.retain(|it| it.is_by_bridge);
+            if self.unlogged_starts.len() == MAX_UNLOGGED_STARTS {
+                self.unlogged_starts.remove(0);
+            }
+            self.unlogged_starts.push(UnloggedStart { at: event.at, is_by_bridge });
+        } else if let Some(latest) = self.unlogged_starts.last_mut() {
+            latest.is_by_bridge |= is_by_bridge;
         }
+        self.has_ended_run |= is_by_bridge && matches!(event.kind, Struck | Stopped);
     }
 
     /// Whether a line of the log is a client's start over again, or of a run before that start.
     pub fn is_old_news(&mut self, event: Event) -> bool {
-        let patience = if self.bridge.is_some() { COPY_OF_A_BRIDGE } else { COPY_OF_A_PERSON };
-        self.unlogged_starts.retain(|&start| event.at - start <= patience);
-        match event.kind {
-            _ if self.unlogged_starts.is_empty() => false,
-            EventKind::Started => {
-                self.unlogged_starts.remove(0);
-                true
-            }
-            kind => matches!(kind, EventKind::Checked | EventKind::Struck),
+        self.unlogged_starts.retain(|it| {
+            let lag = if it.is_by_bridge { LOG_LAG_BEHIND_BRIDGE } else { LOG_LAG_BEHIND_PERSON };
+            event.at - it.at <= lag
+        });
+        if self.has_log_caught_up() {
+            return false;
         }
+        if event.kind == EventKind::Started {
+            self.unlogged_starts.remove(0);
+        }
+        matches!(event.kind, EventKind::Started | EventKind::Checked | EventKind::Struck)
     }
 
     /// Whether the log has shown the start of the latest run.
     pub const fn has_log_caught_up(&self) -> bool {
         self.unlogged_starts.is_empty()
+    }
+
+    /// From here on, what the log says is news.
+    pub fn believe_log(&mut self) {
+        self.unlogged_starts.clear();
     }
 }

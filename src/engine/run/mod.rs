@@ -5,3 +5,4 @@ pub mod fanfare;
 pub mod lead;
 pub mod progress;
 pub mod strike;
+pub mod times;

@@ -4,21 +4,23 @@ use super::event::{Event, Ignored, Reporter};
 use super::fanfare::{Due, Run};
 use super::lead::Lead;
 use super::strike;
-use crate::engine::facts::verdict::{Identity, Verdict};
-use crate::fanfare::{FrameRate, LOCKOUT, TimeSpan, Timeline, Timestamp};
-use crate::rules::ROUNDS;
-use crate::wire::{EventKind, Outcome, RunResult, Status};
-
-/// Reports arrive a little late, so our lockout can outlast the module's by this much.
-const REPORT_DELAY: TimeSpan = TimeSpan::from_millis(300);
-/// A run that is paused for this long has been abandoned.
-const LONGEST_RUN: TimeSpan = TimeSpan::from_secs(24 * 60 * 60);
+use super::times::REPORT_DELAY;
+use crate::engine::facts::verdict::Verdict;
+use crate::fanfare::{FrameRate, LOCKOUT, Timeline, Timestamp};
+use crate::rules::{Move, ROUNDS};
+use crate::wire::{ClientId, EventKind, Outcome, Played, RunResult, Status};
 
 /// What an event needs to know besides the module's course.
 pub struct Context<'a> {
     pub now: Timestamp,
     pub rate: FrameRate,
     pub verdict: &'a Verdict,
+    /// The module's bomb has ended.
+    pub is_over: bool,
+    /// The log has shown the start of a run, and not yet its end.
+    pub is_in_logged_run: bool,
+    /// The latest check of that run, unless the log cannot be read and may be far behind.
+    pub logged_check: Option<(usize, Played)>,
 }
 
 #[derive(Default)]
@@ -29,11 +31,10 @@ pub struct Progress {
     /// The time of the last event that was applied. The log's times are only those of reading.
     latest_at: Timestamp,
     pub outcome: Option<Outcome>,
+    /// When a run ended with nobody to say how. The module may be solved, until it is turned to.
+    pub unreported_at: Option<Timestamp>,
     /// How many rounds are known to have been won before the last strike.
     won_before_strike: usize,
-    /// When its bomb exploded, was defused or was left.
-    pub over_at: Option<Timestamp>,
-    identity: Identity,
     lead: Lead,
 }
 
@@ -48,14 +49,19 @@ enum Phase {
     Solved,
 }
 
+/// The round whose beat an event brings, if any.
+type Applied = Result<Option<usize>, Ignored>;
+
 impl Progress {
     pub fn run(&self) -> Option<&Run> {
         if let Phase::Running(run) = &self.phase { Some(run) } else { None }
     }
 
-    /// Whether the fanfare plays, or may at any moment prove to.
-    pub fn is_playing(&self) -> bool {
-        self.run().is_some() && self.paused_at.is_none()
+    /// The run, unless it is lost, or paused with nothing to report how it goes on.
+    pub fn live_run(&self) -> Option<&Run> {
+        let run = self.run()?;
+        let goes_on = run.is_reported() || self.paused_at.is_none();
+        (goes_on && run.lost_check().is_none()).then_some(run)
     }
 
     pub fn paused_at(&self) -> Option<Timestamp> {
@@ -67,10 +73,14 @@ impl Progress {
         if let Phase::Locked { ready_at } = self.phase { Some(ready_at) } else { None }
     }
 
-    /// When it was solved or its bomb ended, whichever came first.
-    pub fn finished_at(&self) -> Option<Timestamp> {
-        let solve = self.outcome.as_ref().filter(|_| matches!(self.phase, Phase::Solved));
-        solve.map(|it| it.at).into_iter().chain(self.over_at).min()
+    pub fn solved_at(&self) -> Option<Timestamp> {
+        let Phase::Solved = self.phase else { return None };
+        self.outcome.as_ref().map(|it| it.at)
+    }
+
+    /// It is not in a run or a lockout, and no run has ended unseen.
+    pub const fn is_surely_idle(&self) -> bool {
+        matches!(self.phase, Phase::Idle) && self.unreported_at.is_none()
     }
 
     pub fn status(&self, complete: bool) -> Status {
@@ -84,31 +94,37 @@ impl Progress {
         }
     }
 
-    pub fn rounds_won(&self) -> usize {
-        let was_struck = self.outcome.as_ref().is_some_and(|it| it.result == RunResult::Struck);
+    /// On a bomb that `is_over`, the last run is never tried again.
+    pub fn rounds_won(&self, is_over: bool) -> usize {
         match &self.phase {
             Phase::Running(run) => run.rounds_won(),
             Phase::Solved => ROUNDS,
             Phase::Locked { .. } => self.won_before_strike,
-            Phase::Idle if was_struck && self.over_at.is_some() => self.won_before_strike,
+            Phase::Idle if is_over && self.was_struck() => self.won_before_strike,
             Phase::Idle => 0,
         }
     }
 
-    /// Those whose leaving matters to it.
-    pub fn reporters(&self) -> impl Iterator<Item = Reporter> {
-        let of_run = self.run().into_iter().flat_map(|it| it.reporters.keys().copied());
-        of_run.chain(self.lead.bridge.map(Reporter::Client))
+    fn was_struck(&self) -> bool {
+        self.outcome.as_ref().is_some_and(|it| it.result == RunResult::Struck)
     }
 
-    /// Returns the round whose beat the event brings, if any.
-    pub fn apply(&mut self, event: Event, context: &Context<'_>) -> Result<Option<usize>, Ignored> {
+    pub const fn has_bridge(&self) -> bool {
+        self.lead.bridge.is_some()
+    }
+
+    /// The clients whose leaving matters to it.
+    pub fn clients(&self) -> impl Iterator<Item = ClientId> {
+        let reporters = self.run().into_iter().flat_map(|it| it.reporters.keys());
+        reporters.filter_map(|it| it.client()).chain(self.lead.bridge)
+    }
+
+    pub fn apply(&mut self, event: Event, context: &Context<'_>) -> Applied {
         let had_reporter = self.run().is_some_and(Run::is_reported);
         let result = match event.by {
             Reporter::Log => self.apply_logged(event, context),
-            Reporter::Client(_) => self.transition(event, context),
+            Reporter::Client(client) => self.apply_sent(client, event, context),
         };
-        self.lead.note(event, event.kind == EventKind::Started && result.is_ok());
         let is_of_this_run = event.by != Reporter::Log || self.lead.has_log_caught_up();
         match &mut self.phase {
             // Even a repeat shows that there is someone to wait for.
@@ -120,54 +136,88 @@ impl Progress {
         }
     }
 
-    fn apply_logged(
-        &mut self,
-        mut event: Event,
-        context: &Context<'_>,
-    ) -> Result<Option<usize>, Ignored> {
-        let has_bridge = self.lead.bridge.is_some();
-        let was_struck = self.outcome.as_ref().is_some_and(|it| it.result == RunResult::Struck);
-        let latest_at = self.latest_at;
-        match (event.kind, &mut self.phase, self.paused_at) {
-            _ if self.lead.is_old_news(event) => return Err(Ignored("a client has told of it")),
-            (EventKind::Struck, ..) if has_bridge && was_struck => {
-                return Err(Ignored("it is a copy"));
-            }
-            (EventKind::Checked, Phase::Idle, _) if has_bridge => {
-                return Err(Ignored("it is a copy"));
-            }
-            // It came just before the bridge's pause.
-            (EventKind::Checked, Phase::Running(run), Some(paused_at)) if has_bridge => {
-                event.at = paused_at;
-                return run.check(event);
-            }
-            // Whoever paused the run is gone, and the game has plainly resumed.
-            (EventKind::Checked, Phase::Running(_), Some(paused_at)) => {
-                self.resume(paused_at, event.at)
-            }
-            // The module writes this line only when it really starts, whatever we reckon with.
-            (EventKind::Started, Phase::Running(_), _) => self.phase = Phase::Idle,
-            _ => {}
+    fn apply_sent(&mut self, client: ClientId, event: Event, context: &Context<'_>) -> Applied {
+        let is_start = event.kind == EventKind::Started;
+        let is_newcomer = self.lead.bridge != Some(client);
+        if is_start && !event.reports_checks && is_newcomer && self.is_paused_by_a_reporter() {
+            return Err(Ignored("the game is paused"));
+        }
+        // A bridge that reconnects in mid-run tells the log's run again, and knows its times better.
+        let is_retold = is_start && event.reports_checks && is_newcomer && context.is_in_logged_run;
+        if is_retold && self.run().is_some_and(|it| it.is_recovered) {
+            self.phase = Phase::Idle;
         }
         let result = self.transition(event, context);
-        self.latest_at = latest_at;
+        let has_started = is_start && result.is_ok();
+        if let Phase::Running(run) = &mut self.phase
+            && has_started
+            && is_retold
+        {
+            run.logged_check = context.logged_check;
+        }
+        self.lead.note(client, event, has_started && !is_retold);
         result
     }
 
-    fn transition(
-        &mut self,
-        event: Event,
-        context: &Context<'_>,
-    ) -> Result<Option<usize>, Ignored> {
+    /// Whether the game is paused, and something will report how it goes on.
+    fn is_paused_by_a_reporter(&self) -> bool {
+        self.paused_at.is_some() && (self.has_bridge() || self.run().is_some_and(Run::is_reported))
+    }
+
+    fn apply_logged(&mut self, mut event: Event, context: &Context<'_>) -> Applied {
+        use EventKind::{Checked, Started, Struck};
+        if event.is_history {
+            self.lead.believe_log();
+        }
+        if self.lead.is_old_news(event) {
+            return Err(Ignored("a client has told of it"));
+        }
+        let was_running = self.run().is_some();
+        let is_copy = match event.kind {
+            Started => event.is_history && was_running,
+            Checked => self.lead.has_ended_run,
+            Struck => self.lead.has_ended_run && self.was_struck(),
+            _ => false,
+        };
+        if is_copy {
+            return Err(Ignored("it is a copy"));
+        }
+        match (event.kind, &mut self.phase, self.paused_at) {
+            // It came just before the bridge's pause.
+            (Checked, Phase::Running(run), Some(paused_at)) if self.lead.bridge.is_some() => {
+                event.at = paused_at;
+                return run.check(event);
+            }
+            // The module writes this line only when it really starts, whatever we reckon with.
+            (Started, Phase::Running(_), _) => self.phase = Phase::Idle,
+            _ => {}
+        }
+        let latest_at = self.latest_at;
+        let result = self.transition(event, context);
+        self.latest_at = latest_at;
+        if let Phase::Running(run) = &mut self.phase {
+            run.is_recovered |= event.is_history && !was_running;
+        }
+        result
+    }
+
+    fn transition(&mut self, event: Event, context: &Context<'_>) -> Applied {
         use EventKind::{Checked, Paused, Resumed, Selected, Solved, Started, Stopped, Struck};
         let ignored = |why| Err(Ignored(why));
+        // Whoever paused the run is gone, and the game has plainly resumed.
+        if let (Checked, Some(paused_at), None) = (event.kind, self.paused_at, self.lead.bridge)
+            && self.run().is_some()
+            && event.at >= self.latest_at
+        {
+            self.resume(paused_at, event.at);
+        }
         let mut beat = None;
         match (event.kind, &mut self.phase, self.paused_at) {
             (Stopped, Phase::Idle, _) => return ignored("there is nothing to stop"),
             (Stopped, ..) => self.end(Phase::Idle, RunResult::Stopped, event.at),
             (_, Phase::Solved, _) => return ignored("the module is solved"),
             (Solved, ..) => self.end(Phase::Solved, RunResult::Solved, event.at),
-            (Selected | Started | Checked, ..) if self.over_at.is_some() => {
+            (Selected | Started | Checked, ..) if context.is_over => {
                 return ignored("its bomb is over");
             }
             (Selected, ..) => return Ok(None),
@@ -211,8 +261,11 @@ impl Progress {
     }
 
     fn start(&mut self, mut run: Run, context: &Context<'_>) {
-        run.review(context.verdict.moves);
-        (self.phase, self.paused_at, self.outcome) = (Phase::Running(Box::new(run)), None, None);
+        run.note_moves(context.verdict.moves);
+        self.phase = Phase::Running(Box::new(run));
+        self.paused_at = None;
+        self.outcome = None;
+        self.lead.has_ended_run = false;
     }
 
     fn strike(&mut self, event: Event, verdict: &Verdict) {
@@ -221,7 +274,8 @@ impl Progress {
         let played = event.played.or_else(|| run?.checks[round?]?.played);
         // A round that is told from the time may be too late a one, and so proves no win.
         self.won_before_strike = event.round.or_else(|| run?.last_checked()).unwrap_or(0);
-        (self.phase, self.paused_at) = (Phase::Locked { ready_at: event.at + LOCKOUT }, None);
+        self.phase = Phase::Locked { ready_at: event.at + LOCKOUT };
+        self.paused_at = None;
         self.outcome = Some(strike::explain(event.at, round, played, verdict));
     }
 
@@ -243,44 +297,49 @@ impl Progress {
             RunResult::Unreported => "The fanfare is over, and nothing reported how it ended.",
             _ => "Stopped.",
         };
-        (self.phase, self.paused_at) = (phase, None);
+        self.phase = phase;
+        self.paused_at = None;
         self.outcome =
             Some(Outcome { result, at, round: None, cause: None, message: message.into() });
     }
 
-    pub fn end_bomb(&mut self, at: Timestamp) {
+    fn give_up(&mut self, at: Timestamp) {
+        self.end(Phase::Idle, RunResult::Unreported, at);
+        self.unreported_at = Some(at);
+        self.lead.believe_log();
+    }
+
+    pub fn stop_run(&mut self, at: Timestamp) {
         if self.run().is_some() {
             self.end(Phase::Idle, RunResult::Stopped, at);
         }
-        self.over_at.get_or_insert(at);
     }
 
-    /// With its last reporter gone, a run that waits gives up, and any other goes on by the clock.
-    pub fn lose_reporter(&mut self, reporter: Reporter, now: Timestamp) {
-        self.lead.bridge.take_if(|it| Reporter::Client(*it) == reporter);
+    /// The log takes over from a reporter that leaves, if it `can_log_report` this module. With no
+    /// reporter left, a run that waits gives up, and any other goes on by the clock.
+    pub fn lose_client(&mut self, client: ClientId, can_log_report: bool, now: Timestamp) {
+        if self.lead.bridge == Some(client) {
+            self.lead.bridge = None;
+        }
         let Phase::Running(run) = &mut self.phase else { return };
-        run.reporters.remove(&reporter);
+        let was_reporter = run.reporters.remove(&Reporter::Client(client)).is_some();
+        if was_reporter && can_log_report {
+            run.reporters.entry(Reporter::Log).or_default();
+        }
         if run.is_waiting && !run.is_reported() {
-            self.end(Phase::Idle, RunResult::Unreported, now);
+            self.give_up(now);
         }
     }
 
-    /// Takes note of what is known now. Another serial, or a button in another place, means
-    /// another module under the same name, and that has no past. In a run it is a correction.
-    pub fn review(&mut self, verdict: &Verdict) {
-        let identity = verdict.identity();
-        let is_same = identity.is_logged && self.identity.is_logged;
-        match &mut self.phase {
-            Phase::Running(run) => run.review(verdict.moves),
-            _ if !is_same && self.identity.is_contradicted_by(identity) => *self = Self::default(),
-            _ => {}
+    /// Lets a run know what its moves are now.
+    pub fn note_moves(&mut self, moves: [Option<Move>; ROUNDS]) {
+        if let Phase::Running(run) = &mut self.phase {
+            run.note_moves(moves);
         }
-        self.identity = identity;
     }
 
     pub fn deadline(&self) -> Option<Timestamp> {
         match (&self.phase, self.paused_at) {
-            (Phase::Running(run), Some(_)) => Some(run.started_at + LONGEST_RUN),
             (Phase::Running(run), None) => Some(run.next_due().0),
             (&Phase::Locked { ready_at }, None) => Some(ready_at),
             _ => None,
@@ -294,9 +353,9 @@ impl Progress {
             self.phase = Phase::Idle;
             return None;
         };
-        match if self.paused_at.is_some() { Due::GiveUp } else { run.pass_deadline() } {
+        match run.pass_deadline() {
             Due::Beat(round) => return Some(round),
-            Due::GiveUp => self.end(Phase::Idle, RunResult::Unreported, at),
+            Due::GiveUp => self.give_up(at),
             Due::ChangeHold | Due::Wait => {}
         }
         None

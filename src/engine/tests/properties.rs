@@ -110,7 +110,7 @@ fn a_step_leaves_untouched_modules_alone() {
     let name = ModuleName::new("1", "7");
     facts.edit_bomb(&name.bomb, |_| {});
     facts.edit_module(&name, |_| {});
-    assert_eq!(Vec::from_iter(facts.take_touched().modules.into_iter().map(|it| it.0)), [name]);
+    assert_eq!(Vec::from_iter(facts.settle().modules.into_iter().map(|it| it.0)), [name]);
 
     let other = |rig: &Rig| rig.engine.schedule(&ModuleName::new("1", "8")).unwrap();
     let before = other(&rig);

@@ -15,6 +15,9 @@ pub fn cue(schedule: &Schedule, progress: &Progress) -> Option<Cue> {
     }
     match progress.run() {
         Some(run) => Some(in_a_run(schedule, run)),
+        None if progress.unreported_at.is_some() => {
+            Some(wait(schedule, WaitReason::Unreported, None))
+        }
         None => Some(between_runs(schedule)),
     }
 }

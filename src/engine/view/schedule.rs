@@ -1,43 +1,49 @@
 //! What clients see of a module. It is a pure function of the facts and the run.
 
 use super::warnings;
+use crate::engine::facts::modules::Module;
 use crate::engine::facts::store::Facts;
 use crate::engine::facts::verdict::Verdict;
 use crate::engine::run::fanfare::Run;
-use crate::engine::run::progress::Progress;
 use crate::fanfare::{FrameRate, Timeline};
 use crate::notation::{edgework_text, initials};
 use crate::rules::{self, Board, Move, ROUNDS};
 use crate::wire::{
-    self, Answer, Beat, BeatPush, Buttons, Contestant, ModuleName, Schedule, Status,
+    self, Answer, Beat, BeatPush, Buttons, Contestant, ModuleName, Schedule, Source,
 };
 
 /// The revision and the working are left to the publisher.
 pub fn schedule(facts: &Facts, name: &ModuleName, verdict: &Verdict) -> Schedule {
-    let idle = Progress::default();
-    let progress = facts.module(name).map_or(&idle, |it| &it.progress);
-    let (run, status) = (progress.run(), progress.status(verdict.is_complete()));
+    let idle = Module::default();
+    let module = facts.module(name).unwrap_or(&idle);
+    let progress = &module.progress;
+    let run = progress.run();
+    let status = progress.status(verdict.is_complete());
+    let is_over = module.over_at.is_some();
     let timeline = run.map_or_else(|| Timeline::new(facts.rate(&name.bomb)), |run| run.timeline);
-    let is_lost = progress.over_at.is_some() && status != Status::Solved;
     let mut answer = answer(verdict, &timeline, run);
-    answer.warnings.splice(..0, warnings::of_course(run, is_lost));
+    answer.warnings.splice(..0, warnings::of_progress(module));
+
     let kept = facts.kept(name, verdict);
-    let mixed_bomb = warnings::mixed_bomb(&kept, verdict);
-    let playable = progress.finished_at().is_none() && mixed_bomb.is_none();
+    let mixed_bomb = warnings::mixed_bomb(&kept, facts.logged_serial(&name.bomb), verdict);
+    // Whatever was typed over it, the module's own answer is right for a run that the game reports.
+    let is_vouched_for = verdict.source != Source::Computed && run.is_some_and(Run::is_reported);
+    let is_in_play = module.finished_at().is_none() && module.dormancy().is_none();
+    let playable = is_in_play && (mixed_bomb.is_none() || is_vouched_for);
     answer.warnings.extend(mixed_bomb);
     Schedule {
         bomb: name.bomb.clone(),
         module: name.module.clone(),
         revision: 0,
         status,
-        over: progress.over_at.is_some(),
+        over: is_over,
         playable,
         answer,
         started_at: run.map(|run| run.started_at),
         paused_at: progress.paused_at(),
         paused_ms: run.map(|run| run.paused).unwrap_or_default(),
         checks_reported: run.is_some_and(Run::is_reported),
-        rounds_won: progress.rounds_won(),
+        rounds_won: progress.rounds_won(is_over),
         ready_at: progress.ready_at(),
         outcome: progress.outcome.clone(),
         kept,
@@ -75,7 +81,7 @@ fn beats(verdict: &Verdict, timeline: &Timeline, run: Option<&Run>) -> [Beat; RO
         run.map_or_else(|| timeline.holds(verdict.moves, None), |run| run.holds(verdict.moves));
     std::array::from_fn(|round| {
         let (gesture, times) = (verdict.moves[round], timeline.rounds[round]);
-        let button = gesture.map(|gesture| button(verdict.board, gesture));
+        let button = gesture.map(|gesture| button(verdict.button(gesture)));
         let opponent = verdict.solution.bracket.as_ref().map(|it| it.opponent(round));
         let check = run.and_then(|run| run.checks[round]);
         Beat {
@@ -100,12 +106,11 @@ fn beats(verdict: &Verdict, timeline: &Timeline, run: Option<&Run>) -> [Beat; RO
 }
 
 pub fn buttons(board: Board) -> Buttons {
-    let [rock, paper, scissors] = Move::ALL.map(|gesture| button(board, gesture));
+    let [rock, paper, scissors] = Move::ALL.map(|gesture| button(board.button(gesture)));
     Buttons { rock, paper, scissors }
 }
 
-fn button(board: Board, gesture: Move) -> wire::Button {
-    let button = board.button(gesture);
+fn button(button: rules::Button) -> wire::Button {
     wire::Button { position: button.position.map(Into::into), color: button.color.map(Into::into) }
 }
 

@@ -1,12 +1,13 @@
 //! Things that a person should know about an answer.
 
 use crate::engine::facts::kept::WIDGETS;
+use crate::engine::facts::modules::{Dormancy, Module};
 use crate::engine::facts::verdict::Verdict;
 use crate::engine::run::fanfare::Run;
 use crate::engine::step::WrongLog;
 use crate::fanfare::{Fps, FrameRate};
 use crate::notation::words;
-use crate::rules::{Edgework, Port, ROUNDS, Serial};
+use crate::rules::{Edgework, Port, Serial};
 use crate::wire::{Kept, Rules, Source, Warning, WarningCode};
 
 /// More would bury the others, and swell every push.
@@ -17,8 +18,10 @@ const ROUND_OVER: &str = "This bomb is over: it exploded, or its mission ended."
 const LOG_ONLY: &str = "Too little is known of this bomb to work these moves out. \
                         They are the ones that the module logged.";
 
-/// The warnings on how a module has fared. `is_lost` says that it can no longer be solved.
-pub fn of_course(run: Option<&Run>, is_lost: bool) -> Vec<Warning> {
+/// The warnings on how a module has fared.
+pub fn of_progress(module: &Module) -> Vec<Warning> {
+    let run = module.progress.run();
+    let is_lost = module.over_at.is_some() && module.progress.solved_at().is_none();
     let has_changed = run.is_some_and(|run| run.moves_changed);
     let overdue = run.filter(|run| run.is_waiting).and_then(Run::awaited_round).map(|round| {
         format!(
@@ -30,7 +33,20 @@ pub fn of_course(run: Option<&Run>, is_lost: bool) -> Vec<Warning> {
         (WarningCode::CheckOverdue, overdue),
         (WarningCode::ChangedMidRun, has_changed.then(|| CHANGED_MID_RUN.into())),
         (WarningCode::RoundOver, is_lost.then(|| ROUND_OVER.into())),
+        (WarningCode::Dormant, module.dormancy().map(|why| dormant(why).into())),
     ])
+}
+
+const fn dormant(why: Dormancy) -> &'static str {
+    match why {
+        Dormancy::NoSignOfLife => {
+            "Nothing has shown for ten minutes that this bomb is still there. Its game may be closed."
+        }
+        Dormancy::UnreportedRun => {
+            "Nothing reported how the last run ended, so this module may be solved."
+        }
+        Dormancy::OriginalSolved => "The game has solved the module that this one is a copy of.",
+    }
 }
 
 pub fn of_answer(verdict: &Verdict, rate: FrameRate) -> Vec<Warning> {
@@ -38,7 +54,7 @@ pub fn of_answer(verdict: &Verdict, rate: FrameRate) -> Vec<Warning> {
     those_that_apply([
         (WarningCode::LogMismatch, verdict.mismatch.clone()),
         (WarningCode::LogOnly, is_log_only.then(|| LOG_ONLY.into())),
-        (WarningCode::ObservedDiffers, observed_differs(verdict)),
+        (WarningCode::ObservedDiffers, verdict.sighting_conflict()),
         (WarningCode::ManualDiffers, manual_differs(verdict)),
         (WarningCode::OddSerial, verdict.edgework.serial.and_then(odd_serial)),
         (WarningCode::UnknownPort, unknown_ports(&verdict.edgework)),
@@ -50,26 +66,6 @@ fn those_that_apply<const N: usize>(all: [(WarningCode, Option<String>); N]) -> 
     all.into_iter()
         .filter_map(|(code, message)| Some(Warning { code, message: message? }))
         .collect()
-}
-
-fn observed_differs(verdict: &Verdict) -> Option<String> {
-    let is_ours = verdict.source == Source::Computed;
-    let expected = if is_ours { verdict.solution.moves } else { verdict.moves };
-    let (round, seen, expected) = (0..ROUNDS).find_map(|round| {
-        Some((round + 1, verdict.seen[round]?, expected[round]?)).filter(|it| it.1 != it.2)
-    })?;
-    let (lit, seen, expected) = (seen.prey().name(), seen.name(), expected.name());
-    let advice = match round {
-        _ if !is_ours => {
-            return Some(format!(
-                "The module logged {expected} for move {round}, so it cannot have lit {lit}."
-            ));
-        }
-        ROUNDS if verdict.follows_wrong_manual() => "The printed manual may be to blame",
-        ROUNDS => "Something was misread",
-        _ => "Something was misread, and the later moves may be wrong too",
-    };
-    Some(format!("Round {round} lit {lit}, so play {seen} and not {expected}. {advice}."))
 }
 
 fn manual_differs(verdict: &Verdict) -> Option<String> {
@@ -150,15 +146,20 @@ pub fn kept_from_another_serial(old: Serial, new: Serial, parts: &[Kept]) -> Vec
     ])
 }
 
-pub fn mixed_bomb(kept: &[Kept], verdict: &Verdict) -> Option<Warning> {
+/// `logged` is the serial that the game's log gives the bomb.
+pub fn mixed_bomb(kept: &[Kept], logged: Option<Serial>, verdict: &Verdict) -> Option<Warning> {
     let new = verdict.edgework.serial?;
-    let old = kept
-        .iter()
-        .filter_map(|it| it.serial.parse::<Serial>().ok())
-        .find(|it| it.is_far_from(new))?;
-    let message = format!(
-        "Some of what is known was entered for {old}. Do not play until it is cleared or sent again."
-    );
+    let message = if let Some(logged) = logged.filter(|it| it.is_far_from(new)) {
+        format!(
+            "The game's log has {logged} under this name. Do not play until {new} is taken back, or entered as a new bomb."
+        )
+    } else {
+        let mut serials = kept.iter().filter_map(|it| it.serial.parse::<Serial>().ok());
+        let old = serials.find(|it| it.is_far_from(new))?;
+        format!(
+            "Some of what is known was entered for {old}. Do not play until it is cleared or sent again."
+        )
+    };
     Some(Warning { code: WarningCode::MixedBomb, message })
 }
 

@@ -1,5 +1,6 @@
 //! A bridge that sends what `protocol/csharp/Unity` does, in the same order.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
@@ -25,14 +26,15 @@ struct Tracked {
     since: u64,
     checks: Vec<(u64, Played)>,
     has_history: bool,
+    was_sent: Cell<bool>,
     is_paused: bool,
     ending: Option<&'static str>,
 }
 
 #[derive(Default)]
 pub struct Bridge {
-    /// The first release's order: a module's state, and then its past.
-    pub sends_state_first: bool,
+    /// That of release 352fd56 tells a module's state before its past, and marks no first report.
+    pub is_released: bool,
     pub client: Option<ClientId>,
     is_in_game: bool,
     is_cut_off: bool,
@@ -46,8 +48,8 @@ pub struct Bridge {
 }
 
 impl Bridge {
-    pub fn new(sends_state_first: bool) -> Self {
-        Self { sends_state_first, ..Self::default() }
+    pub fn new(is_released: bool) -> Self {
+        Self { is_released, ..Self::default() }
     }
 
     pub fn hear(&mut self, game: &Game, happening: usize, daemon: &mut Daemon) {
@@ -59,7 +61,7 @@ impl Bridge {
             }
             Happening::Crashed => {
                 self.disconnect(daemon);
-                *self = Self { is_cut_off: self.is_cut_off, ..Self::new(self.sends_state_first) };
+                *self = Self { is_cut_off: self.is_cut_off, ..Self::new(self.is_released) };
             }
             Happening::BombBuilt(bomb) => self.track(game, bomb, daemon),
             Happening::Froze { is_pause } => {
@@ -133,10 +135,11 @@ impl Bridge {
                 since: 0,
                 checks: Vec::new(),
                 has_history: false,
+                was_sent: Cell::new(false),
                 is_paused: false,
                 ending: None,
             });
-            self.send_state(module, game, daemon);
+            self.send_state(self.modules.last().unwrap(), true, game, daemon);
         }
     }
 
@@ -222,40 +225,57 @@ impl Bridge {
         for tracked in &self.modules {
             self.send_everything(tracked, game, daemon);
         }
-        self.send_endings(game, daemon);
+        if self.is_released {
+            self.send_endings(game, daemon);
+        }
     }
 
     fn send_everything(&self, tracked: &Tracked, game: &Game, daemon: &mut Daemon) {
-        let (module, now) = (tracked.module, self.game_time(daemon));
-        if tracked.has_history {
-            self.send(module, json!({"type": "clear"}), game, daemon);
+        if tracked.has_history && (self.is_released || tracked.was_sent.get()) {
+            self.send(tracked.module, json!({"type": "clear"}), game, daemon);
         }
-        self.send_state(module, game, daemon);
-        let mut report = |event, at, check| self.report(tracked, event, at, check, game, daemon);
-        match tracked.phase {
-            Phase::Solved => report("solved", now, None),
-            Phase::Struck => report("struck", tracked.since, tracked.checks.len().checked_sub(1)),
-            Phase::Running if tracked.ending.is_none() => {
-                report("started", tracked.since, None);
-                for (round, &(at, _)) in tracked.checks.iter().enumerate() {
-                    report("checked", at, Some(round));
-                }
+        let is_over = tracked.ending.is_some();
+        let has_past = is_over || matches!(tracked.phase, Phase::Running | Phase::Solved);
+        let holds_back_state = has_past && !self.is_released;
+        self.send_state(tracked, !holds_back_state, game, daemon);
+        let now = self.game_time(daemon);
+        if tracked.phase == Phase::Solved {
+            self.report(tracked, "solved", now, None, game, daemon);
+        }
+        if tracked.phase == Phase::Running && !is_over {
+            self.report(tracked, "started", tracked.since, None, game, daemon);
+            for (round, &(at, _)) in tracked.checks.iter().enumerate() {
+                self.report(tracked, "checked", at, Some(round), game, daemon);
             }
-            Phase::Running | Phase::Idle => {}
         }
-        if tracked.is_paused && tracked.ending.is_none() {
-            report("paused", now, None);
+        if holds_back_state {
+            if is_over {
+                self.send_ending(tracked, game, daemon);
+            }
+            self.send_state(tracked, true, game, daemon);
+        }
+        if tracked.phase == Phase::Struck {
+            let check = tracked.checks.len().checked_sub(1);
+            self.report(tracked, "struck", tracked.since, check, game, daemon);
+        }
+        if tracked.is_paused && !is_over {
+            self.report(tracked, "paused", now, None, game, daemon);
         }
     }
 
-    fn send_state(&self, module: usize, game: &Game, daemon: &mut Daemon) {
-        let state = json!({
-            "type": "bomb_state",
-            "edgework": game.bombs[game.modules[module].bomb].measured["edgework"],
-            "buttons": game.modules[module].buttons,
-            "fps": 60,
-        });
-        self.send(module, state, game, daemon);
+    /// Unless it `is_whole`, it only names the module.
+    fn send_state(&self, tracked: &Tracked, is_whole: bool, game: &Game, daemon: &mut Daemon) {
+        let module = &game.modules[tracked.module];
+        let mut state = json!({"type": "bomb_state"});
+        if is_whole {
+            state["edgework"] = game.bombs[module.bomb].measured["edgework"].clone();
+            state["buttons"] = module.buttons.clone();
+            state["fps"] = json!(60);
+        }
+        if self.client.is_some() && !tracked.was_sent.replace(true) && !self.is_released {
+            state["first_report"] = json!(true);
+        }
+        self.send(tracked.module, state, game, daemon);
     }
 
     fn report(

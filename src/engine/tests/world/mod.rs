@@ -27,7 +27,6 @@ fn setting(name: &str, default: u64) -> u64 {
 }
 
 #[test]
-#[ignore = "the engine still has the faults that this finds"]
 fn the_daemon_is_never_wrong_about_a_simulated_night() {
     let first_seed = setting("WORLD_SEED", 0);
     let (mut nights, mut bombs, mut steps) = (0, 0, 0);

@@ -24,7 +24,8 @@ pub enum Feature {
     UnreadableLog,
     Reconnects,
     Restarts,
-    /// The bridge of release 352fd56.
+    /// The bridge of release 352fd56. With no log, it cannot show that a crashed game has replayed
+    /// its seed, so it only comes with the log.
     ReleasedBridge,
     /// With no log of tonight, the daemon finds one of yesterday.
     YesterdaysLog,
@@ -111,7 +112,7 @@ impl Night {
             log: plan.has(Feature::Log).then(|| Log::new(for_log, most_late)),
             bridge: plan
                 .has(Feature::Bridge)
-                .then(|| Bridge::new(plan.has(Feature::ReleasedBridge))),
+                .then(|| Bridge::new(plan.has(Feature::ReleasedBridge) && plan.has(Feature::Log))),
             console,
         }
     }

@@ -1,0 +1,98 @@
+//! An expert may type the bomb that the game is showing too, under a name of their own. That copy
+//! shares the life of the original, and gives way to it.
+
+use super::life::{InLog, Life};
+use super::store::Facts;
+use crate::rules::Serial;
+use crate::wire::{Id, ModuleName};
+
+impl Facts {
+    /// Ties a bomb with this serial to its original, or its copies to it.
+    pub(super) fn find_copies(&mut self, bomb: &Id, serial: Serial) {
+        if bomb.as_str() != serial.as_str() {
+            return self.tie_copy(bomb, &Id::of(serial));
+        }
+        let twins =
+            self.bombs.iter().filter(|(name, it)| *name != bomb && it.life.serial == Some(serial));
+        for twin in Vec::from_iter(twins.map(|(name, _)| name.clone())) {
+            self.tie_copy(&twin, bomb);
+        }
+    }
+
+    fn tie_copy(&mut self, copy: &Id, original: &Id) {
+        let (Some(own), Some(theirs)) = (self.life(copy), self.life(original)) else { return };
+        let is_free = own.original.is_none() && own.mission.is_none() && own.ended_at.is_none();
+        let is_there = match theirs.ended_at {
+            None => theirs.is_seen_by_game() && !theirs.signs.is_dormant,
+            // A bridge that reconnects tells of the end only now, after the copy was typed.
+            Some(_) if theirs.signs.has_bridge() && own.number < theirs.number => true,
+            Some(_) => self.in_log(original) == InLog::Current,
+        };
+        if !is_free || !is_there || own.serial != theirs.serial {
+            return;
+        }
+        let (number, ended_at) = (theirs.number, theirs.ended_at);
+        self.history.merge(own.number, number);
+        if let Some(life) = self.life_mut(copy) {
+            life.number = number;
+            life.original = Some(original.clone());
+        }
+        if let Some(at) = ended_at {
+            self.mark_ended(copy, at);
+        }
+        for module in self.modules.names_on(copy) {
+            self.defer_to_original(&module);
+        }
+    }
+
+    /// The game's own bomb, if this one is a copy of one that the daemon holds.
+    pub(super) fn original_of(&self, bomb: &Id) -> Option<&Id> {
+        let life = self.life(bomb)?;
+        let original = life.original.as_ref()?;
+        (self.life(original)?.number == life.number).then_some(original)
+    }
+
+    /// Those that have not ended.
+    pub(super) fn copies_of(&self, original: &Id) -> Vec<Id> {
+        // The game names a bomb by its serial, so no other name needs the search.
+        if original.as_str().len() != Serial::LENGTH {
+            return Vec::new();
+        }
+        let is_copy = |it: &Life| it.original.as_ref() == Some(original) && it.ended_at.is_none();
+        self.bombs.iter().filter(|it| is_copy(&it.1.life)).map(|it| it.0.clone()).collect()
+    }
+
+    /// Once the game reports on a bomb, its copies are not active until they are turned to again.
+    pub(super) fn prefer_to_copies(&mut self, original: &Id) {
+        for copy in self.copies_of(original) {
+            for name in self.modules.names_on(&copy) {
+                self.modules.edit(&name, |module| {
+                    if !module.progress.has_bridge() {
+                        module.claim = None;
+                    }
+                });
+                self.defer_to_original(&name);
+            }
+        }
+    }
+
+    /// A copy knows nothing of the original's runs, so it stands back while that one is in a run
+    /// or a lockout, and once it is or may be solved.
+    pub(super) fn defer_to_original(&mut self, name: &ModuleName) {
+        let Some(original) = self.original_of(&name.bomb) else { return };
+        let identity = self.identity(name);
+        // Two modules of one bomb can look alike, and then either may be meant.
+        let twins = self.modules.on_bomb(original).filter(|it| self.identity(it.0) == identity);
+        let twins = Vec::from_iter(twins.map(|(_, twin)| &twin.progress));
+        if twins.iter().all(|twin| twin.is_surely_idle()) {
+            return;
+        }
+        let is_solved = twins.iter().all(|twin| twin.solved_at().is_some());
+        self.modules.edit(name, |module| {
+            if !module.progress.has_bridge() {
+                module.claim = None;
+                module.is_solved_original = is_solved;
+            }
+        });
+    }
+}

@@ -1,0 +1,226 @@
+//! How bombs and modules come and go, once `life` has decided which bomb is meant.
+
+use super::life::{Description, InLog, Life, WhichBomb};
+use super::modules::Module;
+use super::observed::Observed;
+use super::store::{Bomb, Facts, MAX_BOMBS, MAX_MODULES, Shared, name_in_log};
+use crate::engine::run::progress::Progress;
+use crate::fanfare::{FrameRate, Timestamp};
+use crate::gamelog::LoggedModule;
+use crate::wire::{ErrorCode, Failure, Id, ModuleName};
+
+impl Facts {
+    pub fn which_bomb(&self, name: &ModuleName, description: &Description) -> WhichBomb {
+        let Some(life) = self.life(&name.bomb) else { return WhichBomb::Same };
+        let logged_board = self.logged(name).map(LoggedModule::board);
+        let known_board = logged_board.or_else(|| self.module(name)?.said);
+        life.which_is_described(description, known_board, self.in_log(&name.bomb))
+    }
+
+    /// Creates the module, and its bomb, unless they exist. What the log adds has no `description`.
+    pub fn add(
+        &mut self,
+        name: &ModuleName,
+        description: Option<&Description>,
+    ) -> Result<(), Failure> {
+        if self.module(name).is_some() {
+            return Ok(());
+        }
+        self.make_room_for(&name.bomb)?;
+        if self.life(&name.bomb).is_none() {
+            let life = self.cleared_life(name, description).unwrap_or_else(|| self.new_life(name));
+            self.bombs.insert(name.bomb.clone(), Bomb { life, shared: Shared::default() });
+        }
+        let life = &self.bombs[&name.bomb].life;
+        self.modules.insert(name);
+        self.modules.edit(name, |module| {
+            module.over_at = life.ended_at;
+            module.is_bomb_dormant = life.signs.is_dormant;
+        });
+        Ok(())
+    }
+
+    fn cleared_life(&self, name: &ModuleName, description: Option<&Description>) -> Option<Life> {
+        let record = self.history.cleared_life(name)?;
+        let life = Life::new(record.number, record.serial.as_ref().and_then(|it| it.parse().ok()));
+        life.goes_on_after_clear(description?).then_some(life)
+    }
+
+    /// The copies of whatever had the name before end with this.
+    fn new_life(&mut self, name: &ModuleName) -> Life {
+        for copy in self.copies_of(&name.bomb) {
+            self.mark_ended(&copy, self.now);
+        }
+        Life::new(self.history.begin(name, self.now), None)
+    }
+
+    /// Begins the life of the next bomb under a name. Of the last one, only this module's name is left.
+    pub fn begin_next_life(&mut self, name: &ModuleName) {
+        self.end_life(&name.bomb, self.now);
+        for old in self.modules.names_on(&name.bomb) {
+            if old != *name {
+                self.remove(&old);
+            }
+        }
+        self.modules.reset(name);
+        self.release_from_log(name);
+        let life = self.new_life(name);
+        self.bombs.insert(name.bomb.clone(), Bomb { life, shared: Shared::default() });
+    }
+
+    /// Begins the life of the next bomb under a name, with what clients said of the last one.
+    pub fn begin_life_on_top(&mut self, name: &ModuleName) {
+        let life = self.new_life(name);
+        let Some(bomb) = self.bombs.get_mut(&name.bomb) else { return };
+        bomb.life = life;
+        if matches!(bomb.shared.rate, FrameRate::Measured(_)) {
+            bomb.shared.rate = FrameRate::Unknown;
+        }
+        self.modules.edit_all_on(&name.bomb, |module| {
+            module.observed = Observed::default();
+            module.over_at = None;
+            module.is_bomb_dormant = false;
+            // In a run, a new serial is a correction.
+            if module.progress.run().is_none() {
+                module.progress = Progress::default();
+                module.claim = None;
+            }
+        });
+    }
+
+    /// Ends a bomb's life for all its modules and its copies, unless it has ended already.
+    pub fn end_life(&mut self, bomb: &Id, at: Timestamp) {
+        let Some(life) = self.life(bomb) else { return };
+        if life.ended_at.is_some() {
+            return;
+        }
+        let number = life.number;
+        // A person who ends a copy may be wrong, and the game will say when its own bomb ends.
+        if self.original_of(bomb).is_none() {
+            for copy in self.copies_of(bomb) {
+                self.mark_ended(&copy, at);
+            }
+            let number = self.history.end(number, self.now);
+            if let Some(life) = self.life_mut(bomb) {
+                life.number = number;
+            }
+        }
+        self.mark_ended(bomb, at);
+    }
+
+    pub(super) fn mark_ended(&mut self, bomb: &Id, at: Timestamp) {
+        let Some(life) = self.life_mut(bomb) else { return };
+        life.ended_at = Some(at);
+        self.modules.edit_all_on(bomb, |module| {
+            module.progress.stop_run(at);
+            module.over_at = Some(at);
+        });
+    }
+
+    /// Notes that a bomb is the one that the log's mission has under its name.
+    pub fn tie_to_log(&mut self, bomb: &Id) {
+        let mission = Some(self.log.mission());
+        let Some(life) = self.life_mut(bomb) else { return };
+        if std::mem::replace(&mut life.mission, mission) != mission {
+            self.note_serial(bomb);
+            self.modules.touched.extend(self.modules.names_on(bomb));
+        }
+    }
+
+    /// Gives a life the serial that its bomb has now, which may show it to be a copy, or to have one.
+    pub fn note_serial(&mut self, bomb: &Id) {
+        let Some(serial) = self.logged_serial(bomb).or_else(|| self.serial(bomb)) else { return };
+        let Some(Bomb { life, .. }) = self.bombs.get_mut(bomb) else { return };
+        // The serial of a bomb that is over stays, or small corrections could add up to another.
+        if life.serial.is_none() || life.ended_at.is_none() {
+            life.serial = Some(serial);
+        }
+        if life.original.is_none()
+            && let Some(record) = self.history.get_mut(life.number)
+        {
+            record.serial = Some(serial.to_string());
+        }
+        self.find_copies(bomb, serial);
+    }
+
+    /// Another serial, or a button in another place, means that a module is another one than was
+    /// thought, and that has no past. It is only a correction in a run, or where the log names it.
+    pub fn note_identity(&mut self, name: &ModuleName) {
+        let identity = self.identity(name);
+        let is_logged = self.logged(name).is_some_and(|it| it.answer.is_some());
+        self.modules.edit(name, |module| {
+            let is_another = module.identity.is_contradicted_by(identity) && !is_logged;
+            if is_another && module.progress.run().is_none() && module.over_at.is_none() {
+                module.progress = Progress::default();
+            }
+            module.identity = identity;
+            module.observed.note_identity(identity);
+        });
+    }
+
+    /// Forgets what clients said of a module, and its run. What the log says of the current
+    /// mission stays, and shows again if the module is added again.
+    pub fn remove(&mut self, name: &ModuleName) {
+        if self.modules.remove(name) {
+            self.changes.removed.push(name.clone());
+        }
+        self.release_from_log(name);
+        if self.modules.on_bomb(&name.bomb).next().is_some() {
+            return;
+        }
+        if self.in_log(&name.bomb) == InLog::No {
+            self.remove_bomb(&name.bomb);
+        } else {
+            self.edit_bomb(&name.bomb, |it| *it = Shared::default());
+        }
+    }
+
+    fn remove_bomb(&mut self, bomb: &Id) {
+        self.bombs.remove(bomb);
+        self.log.release_bomb(bomb.as_str());
+        for copy in self.copies_of(bomb) {
+            self.modules.edit_all_on(&copy, |it| it.claim = None);
+            self.review_signs(&copy);
+        }
+    }
+
+    /// Lets the log forget a module, unless it is of the current mission.
+    pub fn release_from_log(&mut self, name: &ModuleName) {
+        if let Some(name) = name_in_log(name) {
+            self.log.release_module(&name);
+        }
+    }
+
+    fn make_room_for(&mut self, bomb: &Id) -> Result<(), Failure> {
+        let has_no_room = self.bombs.len() == MAX_BOMBS && self.life(bomb).is_none();
+        if !has_no_room && self.modules.count() < MAX_MODULES {
+            return Ok(());
+        }
+        let Some(spare) = self.spare_bomb(bomb, !has_no_room) else {
+            let (path, most) =
+                if has_no_room { ("bomb", MAX_BOMBS) } else { ("module", MAX_MODULES) };
+            let message = format!("the daemon holds at most {most} {path}s; clear some first");
+            return Err(Failure::new(ErrorCode::LimitReached, path, message));
+        };
+        self.log.retire(spare.as_str());
+        for name in self.modules.names_on(&spare) {
+            self.remove(&name);
+        }
+        self.remove_bomb(&spare);
+        self.make_room_for(bomb)
+    }
+
+    /// The oldest bomb that may make room for `newcomer`. Each of its modules is finished, or else
+    /// known from the log alone and not in play.
+    fn spare_bomb(&self, newcomer: &Id, must_have_module: bool) -> Option<Id> {
+        let is_spare = |(name, it): (&ModuleName, &Module)| {
+            let is_in_play = it.progress.run().is_some() || self.active() == Some(name);
+            it.finished_at().is_some() || it.said.is_none() && !is_in_play
+        };
+        let oldest_module = |bomb: &Id| self.modules.on_bomb(bomb).map(|it| it.1.number).min();
+        let others = self.bombs.keys().filter(|&it| it != newcomer);
+        let useful = others.filter(|it| !must_have_module || oldest_module(it).is_some());
+        let spare = useful.filter(|it| self.modules.on_bomb(it).all(is_spare));
+        spare.min_by_key(|it| oldest_module(it)).cloned()
+    }
+}

@@ -1,0 +1,47 @@
+//! Every length of time that the engine goes by, with its reason. The module's own timing is in
+//! the `fanfare` layer.
+
+use crate::fanfare::TimeSpan;
+
+// Signs of life.
+
+/// A game that gives no sign of life for this long is taken to be gone, and so is a check that is
+/// overdue by as much. A stall is over far sooner, and a dead bomb should not stay on air longer.
+pub const LONGEST_SILENCE: TimeSpan = TimeSpan::from_secs(10 * 60);
+/// How long a finished module stays active, so that viewers see how it ended.
+pub const LINGER: TimeSpan = TimeSpan::from_secs(5);
+/// How long a module stays active after a run whose end nobody saw. If that was a strike, the
+/// player needs this long to try again with a hotkey.
+pub const RETRY_WINDOW: TimeSpan = TimeSpan::from_secs(25);
+/// What one program does within this time is one act, such as sending all of Factory's bombs, or
+/// connecting, asking and leaving over HTTP. A person or a game takes longer.
+pub const ONE_ACT: TimeSpan = TimeSpan::from_millis(500);
+
+// The course of a run.
+
+/// A check is overdue this long before the planned change, so that clients hear of it well before
+/// they would let go.
+pub const WARNING_TIME: TimeSpan = TimeSpan::from_millis(325);
+/// How long past the latest expected end a run waits for a late report of its outcome.
+pub const OUTCOME_GRACE: TimeSpan = TimeSpan::from_millis(1500);
+/// Reports arrive a little late, so our lockout can outlast the module's by this much.
+pub const REPORT_DELAY: TimeSpan = TimeSpan::from_millis(300);
+
+// Telling two reports of one event from two events.
+
+/// Two reporters tell of one start or one check within this time. Checks are at least 1.3 s apart.
+pub const SAME_EVENT: TimeSpan = TimeSpan::from_secs(1);
+/// One reporter's checks that come closer together than this are the same check. That is the
+/// 1.3 s between checks, less the 0.8 s by which one report may be later than the next.
+pub const REPEAT_TIME: TimeSpan = TimeSpan::from_millis(450);
+/// How long after a bridge's start the log's copy of it may still come. It is over a whole run.
+pub const LOG_LAG_BEHIND_BRIDGE: TimeSpan = TimeSpan::from_secs(15);
+/// The same for a person's start. It is short, because a person can press Start for nothing.
+pub const LOG_LAG_BEHIND_PERSON: TimeSpan = TimeSpan::from_secs(2);
+
+// The dates that clients give to events.
+
+/// An older event is more likely a time on the wrong clock, or in seconds.
+pub const OLDEST_EVENT: TimeSpan = TimeSpan::from_secs(60);
+/// A client's estimate of our clock can be ahead by this much.
+pub const CLOCK_ERROR: TimeSpan = TimeSpan::from_millis(250);
