@@ -15,9 +15,7 @@ use super::writer::{Transcript, write_line};
 use crate::engine::{Engine, Input};
 use crate::fanfare::{TimeSpan, Timestamp};
 use crate::gamelog::Line;
-use crate::wire::{
-    ClientId, Id, LogState, ModuleName, Response, Schedule, Source, Status, read_json,
-};
+use crate::wire::{ClientId, Id, ModuleName, Response, Schedule, Source, Status, read_json};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
@@ -113,12 +111,7 @@ impl Cutter<'_> {
             }
             Some((_, Input::Text { client, text })) => self.take_request(client, text, moment),
             Some((line, Input::Log(_) | Input::Backlog { .. })) => self.take_log(line, at),
-            // A run that waits for the log gives up when that is lost.
-            Some((_, input @ Input::LogState(state)))
-                if state != LogState::Following && self.engine.is_fanfare_playing() =>
-            {
-                self.step(at, input)
-            }
+            Some((_, input @ Input::LogState(_))) if self.holds_a_bomb() => self.step(at, input),
             _ => {}
         }
         for schedule in moment.schedules() {
@@ -198,7 +191,9 @@ impl Cutter<'_> {
             _ => has_kept_bomb(*mission),
         });
         let lines = &Vec::from_iter(kept.map(|it| it.1.clone()));
-        if ends_kept_mission || !lines.is_empty() {
+        // Any growth of the log is a sign of life for the bombs of its mission.
+        let is_sign_of_life = has_kept_bomb(self.missions.current);
+        if ends_kept_mission || is_sign_of_life || !lines.is_empty() {
             let age = input.age_ms.unwrap_or_default();
             self.step(
                 at,

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::log_names::{EARLIER_LOGS, is_named};
 use super::tail::{Look, Tail};
@@ -20,6 +20,8 @@ const PAUSE: Duration = Duration::from_millis(50);
 const PAUSE_IN_FANFARE: Duration = Duration::from_millis(8);
 /// Every so many looks, it checks whether another of the places has a newer log.
 const LOOKS_PER_SEARCH: u32 = 32;
+/// Growth by lines that are not ours is a sign of life, which the engine need not hear of more often.
+const SIGN_OF_LIFE_INTERVAL: Duration = Duration::from_secs(30);
 /// The start-up lines of more modules than the store holds.
 const MAX_BACKLOG_LINES: usize = 20_000;
 
@@ -30,16 +32,25 @@ struct Follower {
     state: LogState,
     wrong: Option<WrongLog>,
     last_trouble: Option<String>,
+    /// When the engine last heard that the file grew.
+    told_growth_at: Option<Instant>,
 }
 
 /// Follows whichever of `places` was written last, for as long as the process runs.
 pub fn follow(hub: Arc<Hub>, places: Vec<PathBuf>) -> io::Result<()> {
     hub.step(Input::LogState(LogState::Waiting));
-    let mut follower =
-        Follower { hub, places, file: None, state: LogState::Off, wrong: None, last_trouble: None };
+    let mut follower = Follower {
+        hub,
+        places,
+        file: None,
+        state: LogState::Off,
+        wrong: None,
+        last_trouble: None,
+        told_growth_at: None,
+    };
     let thread = std::thread::Builder::new().name("follower".into()).spawn(move || {
         for look in (0..LOOKS_PER_SEARCH).cycle() {
-            if look == 0 || follower.file.is_none() {
+            if look == 0 || follower.state != LogState::Following {
                 follower.search();
             }
             follower.look();
@@ -66,11 +77,10 @@ impl Follower {
 
     fn look(&mut self) {
         let Err(error) = self.read() else { return };
+        // Trouble such as a virus scanner's lock passes, and reading then goes on where it was.
         if error.kind() == io::ErrorKind::NotFound {
-            self.file = None;
             self.set_wrong(None);
         } else {
-            // Trouble such as a virus scanner's lock passes, and reading goes on where it was.
             self.complain(&format!("cannot read it: {error}"));
         }
         self.set_state(LogState::Waiting);
@@ -84,8 +94,11 @@ impl Follower {
             Look::Grown(mut growth) => {
                 while let Some(piece) = growth.next_piece()? {
                     scanner.feed(piece, false, |_, text| lines.push_back(text.to_owned()));
-                    if !lines.is_empty() {
+                    let is_sign_due =
+                        self.told_growth_at.is_none_or(|at| at.elapsed() >= SIGN_OF_LIFE_INTERVAL);
+                    if !lines.is_empty() || is_sign_due {
                         self.hub.step(Input::Log(lines.make_contiguous()));
+                        self.told_growth_at = Some(Instant::now());
                         lines.clear();
                     }
                 }
