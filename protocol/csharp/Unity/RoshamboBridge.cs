@@ -93,10 +93,7 @@ namespace RoshamboCompanion
             }
             module.Watch();
             if (_ending != null) module.EndBomb(_ending);
-            if (module.Ending != null && _bombsToldEnded.Add(module.Bomb))
-            {
-                _client.Send(new JsonObject { { "type", "bomb_event" }, { "bomb", module.Bomb }, { "event", module.Ending } });
-            }
+            if (module.Ending != null && _bombsToldEnded.Add(module.Bomb)) module.SendEnding();
             if (Autoplay) _modules[module].Play();
             else _modules[module].Stop();
         }
@@ -138,7 +135,6 @@ namespace RoshamboCompanion
         {
             if (IsNews("Connected.")) Debug.Log("[Roshambo Bridge] Connected.");
             _client.Send(new JsonObject { { "type", "identify" }, { "name", "Roshambo Bridge" } });
-            _bombsToldEnded.Clear();
             while (_unsentClears.Count > 0) _client.Send(_unsentClears.Dequeue());
             _client.Send(new JsonObject { { "type", "subscribe" }, { "topics", new[] { "schedule" } } });
             ForEachModule(it => { if (!it.Reader.IsGone) it.SendEverything(_meter.Fps); });

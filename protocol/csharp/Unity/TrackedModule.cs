@@ -24,7 +24,7 @@ namespace RoshamboCompanion
         private readonly KMBombInfo _bombInfo;
         private readonly KMSelectable _selectable;
         private float _since;
-        private bool _isPaused, _hasHistory, _isSelected, _wasSelected, _isBombSolved;
+        private bool _isPaused, _hasHistory, _isSelected, _wasSelected, _isBombSolved, _wasSent;
         private string _sentState;
 
         public TrackedModule(ModuleReader reader, DaemonClient client)
@@ -76,22 +76,39 @@ namespace RoshamboCompanion
             state["buttons"] = Reader.Buttons();
             if (fps != null) state["fps"] = fps;
             string text = Json.Write(state);
-            if (text != _sentState && _client.Send(state)) _sentState = text;
+            if (text != _sentState && Send(state)) _sentState = text;
+        }
+
+        /// <summary>The first report tells the daemon that this is not the module of an earlier launch with the same seed.</summary>
+        private bool Send(JsonObject state)
+        {
+            if (!_wasSent) state["first_report"] = true;
+            if (!_client.Send(state)) return false;
+            _wasSent = true;
+            return true;
         }
 
         public void SendEverything(int? fps)
         {
             // The same daemon may have missed events, and would refuse a history that it has in part.
-            if (_hasHistory) _client.Send(Message("clear"));
+            if (_hasHistory && _wasSent) _client.Send(Message("clear"));
             _sentState = null;
             _wasSelected = false;
-            SendState(fps);
+            // What has happened comes before the edgework, so that the daemon never calls a move that is over.
+            bool isRunning = Phase == Phase.Running && Ending == null;
+            if (isRunning || Phase == Phase.Solved || Ending != null) Send(Message("bomb_state"));
             if (Phase == Phase.Solved) Report("solved", Time.time, -1);
+            if (isRunning) Report("started", _since, -1);
+            for (int check = 0; isRunning && check < Checks.Count; check++) Report("checked", Checks[check].Key, check);
+            if (Ending != null) SendEnding();
+            SendState(fps);
             if (Phase == Phase.Struck) Report("struck", _since, Checks.Count - 1);
-            if (Ending != null) return;
-            if (Phase == Phase.Running) Report("started", _since, -1);
-            for (int check = 0; Phase == Phase.Running && check < Checks.Count; check++) Report("checked", Checks[check].Key, check);
-            if (_isPaused) Report("paused", Time.time, -1);
+            if (_isPaused && Ending == null) Report("paused", Time.time, -1);
+        }
+
+        public void SendEnding()
+        {
+            _client.Send(new JsonObject { { "type", "bomb_event" }, { "bomb", Bomb }, { "event", Ending } });
         }
 
         /// <summary>Takes what the module logged, without its tag. Those lines are the only exact signals.</summary>
