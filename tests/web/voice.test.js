@@ -29,7 +29,7 @@ test("the overlay and the console speak each move when its check is reported, an
   const hears = async (...words) => {
     said.push(...words);
     for (const page of pages) await until(() => heard(page), said);
-    // The next cue would cut off a place that has not begun.
+    // The next move would cut off a place that has not begun.
     const hasBegun = () => window.sounds.at(-1).at + 100 < performance.timeOrigin + performance.now();
     for (const page of pages) await until(() => page.evaluate(hasBegun), true);
   };

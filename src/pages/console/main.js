@@ -3,10 +3,10 @@
 
 import { keyOf } from "../roshambo.js";
 import { Announcer } from "../shared/announcer.js";
-import { spokenCues } from "../shared/cues.js";
 import { connect, isAlone, messageOf, showConnection } from "../shared/daemon.js";
 import { byId, html, setText } from "../shared/dom.js";
 import { animator } from "../shared/run.js";
+import { spokenSounds } from "../shared/sounds.js";
 import { VoiceChoice } from "../shared/voice-choice.js";
 import { AnswerView } from "./answer.js";
 import { Board } from "./board.js";
@@ -80,7 +80,7 @@ function draw() {
   const [doubt, isLive] = [doubtOf(draft, client), client.schedules.has(keyOf(draft.name))];
   // A typo must not silence a fanfare that is playing.
   const isTrusted = isLive && (!doubt || draft.last?.started_at);
-  announcer.update(isTrusted ? spokenCues(draft.last, voice.value) : [], client.now());
+  announcer.update(isTrusted ? spokenSounds(draft.last, voice.value) : [], client.now());
   drawFrame(draft, isLive);
   tabs.draw(desk, client);
   const understood = draft.last && !isBlank(draft) && html("code", {}, draft.last.edgework);

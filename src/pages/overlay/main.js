@@ -1,10 +1,10 @@
 import { keyOf } from "../roshambo.js";
 import { Announcer } from "../shared/announcer.js";
-import { spokenCues, toneCues } from "../shared/cues.js";
+import { loadVoice, wakeSound } from "../shared/audio.js";
 import { address, connect, messageOf } from "../shared/daemon.js";
 import { byId, setText } from "../shared/dom.js";
 import { animator } from "../shared/run.js";
-import { loadVoice, wakeSound } from "../shared/sound.js";
+import { spokenSounds, toneSounds } from "../shared/sounds.js";
 import { Delay } from "./delay.js";
 import { readOptions } from "./options.js";
 import { OverlayView } from "./view.js";
@@ -58,7 +58,10 @@ function start(options) {
   let scene = {};
   const animate = animator(() => view.draw(scene.schedule, now()));
   const sound = () =>
-    announcer.update([...spokenCues(scene.schedule, voice), ...(options.sound ? toneCues(scene.schedule) : [])], now());
+    announcer.update(
+      [...spokenSounds(scene.schedule, voice), ...(options.sound ? toneSounds(scene.schedule) : [])],
+      now(),
+    );
   const delay = new Delay(options.delay, (next) => {
     scene = next;
     sound();

@@ -2,12 +2,12 @@
 
 import { keyOf } from "../roshambo.js";
 import { Announcer } from "../shared/announcer.js";
-import { spokenCues } from "../shared/cues.js";
+import { play, wakeSound } from "../shared/audio.js";
 import { connect, messageOf, showConnection } from "../shared/daemon.js";
 import { byId, html, redraw, setText } from "../shared/dom.js";
 import { Lane } from "../shared/lane.js";
 import { moveCards } from "../shared/moves.js";
-import { play, wakeSound } from "../shared/sound.js";
+import { spokenSounds } from "../shared/sounds.js";
 import { recall, remember } from "../shared/storage.js";
 import { VoiceChoice } from "../shared/voice-choice.js";
 import { isMixed, needed, STATUSES } from "../shared/words.js";
@@ -98,7 +98,7 @@ function draw() {
   if (!bomb) return;
   isWorkedOut ||= status === "solved";
   const isSecret = isOn("puzzle") && !isWorkedOut;
-  announcer.update(isSecret ? [] : spokenCues(module.course, voice.value), performance.now());
+  announcer.update(isSecret ? [] : spokenSounds(module.course, voice.value), performance.now());
   byId("status").dataset.status = status;
   setText(byId("status"), STATUSES[status]);
   setText(byId("verdict"), verdict());

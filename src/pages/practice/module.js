@@ -7,8 +7,8 @@ import { capital, MOVES, POSITIONS, place } from "../shared/words.js";
 import { Holds } from "./holds.js";
 
 /** @import { Answer, Beat, Fanfare, Move, Status } from "../messages.js" */
-/** @import { Course } from "../shared/cues.js" */
-/** @import { Tone } from "../shared/sound.js" */
+/** @import { Course } from "../shared/sounds.js" */
+/** @import { Tone } from "../shared/audio.js" */
 /** @typedef {Answer & { fanfare: Fanfare }} Bomb */
 
 const FLASH_MS = 230;

@@ -1,11 +1,11 @@
 // The console's and the trainer's choice of what is spoken. The browser remembers it.
 
-import { VOICES } from "./cues.js";
+import { isAwake, loadVoice, wakeSound } from "./audio.js";
 import { byId, setText } from "./dom.js";
-import { isAwake, loadVoice, wakeSound } from "./sound.js";
+import { VOICES } from "./sounds.js";
 import { recall, remember } from "./storage.js";
 
-/** @import { Voice } from "./cues.js" */
+/** @import { Voice } from "./sounds.js" */
 
 export class VoiceChoice {
   #select = byId("voice", HTMLSelectElement);

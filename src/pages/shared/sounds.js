@@ -3,10 +3,10 @@
 import { isMixed } from "./words.js";
 
 /** @import { Beat, Schedule } from "../messages.js" */
-/** @import { Tone, Word } from "./sound.js" */
+/** @import { Tone, Word } from "./audio.js" */
 
 /**
- * @typedef {object} Cue
+ * @typedef {object} Sound
  * @property {string} id It sounds once for as long as it stays in the list.
  * @property {number} at On the daemon's clock. Infinity while that is not known.
  * @property {number} until After this it would only mislead.
@@ -29,9 +29,9 @@ const STALE_OUTCOME_MS = 1500;
  * The first move once there is an answer, and each next one as soon as it is safe to change.
  * @param {Course | undefined} course
  * @param {Voice} voice
- * @returns {Cue[]}
+ * @returns {Sound[]}
  */
-export function spokenCues(course, voice) {
+export function spokenSounds(course, voice) {
   if (!course || course.over || isMixed(course) || voice === "off") return [];
   const { bomb, module, status, beats, started_at, paused_at, checks_reported, outcome } = course;
   // After a run that nobody saw the end of, there may be nothing left to play.
@@ -44,7 +44,7 @@ export function spokenCues(course, voice) {
     if (!before || before.checked) return -Infinity;
     return checks_reported || status !== "running" ? Infinity : (started_at ?? 0) + before.release_ms;
   };
-  const cues = beats.flatMap(({ round, move, position, checked, check_at }, index) => {
+  const sounds = beats.flatMap(({ round, move, position, checked, check_at }, index) => {
     const before = beats[index - 1];
     if (!move || isLost) return [];
     /** @type {Word[]} */
@@ -60,16 +60,16 @@ export function spokenCues(course, voice) {
       },
     ];
   });
-  if (!checks_reported || paused_at === null || isLost) return cues;
-  return [...cues, { id: `stall ${paused_at}`, at: paused_at + STALL_MS, until: Infinity, words: ["keep-holding"] }];
+  if (!checks_reported || paused_at === null || isLost) return sounds;
+  return [...sounds, { id: `stall ${paused_at}`, at: paused_at + STALL_MS, until: Infinity, words: ["keep-holding"] }];
 }
 
 /**
  * The count-ins, the checks and the outcome.
  * @param {Course | undefined} course
- * @returns {Cue[]}
+ * @returns {Sound[]}
  */
-export function toneCues(course) {
+export function toneSounds(course) {
   if (!course) return [];
   const { status, beats, started_at, checks_reported, outcome } = course;
   if (started_at === null) {
@@ -80,15 +80,15 @@ export function toneCues(course) {
   }
   return beats.flatMap(({ round, white_ms, grey_ms, check_ms, checked }, index) => {
     const canBeTimed = status === "running" && (!checks_reported || (beats[index - 1]?.checked ?? true));
-    /** @type {(name: string, tone: Tone, ms: number, isKnown: boolean) => Cue} */
-    const cue = (name, tone, ms, isKnown) => {
+    /** @type {(name: string, tone: Tone, ms: number, isKnown: boolean) => Sound} */
+    const sound = (name, tone, ms, isKnown) => {
       const at = isKnown ? started_at + ms : Infinity;
       return { id: `${name} ${round} ${started_at}`, at, until: at + STALE_TONE_MS, tone };
     };
     return [
-      cue("white", "count", white_ms, canBeTimed && !checked),
-      cue("grey", "count", grey_ms, canBeTimed && !checked),
-      cue("check", "check", check_ms, checked || (canBeTimed && !checks_reported)),
+      sound("white", "count", white_ms, canBeTimed && !checked),
+      sound("grey", "count", grey_ms, canBeTimed && !checked),
+      sound("check", "check", check_ms, checked || (canBeTimed && !checks_reported)),
     ];
   });
 }
