@@ -32,6 +32,12 @@ export class Roshambo {
      */
     active: ModuleName | null;
     /**
+     * What the player should do now. It is null while there is nothing to play, while disconnected, and without the
+     * topic `cue`.
+     * @type {Cue | null}
+     */
+    cue: Cue | null;
+    /**
      * Solves and strikes since the daemon started. It needs the topic `outcome` to stay current.
      * @type {Tally}
      */
@@ -96,9 +102,13 @@ export type Options = {
 };
 export type Events = {
     /**
-     * `schedules`, `active`, `tally`, `connected`, `log` or `logWarning` changed.
+     * `schedules`, `active`, `cue`, `tally`, `connected`, `log` or `logWarning` changed.
      */
     change: () => void;
+    /**
+     * The player should now do something else, or nothing.
+     */
+    cue: (cue: Cue | null) => void;
     /**
      * This round was checked: as reported, or else by the clock.
      */
@@ -140,6 +150,7 @@ export type ReplyTypes = {
 import type { Failure } from "./messages.js";
 import type { Schedule } from "./messages.js";
 import type { ModuleName } from "./messages.js";
+import type { Cue } from "./messages.js";
 import type { Tally } from "./messages.js";
 import type { Hello } from "./messages.js";
 import type { LogState } from "./messages.js";

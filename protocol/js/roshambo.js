@@ -1,6 +1,6 @@
 // A client for the roshambo daemon, for browsers and Node. It has no dependencies.
 
-/** @import { Beat, Failure, Hello, LogState, ModuleName, OutcomePush, Request, Response, Schedule, ServerMessage, Subscribe, Tally, Warning } from "./messages.js" */
+/** @import { Beat, Cue, Failure, Hello, LogState, ModuleName, OutcomePush, Request, Response, Schedule, ServerMessage, Subscribe, Tally, Warning } from "./messages.js" */
 
 /**
  * @typedef {object} Options
@@ -13,7 +13,8 @@
 
 /**
  * @typedef {object} Events
- * @property {() => void} change `schedules`, `active`, `tally`, `connected`, `log` or `logWarning` changed.
+ * @property {() => void} change `schedules`, `active`, `cue`, `tally`, `connected`, `log` or `logWarning` changed.
+ * @property {(cue: Cue | null) => void} cue The player should now do something else, or nothing.
  * @property {(beat: Beat, schedule: Schedule) => void} beat This round was checked: as reported, or else by the clock.
  * @property {(active: ModuleName | null) => void} active Another module matters now, or none does.
  * @property {(outcome: OutcomePush) => void} solve A module was solved just now. It needs the topic `outcome`.
@@ -60,6 +61,16 @@ export function keyOf({ bomb, module }) {
   return JSON.stringify([bomb, module]);
 }
 
+/**
+ * Every snapshot has the cue. Without the topic, that one would stand for ever.
+ * @param {Request | undefined} request
+ * @returns {boolean}
+ */
+function asksForCues(request) {
+  if (request?.type !== "subscribe") return false;
+  return request.topics?.some((topic) => topic.toLowerCase() === "cue") ?? true;
+}
+
 /** Connects at once, and again whenever the connection is lost, until `close`. */
 export class Roshambo {
   /**
@@ -72,6 +83,12 @@ export class Roshambo {
    * @type {ModuleName | null}
    */
   active = null;
+  /**
+   * What the player should do now. It is null while there is nothing to play, while disconnected, and without the
+   * topic `cue`.
+   * @type {Cue | null}
+   */
+  cue = null;
   /**
    * Solves and strikes since the daemon started. It needs the topic `outcome` to stay current.
    * @type {Tally}
@@ -98,13 +115,14 @@ export class Roshambo {
   #listeners = {
     change: new Set(),
     active: new Set(),
+    cue: new Set(),
     beat: new Set(),
     solve: new Set(),
     strike: new Set(),
     open: new Set(),
     error: new Set(),
   };
-  /** @type {Map<number, { text: string, resolve: (reply: Response) => void, reject: (error: Error) => void }>} */
+  /** @type {Map<number, { request: Request, text: string, resolve: (reply: Response) => void, reject: (error: Error) => void }>} */
   #pending = new Map();
   /** @type {Map<string, { startedAt: number | null, next: number, timer?: ReturnType<typeof setTimeout> }>} */
   #runs = new Map();
@@ -114,6 +132,7 @@ export class Roshambo {
    */
   #timer;
   #announcedActive = "";
+  #announcedCue = "null";
   #lastId = 0;
   #retryMs = RETRY_MS.first;
   #offset = Date.now() - performance.now();
@@ -125,7 +144,7 @@ export class Roshambo {
     if (token) this.#url.searchParams.set("token", token);
     this.#name = name;
     this.#Socket = WebSocket;
-    this.#subscription = subscribe ?? { topics: ["schedule", "log", "active", "outcome"] };
+    this.#subscription = subscribe ?? { topics: ["schedule", "log", "active", "cue", "outcome"] };
     this.#connect();
   }
 
@@ -163,7 +182,7 @@ export class Roshambo {
       if (!this.#socket) return reject(disconnected());
       const id = ++this.#lastId;
       const text = JSON.stringify({ ...request, id });
-      this.#pending.set(id, { text, resolve: /** @type {(reply: Response) => void} */ (resolve), reject });
+      this.#pending.set(id, { request, text, resolve: /** @type {(reply: Response) => void} */ (resolve), reject });
       if (this.hello) this.#socket.send(text);
     });
   }
@@ -189,6 +208,7 @@ export class Roshambo {
     this.#socket = this.hello = undefined;
     this.connected = false;
     this.active = null;
+    this.cue = null;
     socket?.close();
     clearTimeout(this.#timer);
     if (retry) this.#after(this.#retryMs, () => this.#connect());
@@ -215,16 +235,19 @@ export class Roshambo {
       for (const schedule of message.schedules) this.#keep(schedule);
     }
     if (message.type === "snapshot" || message.type === "active") this.active = message.active;
+    if (message.type === "cue") this.cue = message.cue;
+    if (message.type === "unsubscribed") this.cue = null;
     if (message.type === "snapshot" || message.type === "outcome") this.tally = message.tally;
     if (message.type === "hello" || message.type === "snapshot" || message.type === "log") {
       [this.log, this.logWarning] = [message.log, message.log_warning];
     }
     if (typeof message.id === "number") {
-      const request = this.#pending.get(message.id);
+      const pending = this.#pending.get(message.id);
       this.#pending.delete(message.id);
-      if (message.type === "error") request?.reject(new RoshamboError(message));
-      else request?.resolve(message);
-      if (message.type !== "snapshot") return;
+      if (message.type === "snapshot") this.cue = asksForCues(pending?.request) ? message.cue : null;
+      if (message.type === "error") pending?.reject(new RoshamboError(message));
+      else pending?.resolve(message);
+      if (message.type !== "snapshot" && message.type !== "unsubscribed") return;
     } else if (message.type === "hello") {
       this.#begin(message);
     } else if (message.type === "schedule") {
@@ -234,16 +257,23 @@ export class Roshambo {
     } else if (message.type === "outcome") {
       if (message.result === "solved") this.#emit("solve", message);
       if (message.result === "struck") this.#emit("strike", message);
-    } else if (message.type !== "log" && message.type !== "active") {
+    } else if (!["log", "active", "cue"].includes(message.type)) {
       return;
     }
     if (this.connected) this.#emitChange();
   }
 
   #emitChange() {
-    const [before, active] = [this.#announcedActive, this.active];
-    this.#announcedActive = active ? keyOf(active) : "";
-    if (this.#announcedActive !== before) this.#emit("active", active);
+    const activeKey = this.active ? keyOf(this.active) : "";
+    if (activeKey !== this.#announcedActive) {
+      this.#announcedActive = activeKey;
+      this.#emit("active", this.active);
+    }
+    const cueText = JSON.stringify(this.cue ?? null);
+    if (cueText !== this.#announcedCue) {
+      this.#announcedCue = cueText;
+      this.#emit("cue", this.cue);
+    }
     this.#emit("change");
   }
 

@@ -11,7 +11,7 @@ import { promisify } from "node:util";
 import { Parser } from "@asyncapi/parser";
 import WebSocket, { WebSocketServer } from "ws";
 import { keyOf, Roshambo, RoshamboError } from "../../protocol/js/roshambo.js";
-import { launch, open, until } from "./browser.js";
+import { launch, open, says, until } from "./browser.js";
 import { BOMBS, next, ROOT, startDaemon, stateOf } from "./daemon.js";
 import { scratch } from "./scratch.js";
 
@@ -58,6 +58,29 @@ test("it tells of the active module, strikes and solves, and names an event that
     ],
   );
   assert.deepEqual(client.tally, { solves: 1, strikes: 1 });
+});
+
+test("it keeps the cue, tells of each change once, and has none that could be stale", async (t) => {
+  const daemon = await startDaemon(t);
+  await daemon.ask(stateOf(0));
+  const client = daemon.client();
+  const told = [];
+  client.on("cue", (cue) => told.push(cue && `${cue.action} ${cue.move ?? cue.reason}`));
+  const withoutTopic = daemon.client({ subscribe: { topics: ["schedule"] } });
+  await Promise.all([next(client, "open"), next(withoutTopic, "open")]);
+  assert.equal(client.cue.position, "top-left");
+  assert.equal(withoutTopic.cue, null);
+
+  await client.request({ type: "subscribe" });
+  await client.request({ type: "module_event", event: "started", reports_checks: true });
+  await client.request({ type: "module_event", event: "checked", played: "paper" });
+  await client.request({ type: "module_event", event: "stopped" });
+  await client.request({ type: "unsubscribe" });
+  assert.equal(client.cue, null);
+  await client.request({ type: "subscribe", topics: ["cue"] });
+  await daemon.stop();
+  await until(() => told, ["press rock", "hold rock", "wait lost_check", "press rock", null, "press rock", null]);
+  assert.equal(client.cue, null);
 });
 
 test("the recipe for a button starts the lane", async (t) => {
@@ -152,7 +175,7 @@ test("the packed module runs in Node, and its types are fresh and catch a mistak
     ["install", "--offline", "--no-audit", packed.stdout.trim(), join(ROOT, "tests/web/node_modules/ws")],
     { cwd },
   );
-  const [, example] = read("protocol/js/README.md").match(/```js\n([^`]+)```/);
+  const [, example] = read("protocol/js/README.md").match(/## In Node.*?```js\n(.*?)```/s);
   writeFileSync(join(cwd, "example.js"), example.replace("7773", daemon.port));
   assert.match((await run("node", ["example.js"], { cwd })).stdout, /^rock, rock, rock, rock, paper$/m);
 
@@ -168,12 +191,19 @@ test("the packed module runs in Node, and its types are fresh and catch a mistak
     const client = new Roshambo();
     export const first: Move | null = (await client.request({ type: "solve", edgework: "AB1CD2" })).moves[0];
     client.on("beat", (beat, schedule) => beat.check_ms + schedule.revision);
+    client.on("cue", (cue) => cue?.move ?? client.cue?.reason);
     // @ts-expect-error
     client.request({ type: "module_event", event: "exploded" });
     // @ts-expect-error
     (await client.request({ type: "ping" })).moves;`;
   writeFileSync(join(cwd, "typed.ts"), typed);
   assert.equal((await run("node", [TSC, ...target, "--noEmit", "typed.ts"], { cwd }).catch((it) => it)).stdout, "");
+});
+
+test("the README begins with the script of the example overlay", () => {
+  const [, printed] = read("protocol/js/README.md").match(/```js\n(.*?)```/s);
+  const [, script] = read("protocol/examples/overlay.html").match(/<script type="module">\n(.*)<\/script>/s);
+  assert.equal(printed, script.replace(/^ {2}/gm, ""));
 });
 
 test("the example overlay works from a site of its own", async (t) => {
@@ -187,9 +217,12 @@ test("the example overlay works from a site of its own", async (t) => {
   const page = await open(t, browser, origin);
   t.after(() => browser.close().then(() => site.close()));
   await daemon.ask(stateOf(0));
-  await until(() => page.locator("span").allTextContents(), BOMBS[0].moves);
-  await daemon.event("started", { ago_ms: 8000 });
-  await until(() => page.locator(".played").count(), 5);
+  await says(page, "body", "press rock");
+  const bridge = daemon.client();
+  await bridge.request({ type: "module_event", event: "checked", round: 4, played: "rock" });
+  await says(page, "body", "hold paper");
+  await bridge.request({ type: "module_event", event: "checked", round: 5, played: "rock" });
+  await says(page, "body", "");
   const fetched = (path) => page.evaluate(async (url) => (await fetch(url)).json(), daemon.http + path);
   assert.deepEqual([(await fetched("/health")).status, (await fetched("/state")).type], ["ok", "snapshot"]);
 });
@@ -201,7 +234,9 @@ test("the example overlay works from a folder that the daemon serves", async (t)
   const page = await open(t, browser, `${daemon.http}/overlays`);
   t.after(() => browser.close());
   await daemon.ask(stateOf(0));
-  await until(() => page.locator("span").allTextContents(), BOMBS[0].moves);
+  await says(page, "body", "press rock");
+  await daemon.stop();
+  await says(page, "body", "");
 });
 
 test("the Python example hears every beat", async (t) => {
@@ -216,6 +251,6 @@ test("the AsyncAPI document passes the project's parser", async () => {
     diagnostics.filter((it) => it.severity <= 1),
     [],
   );
-  assert.equal(document.allMessages().length, 27);
+  assert.equal(document.allMessages().length, 28);
   assert.equal(document.operations().get("ping").reply().messages()[0].id(), "pong");
 });
