@@ -34,6 +34,7 @@ function wireUp(bySize) {
       start.call(this, when);
     };
     prototype.stop = function (when) {
+      this.sound.isStopped = true;
       this.sound.isCancelled ||= when < this.sound.when;
       stop.call(this, when);
     };

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { isAccessible, launch, open, says, showsMoves, until } from "./browser.js";
-import { next, ROOT, startDaemon, stateOf } from "./daemon.js";
+import { next, PROGRAM, ROOT, startDaemon, stateOf } from "./daemon.js";
+import { scratch } from "./scratch.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -31,6 +33,53 @@ test("live, it lists clients by name, with their refusals and ignored events, an
   await says(page, "#connection", /Not connected/);
   await daemon.start();
   await says(page, "#connection", "Live");
+});
+
+test("it opens every recording that a release made, and draws each of its runs", async (t) => {
+  const daemon = await startDaemon(t);
+  const page = await open(t, browser, `${daemon.http}/inspect`);
+  for (const release of ["a594a3d", "352fd56"]) {
+    const folder = join(ROOT, "tests/released", release);
+    const names = readdirSync(folder).filter((name) => name.endsWith(".jsonl"));
+    assert.ok(names.length > 20);
+    for (const name of names) {
+      await page.setInputFiles("#file", join(folder, name));
+      const text = readFileSync(join(folder, name), "utf8");
+      await says(page, "#title", text.includes('{"end":') ? name : `${name}, which was cut short`);
+      assert.equal(await page.textContent("#failure"), "");
+      const hasRun = text.includes('"status":"running"');
+      assert.equal((await page.locator(".run").count()) > 0, hasRun, name);
+      await page.$$eval(".run", (runs) => runs.map((run) => run.click()));
+    }
+    await page.setInputFiles("#file", join(folder, "win.jsonl"));
+    await says(page, "#title", "win.jsonl");
+    await showsMoves(page, /^[rps]{5}$/);
+    await page.locator("#scrubber").press("End");
+    await says(page, "#status", "Solved");
+    assert.equal(await page.locator("[data-mark=won]").count(), 5);
+  }
+});
+
+test("it shows a recording's cues for as long as they were sent, and a log that only grew", async (t) => {
+  const path = join(scratch(t), "cues.jsonl");
+  const lines = [
+    { format: "roshambo-session", version: 1 },
+    { t: 0, in: "message", client: 2, message: { type: "subscribe" } },
+    { t: 0, in: "message", message: stateOf(2) },
+    { t: 1000, in: "log", lines: [] },
+    { t: 2000, in: "disconnect", client: 2 },
+    { t: 3000, in: "message", message: { type: "module_event", event: "started" } },
+  ];
+  writeFileSync(path, lines.map((line) => JSON.stringify(line)).join("\n"));
+  execFileSync(PROGRAM, ["replay", "--bless", path]);
+  const page = await open(t, browser, `${(await startDaemon(t)).http}/inspect`);
+  await page.setInputFiles("#file", path);
+  await says(page, ".cue b", "Round 1");
+  await page.fill("#scrubber", "1500");
+  await says(page, ".cue b", "Press and hold Paper, top middle");
+  const summaries = await page.locator("#messages summary").allTextContents();
+  assert.match(summaries[0], /log grew/);
+  assert.match(summaries[1], /bomb_state → .*cue/);
 });
 
 test("it draws a recording's runs, and scrubs through them", async (t) => {

@@ -14,6 +14,8 @@ after(() => browser.close());
 const isShown = (page, wanted) => until(() => page.locator("#panel").isVisible(), wanted);
 const filledTiers = (page) => page.locator(".tier:not(:has(.empty))").count();
 
+const marks = (page) => page.locator(".card").evaluateAll((cards) => cards.map((it) => it.dataset.mark ?? ""));
+
 /** A run that stands still `ms` in, so that nothing depends on this machine's speed. */
 async function pausedAt(daemon, ms) {
   await daemon.ask(stateOf(0));
@@ -70,7 +72,7 @@ test("a run is followed through a reload and a restart of the daemon", async (t)
   await pausedAt(daemon, 6500);
   await page.reload();
   await says(page, ".cue", "Hold Rock, top leftThen Paper, top middle in 3.3 s");
-  await says(page, "[data-mark=now] .round", "3now");
+  await says(page, "[data-mark=now] .round", "2now");
   await daemon.event("resumed");
   await says(page, "[data-mark=now] .round", "5now");
 
@@ -113,6 +115,43 @@ test("a run with a reporter never moves on before its check is reported", async 
   assert.deepEqual(bridge.active, { bomb: "1", module: "1" });
 });
 
+test("no move is called from a lost check to the end of the lockout", async (t) => {
+  const daemon = await startDaemon(t);
+  const page = await open(t, browser, `${daemon.http}/overlay`);
+  const bridge = daemon.client();
+  const report = (event, more) => bridge.request({ type: "module_event", event, ...more });
+  await bridge.request(stateOf(2));
+  for (const played of ["nothing", "rock"]) {
+    await says(page, ".cue b", "Press and hold Paper, top middle");
+    await report("started", { reports_checks: true });
+    await says(page, "[data-mark=now] .round", "1now");
+    await report("checked", { round: 1, played });
+    await says(page, "#banner b", "Round 1 lost");
+    assert.deepEqual(await marks(page), ["lost", "", "", "", ""]);
+    assert.doesNotMatch(await page.textContent("#stage"), /hold|paper|scissors/i);
+    await report("struck");
+    await says(page, ".cue b", "Strike!");
+  }
+});
+
+test("a strike in an unknown round reveals nothing, and awards no round", async (t) => {
+  const daemon = await startDaemon(t);
+  const revealed = await open(t, browser, `${daemon.http}/overlay?spoilers=reveal`);
+  const shown = await open(t, browser, `${daemon.http}/overlay`);
+  await daemon.ask(stateOf(2));
+  await daemon.event("started", { ago_ms: 10_500 });
+  assert.equal((await daemon.event("struck")).outcome.round, 5);
+  // The lockout then lasts for as long as the test needs.
+  await daemon.event("paused");
+  await says(revealed, "#banner", "Strike!");
+  await says(shown, "#status", "Strike");
+  await showsMoves(revealed, "?????");
+  for (const page of [revealed, shown]) {
+    assert.deepEqual(await marks(page), ["", "", "", "", ""]);
+    assert.equal(await filledTiers(page), 1);
+  }
+});
+
 test("spoilers stay out of the page", async (t) => {
   const daemon = await startDaemon(t);
   const [hidden, revealed] = await Promise.all(
@@ -153,6 +192,8 @@ test("it follows the active module, or the one that is named", async (t) => {
   await daemon.event("started", { bomb: "a" });
   await showsMoves(active, "rrrrp");
   await showsMoves(named, initials(BOMBS[1].moves));
+  const tied = await open(t, browser, `${daemon.http}/overlay?bomb=b`);
+  await says(tied, ".cue", "Waiting for the first press");
   assert.equal(await named.locator("#stage").isVisible(), false);
   assert.equal(await named.locator("#panel").evaluate((it) => getComputedStyle(it).fontSize), "12px");
 
@@ -176,6 +217,44 @@ test("a delay holds back what is shown, and a reload shows what the footage show
   await showsMoves(page, "rrrrp");
   await page.clock.fastForward(299_999);
   await says(page, "#status", "Solved");
+});
+
+test("a delay holds back the cue, and a reload in mid-run shows nothing that is ahead of the footage", async (t) => {
+  const daemon = await startDaemon(t);
+  const bridge = daemon.client();
+  const report = (event, more) => bridge.request({ type: "module_event", event, ...more });
+  const openDelayed = () =>
+    open(t, browser, `${daemon.http}/overlay?delay=50000&tally=on`, { prepare: (it) => it.clock.install() });
+  await bridge.request(stateOf(2));
+  const early = await openDelayed();
+  await says(early, ".cue b", "Press and hold Paper, top middle");
+  await report("started", { reports_checks: true, ago_ms: 55_000 });
+  await report("checked", { round: 1, played: "paper" });
+  const late = await openDelayed();
+  await says(late, "#status", "Running");
+  assert.deepEqual(await marks(late), ["", "", "", "", ""]);
+  assert.equal(await late.textContent(".cue b"), "Round 1");
+  assert.equal(await filledTiers(late), 1);
+  assert.equal(await early.textContent(".cue b"), "Press and hold Paper, top middle");
+
+  await report("struck", { round: 2 });
+  const last = await openDelayed();
+  await says(last, "#status", "Ready");
+  assert.deepEqual(await marks(last), ["", "", "", "", ""]);
+  assert.equal(await last.isVisible("#tally"), false);
+  await last.clock.fastForward(50_000);
+  await says(last, "#tally", "0 solves · 1 strike");
+});
+
+test("a delayed cue comes when the footage gets there", async (t) => {
+  const daemon = await startDaemon(t);
+  await daemon.ask(stateOf(0));
+  const page = await open(t, browser, `${daemon.http}/overlay?delay=1500`);
+  await says(page, ".cue b", /^Press and hold Rock/);
+  const sentAt = performance.now();
+  await daemon.client().request({ type: "module_event", event: "checked", round: 4, played: "rock" });
+  await says(page, ".cue b", /^Hold Paper/);
+  assert.ok(performance.now() - sentAt >= 1500);
 });
 
 test("only what was played is revealed or awarded", async (t) => {

@@ -82,6 +82,20 @@ test("it is lost by a late mouse, and locks for a while", async (t) => {
   await isUntouched();
 });
 
+test("the cue changes at each check, and calls nothing after a lost one", async (t) => {
+  const { page, at } = await practise(t);
+  await says(page, ".cue", "Press and hold Rock, top leftThen Paper, top middle after check 4");
+  await page.keyboard.down("r");
+  await at(8900);
+  await says(page, ".cue b", "Hold Rock, top left");
+  await at(9000);
+  await says(page, ".cue", "Hold Paper, top middleTo the end");
+  await at(10_400);
+  await says(page, ".cue b", "Round 5 lost");
+  await at(11_500);
+  await says(page, ".cue b", "Strike!");
+});
+
 test("a touch starts it", async (t) => {
   const { page } = await practise(t, { hasTouch: true });
   await page.tap("#module [aria-label^=Paper]");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { launch, open, says, until } from "./browser.js";
-import { BOMBS, startDaemon, stateOf } from "./daemon.js";
+import { startDaemon, stateOf } from "./daemon.js";
 import { heard, listen } from "./ears.js";
 
 // As in OBS.
@@ -49,22 +49,49 @@ test("the overlay and the console speak each move when its check is reported, an
   assert.deepEqual(await heard(secret), []);
 });
 
-test("with no reporter the moves are queued by the clock, and a pause takes them back", async (t) => {
+test("with no reporter each move is said as the daemon's clock reaches it, and not in a pause", async (t) => {
   const daemon = await startDaemon(t);
   const page = await open(t, browser, `${daemon.http}/overlay?voice=on`, { prepare: hide });
   await daemon.ask(stateOf(2));
-  await until(() => heard(page), [BOMBS[2].moves[0]]);
-  const { beats } = await daemon.event("started");
-  await until(
-    () => heard(page),
-    BOMBS[2].moves.map((it, index, all) => (it === all[index - 1] ? "keep-holding" : it)),
-  );
-  const times = await page.evaluate(() => window.sounds.slice(1).map((it) => it.when * 1000));
+  await until(() => heard(page), ["paper"]);
+  await daemon.event("started", { ago_ms: 4000 });
+  await daemon.event("paused");
+  await page.waitForTimeout(2000);
+  assert.deepEqual(await heard(page), ["paper"]);
+  const { beats } = await daemon.event("resumed");
+  await until(() => heard(page), ["paper", "scissors", "keep-holding", "rock", "scissors"]);
+  const times = await page.evaluate(() => window.sounds.slice(1).map((it) => it.at));
   for (const [index, at] of times.entries()) {
     assert.ok(Math.abs(at - times[0] - (beats[index].release_ms - beats[0].release_ms)) < 100, `${times}`);
   }
-  await daemon.event("paused", { ago_ms: 0 });
-  await until(async () => (await heard(page)).length < 5, true);
+});
+
+test("a lost check cuts the voice off, and a move that is not the one held is named", async (t) => {
+  const daemon = await startDaemon(t);
+  const page = await open(t, browser, `${daemon.http}/overlay?voice=on`, { prepare: hide });
+  const bridge = daemon.client();
+  const report = (event, more) => bridge.request({ type: "module_event", event, ...more });
+  await bridge.request(stateOf(2));
+  await until(() => heard(page), ["paper"]);
+  // Round 3 repeats the scissors of round 2, which were never called.
+  await report("checked", { round: 2, played: "scissors" });
+  await report("checked", { round: 3, played: "nothing" });
+  await says(page, "#banner b", "Round 3 lost");
+  assert.deepEqual(await heard(page), ["paper", "scissors"]);
+  assert.equal(await page.evaluate(() => window.sounds.at(-1).isStopped), true);
+});
+
+test("only the active module is spoken of", async (t) => {
+  const daemon = await startDaemon(t);
+  await daemon.ask(stateOf(0, { bomb: "a" }));
+  await daemon.ask(stateOf(2, { bomb: "b" }));
+  const tied = await open(t, browser, `${daemon.http}/overlay?voice=on&bomb=a`, { prepare: hide });
+  const free = await open(t, browser, `${daemon.http}/overlay?voice=on`, { prepare: hide });
+  await until(() => heard(free), ["paper"]);
+  await says(tied, "#status", "Ready");
+  assert.deepEqual(await heard(tied), []);
+  await daemon.event("selected", { bomb: "a" });
+  await until(() => heard(tied), ["rock"]);
 });
 
 test("a check that the clock passed and a report then moved beeps once", async (t) => {

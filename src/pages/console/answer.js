@@ -3,11 +3,12 @@
 import { byId, html, redraw, setText } from "../shared/dom.js";
 import { Lane } from "../shared/lane.js";
 import { marksOf, moveCards } from "../shared/moves.js";
-import { elapsedMs, roundsChecked } from "../shared/run.js";
-import { MOVES, needed, STATUSES, sentence, shownStatus } from "../shared/words.js";
+import { elapsedMs } from "../shared/run.js";
+import { MOVES, needed, STATUSES, sentence, shownStatus, warningOf } from "../shared/words.js";
 import { enable } from "./controls.js";
 
-/** @import { Missing, Schedule, Source, WarningCode } from "../messages.js" */
+/** @import { Cue, Missing, Schedule, Source, WarningCode } from "../messages.js" */
+/** @import { ShownStatus } from "../shared/words.js" */
 /** @import { Doubt } from "./standing.js" */
 
 /** @type {Record<Source, string>} */
@@ -35,6 +36,8 @@ export class AnswerView {
   #lane = new Lane();
   /** @type {Schedule | undefined} */
   #schedule;
+  /** @type {Cue | null} */
+  #cue = null;
 
   constructor() {
     byId("lane").append(this.#lane.element);
@@ -42,28 +45,34 @@ export class AnswerView {
 
   /**
    * @param {Schedule | undefined} schedule
+   * @param {Cue | null} cue
    * @param {Doubt | undefined} doubt
    * @param {string} code The module's code in Twitch Plays.
    * @param {boolean} isLive Whether the daemon holds this schedule now.
    */
-  draw(schedule, doubt, code, isLive) {
-    const status = schedule && isLive ? shownStatus(schedule) : "incomplete";
-    const isIdle = ["ready", "incomplete", "over"].includes(status);
-    const isPlayable = schedule !== undefined && !doubt && !schedule.over && status !== "solved";
-    const hidesStatus = doubt !== undefined && ["ready", "incomplete"].includes(status);
+  draw(schedule, cue, doubt, code, isLive) {
+    const status = schedule && isLive ? shownStatus(schedule, cue) : "incomplete";
+    const isIdle = !["running", "paused", "struck", "solved"].includes(status);
+    const isPlayable = schedule?.playable === true && !doubt;
+    const hidesStatus = doubt !== undefined && isIdle && status !== "over";
+    // A start wakes a dormant module.
+    const canStart = isIdle && (isPlayable || (status === "dormant" && !doubt));
+    const isOutOfPlay = schedule?.playable === false && schedule.status !== "solved";
     this.#schedule = schedule && !isLive ? { ...schedule, started_at: null } : schedule;
+    this.#cue = cue;
 
     byId("status").dataset.status = hidesStatus ? "doubt" : status;
     setText(byId("status"), hidesStatus ? doubt.status : STATUSES[status]);
     setText(byId("source"), SOURCES[schedule?.source ?? "computed"]);
-    byId("moves").classList.toggle("stale", schedule?.over === true || (doubt !== undefined && !doubt.keepsMoves));
-    drawSay(schedule, doubt);
+    byId("moves").classList.toggle("stale", isOutOfPlay || (doubt !== undefined && !doubt.keepsMoves));
+    drawSay(schedule, status, doubt);
     drawNotices(schedule);
-    enable(byId("start"), isPlayable && isIdle && schedule.moves[0] !== null);
+    enable(byId("start"), canStart && Boolean(schedule?.moves[0]));
     enable(byId("stop"), !isIdle);
     setText(byId("stop"), ["struck", "solved"].includes(status) ? "Reset" : "Stop");
 
-    const [moves, number] = [isPlayable && schedule.twitch, code.replace(/[!\s]/g, "")];
+    const moves = isPlayable && status !== "waiting" && schedule.twitch;
+    const number = code.replace(/[!\s]/g, "");
     setText(byId("twitch"), moves ? `${number && `!${number} `}${moves}` : "");
     enable(byId("copy-twitch"), Boolean(moves && number));
     byId("lane").classList.toggle(
@@ -80,23 +89,25 @@ export class AnswerView {
   animate(now) {
     const schedule = this.#schedule;
     const beats = schedule?.beats ?? NO_BEATS;
-    const marks = schedule && marksOf(schedule, roundsChecked(schedule, now));
+    const marks = schedule && marksOf(schedule, this.#cue);
     redraw(byId("moves"), [beats, marks], () => [moveCards(beats, marks)]);
-    if (schedule) this.#lane.moveTo(elapsedMs(schedule, now));
+    if (schedule) this.#lane.moveTo(elapsedMs(schedule, now), this.#cue);
     return schedule?.status === "running" && schedule.started_at !== null;
   }
 }
 
 /**
  * @param {Schedule | undefined} schedule
+ * @param {ShownStatus} status
  * @param {Doubt | undefined} doubt
  */
-function drawSay(schedule, doubt) {
+function drawSay(schedule, status, doubt) {
   const say = (/** @type {string} */ text, more = "") =>
     redraw(byId("say"), [text, more], () => [text, more && html("span", { class: "quiet" }, more)]);
   if (doubt) say(doubt.text);
-  else if (schedule?.over || schedule?.status === "solved") say("");
   else if (!schedule) say(nextQuestion(schedule), " The serial alone gives the first three moves.");
+  else if (!schedule.playable) say(warningOf(schedule, "dormant")?.message ?? "");
+  else if (status === "waiting") say("Ask: “Is it solved, or was there a strike?”");
   else if (schedule.missing.length > 0) say(nextQuestion(schedule), ` ${needed(schedule.missing)}.`);
   else say(`“${sentence(schedule.beats)}”`);
 }

@@ -59,7 +59,7 @@ export class Follower {
     const [target, isFirstLook] = [schedules.get(key), !this.#hasLooked];
     this.#hasLooked ||= this.#client.connected;
     const isShown = key === keyOf(shown.name);
-    if (!target || isShown || target.over || target.status === "solved") this.passedOver = undefined;
+    if (!target?.playable || isShown) this.passedOver = undefined;
     if (!target) {
       // The next one may have the same name.
       if (this.#client.connected) this.#handled = this.#enteredByHand = "";

@@ -2,11 +2,10 @@
 // sender passes on what the daemon lacks.
 
 import { keyOf } from "../roshambo.js";
-import { Announcer } from "../shared/announcer.js";
 import { connect, isAlone, messageOf, showConnection } from "../shared/daemon.js";
 import { byId, html, setText } from "../shared/dom.js";
-import { animator } from "../shared/run.js";
-import { spokenSounds } from "../shared/sounds.js";
+import { animator, cueFor } from "../shared/run.js";
+import { Speaker } from "../shared/voice.js";
 import { VoiceChoice } from "../shared/voice-choice.js";
 import { AnswerView } from "./answer.js";
 import { Board } from "./board.js";
@@ -34,7 +33,7 @@ import { drawWorking } from "./working.js";
 
 const LOG_STATES = { off: "No game log", waiting: "Waiting for the game's log", following: "Following the game's log" };
 
-const client = connect({ topics: ["working", "log", "active", "outcome"] }, "console");
+const client = connect({ topics: ["working", "log", "active", "cue", "outcome"] }, "console");
 const desk = new Desk(client);
 const sender = new Sender(client, desk, refresh);
 const follower = new Follower(client, desk);
@@ -49,7 +48,7 @@ const panels = [
 ];
 const answer = new AnswerView();
 const animate = animator(() => answer.animate(client.now()));
-const announcer = new Announcer();
+const speaker = new Speaker();
 const voice = new VoiceChoice("roshambo.console-voice", refresh);
 const sharing = new Sharing(client, desk, refresh);
 const code = byId("code", HTMLInputElement);
@@ -78,9 +77,10 @@ function refresh() {
 function draw() {
   const draft = desk.shown;
   const [doubt, isLive] = [doubtOf(draft, client), client.schedules.has(keyOf(draft.name))];
+  const cue = cueFor(draft.name, client.cue);
   // A typo must not silence a fanfare that is playing.
-  const isTrusted = isLive && (!doubt || draft.last?.started_at);
-  announcer.update(isTrusted ? spokenSounds(draft.last, voice.value) : [], client.now());
+  const isTrusted = !doubt || draft.last?.started_at;
+  speaker.follow(isTrusted ? cue : null, voice.value);
   drawFrame(draft, isLive);
   tabs.draw(desk, client);
   const understood = draft.last && !isBlank(draft) && html("code", {}, draft.last.edgework);
@@ -90,7 +90,7 @@ function draw() {
   for (const panel of panels) panel.draw(draft);
   byId("indicators").hidden = !draft.last?.missing.includes("indicators") && !current(draft).indicators;
   if (code.value !== draft.code) code.value = draft.code;
-  answer.draw(draft.last, doubt, draft.code, isLive);
+  answer.draw(draft.last, cue, doubt, draft.code, isLive);
   drawNote(desk, doubt, follower.passedOver, refresh);
   drawWorking(draft.last);
   sharing.draw(draft, doubt);

@@ -1,6 +1,6 @@
 // Whether the answer on show belongs to what is on show, and what the expert should know or settle.
 
-import { capital, isMixed, list } from "../shared/words.js";
+import { capital, list, warningOf } from "../shared/words.js";
 import { clashes, confirm, isAhead, keptFields, problemsOf, say, unread } from "./draft.js";
 import { BUTTONS, changesTo, nameOf, WIDGETS, wordFor } from "./fields.js";
 
@@ -57,7 +57,7 @@ export function keptQuestion(draft) {
   if (fields.length === 0) return undefined;
   const names = WIDGETS.filter((it) => fields.includes(it)).map(nameOf);
   if (BUTTONS.some((it) => fields.includes(it))) names.unshift("the buttons");
-  const isAnotherBomb = isMixed(draft.last ?? {});
+  const isAnotherBomb = warningOf(draft.last, "mixed_bomb") !== undefined;
   /** @type {Choices} */
   const choices = { "Same bomb": (it) => confirm(it, fields) };
   const text = `${capital(list(names))} are still those of ${serials[0]}.`;

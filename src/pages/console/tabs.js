@@ -2,6 +2,7 @@
 
 import { keyOf } from "../roshambo.js";
 import { byId, html, redraw } from "../shared/dom.js";
+import { cueFor } from "../shared/run.js";
 import { STATUSES, shownStatus } from "../shared/words.js";
 import { button, press } from "./controls.js";
 import { current, isBlank } from "./draft.js";
@@ -45,7 +46,8 @@ export class Tabs {
     for (const [key, name] of names) {
       const [draft, schedule] = [drafts.get(key), client.schedules.get(key)];
       const tab = this.#tabs.get(key) ?? byId("modules").appendChild(button({}, () => this.#onChoose(name)));
-      const [status, doubt] = [schedule ? shownStatus(schedule) : "incomplete", draft && doubtOf(draft, client)];
+      const status = schedule ? shownStatus(schedule, cueFor(name, client.cue)) : "incomplete";
+      const doubt = draft && doubtOf(draft, client);
       const serial = serialOf(name);
       const bomb = serial && (holders.get(serial) === name.bomb ? serial : `${serial} (${name.bomb})`);
       const words = [`${bomb ?? `Bomb ${name.bomb}`} · ${name.module}`, doubt?.status ?? STATUSES[status]];

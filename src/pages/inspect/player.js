@@ -3,6 +3,7 @@
 import { OverlayView } from "../overlay/view.js";
 import { keyOf } from "../roshambo.js";
 import { byId, html, setChildren, setText } from "../shared/dom.js";
+import { cueFor } from "../shared/run.js";
 import { clock, drawMessages } from "./messages.js";
 import { runRow } from "./runs.js";
 
@@ -41,7 +42,8 @@ export class Player {
   draw() {
     const [t, { traffic }] = [this.#scrubber.valueAsNumber, this.#recording];
     setText(byId("time"), clock(t));
-    this.#view.draw(this.#recording.shownAt(t, this.#key), traffic.startedAt + t);
+    const schedule = this.#recording.shownAt(t, this.#key);
+    this.#view.draw(schedule, cueFor(schedule, this.#recording.cueAt(t)), traffic.startedAt + t);
     for (const row of this.#rows) row.moveCursor(t);
     drawMessages(
       traffic.steps.filter((it) => it.t <= t),

@@ -2,9 +2,10 @@
 
 import { keyOf } from "../roshambo.js";
 import { messageOf } from "../shared/daemon.js";
+import { warningOf } from "../shared/words.js";
 import { Traffic } from "./traffic.js";
 
-/** @import { Schedule } from "../messages.js" */
+/** @import { Cue, Schedule } from "../messages.js" */
 
 /**
  * @typedef {object} Run Its times count from the recording's start.
@@ -27,6 +28,13 @@ export class Recording {
   #states = [];
   /** @type {{ t: number, key: string }[]} */
   #active = [];
+  /** @type {{ t: number, cue: Cue | null }[]} */
+  #cues = [];
+  /**
+   * The clients that were sent the latest cue.
+   * @type {number[]}
+   */
+  #cueReceivers = [];
   /** @type {Map<string, Run>} */
   #playing = new Map();
   /** @type {Map<string, number>} */
@@ -72,11 +80,28 @@ export class Recording {
     return this.#states.filter((it) => it.t <= t && (key ?? it.key) === it.key).at(-1)?.schedule;
   }
 
+  /**
+   * A recording has the cues only if a client was sent them. A snapshot's is of no use, since no change may follow it.
+   * @param {number} t
+   * @returns {Cue | null}
+   */
+  cueAt(t) {
+    return this.#cues.filter((it) => it.t <= t).at(-1)?.cue ?? null;
+  }
+
   /** @param {string} line */
   #read(line) {
     this.isWhole ||= /^\s*\{\s*"end"/.test(line);
     const [message, t] = [this.traffic.read(line), this.length];
     if (message?.type === "active") this.#active.push({ t, key: message.active ? keyOf(message.active) : "" });
+    if (message?.type === "cue") {
+      this.#cues.push({ t, cue: message.cue });
+      this.#cueReceivers = JSON.parse(line).to;
+    }
+    // Once they are gone, the recording would not show that the cue has changed.
+    if (this.#cues.at(-1)?.cue && this.#cueReceivers.every((id) => this.traffic.clients.get(id)?.isGone)) {
+      this.#cues.push({ t, cue: null });
+    }
     for (const name of message?.type === "cleared" ? message.modules : []) {
       this.#states.push({ t, key: keyOf(name) });
       this.#playing.delete(keyOf(name));
@@ -94,7 +119,7 @@ export class Recording {
     // The same state goes to several clients, with and without its working.
     if (this.#revisions.get(key) === schedule.revision) return;
     this.#revisions.set(key, schedule.revision);
-    this.#states.push({ t, key, schedule: { ...schedule, working: undefined } });
+    this.#states.push({ t, key, schedule: { ...withTodaysFields(schedule), working: undefined } });
 
     let run = this.#playing.get(key);
     const stall = run && isStalled(run.schedule) ? run.stalls.at(-1) : undefined;
@@ -117,6 +142,18 @@ export class Recording {
     if (isStalled(schedule)) run.stalls.push([t, t]);
     for (const it of schedule.beats.filter((it) => !it.checked)) run.predicted[it.round - 1] = run.start + it.check_ms;
   }
+}
+
+/**
+ * Earlier releases recorded neither `playable` nor `rounds_won`.
+ * @type {(schedule: Schedule) => Schedule}
+ */
+function withTodaysFields(schedule) {
+  if (schedule.playable !== undefined) return schedule;
+  const isSolved = schedule.status === "solved";
+  const won = schedule.beats.filter((beat) => isSolved || (beat.played && beat.played === beat.move));
+  const playable = !isSolved && !schedule.over && !warningOf(schedule, "mixed_bomb");
+  return { ...schedule, playable, rounds_won: won.at(-1)?.round ?? 0 };
 }
 
 /** @type {(schedule: Schedule) => boolean} */

@@ -66,7 +66,7 @@ export class Traffic {
     const client = ["connect", "message", "disconnect"].includes(kind) ? this.#client(id) : undefined;
     this.#sender = client;
     if (!client) {
-      const what = lines?.length === 1 ? String(lines[0]) : lines ? `${lines.length} lines` : (state ?? kind);
+      const what = kind === "log" ? describeLines(lines ?? []) : (state ?? kind);
       return { who: kind === "tick" ? "clock" : "log", what, isPing: false };
     }
     if (kind === "message") client.requests++;
@@ -78,6 +78,12 @@ export class Traffic {
       : "something that is no JSON object";
     return { who: client.name, what: kind === "message" ? request : `${kind}s`, isPing: message?.type === "ping" };
   }
+}
+
+/** @type {(lines: string[]) => string} */
+function describeLines(lines) {
+  if (lines.length === 0) return "grew, by no line that matters";
+  return lines.length === 1 ? String(lines[0]) : `${lines.length} lines`;
 }
 
 /** @type {(message: ServerMessage) => string} */

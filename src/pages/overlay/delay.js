@@ -1,19 +1,53 @@
 // Holds each state back, to match footage that is delayed.
 
-/** @import { Schedule, Tally } from "../messages.js" */
-/** @typedef {{ schedule?: Schedule, tally?: Tally }} Scene */
+import { warningOf } from "../shared/words.js";
+
+/** @import { Cue, Schedule, Tally } from "../messages.js" */
+/** @typedef {{ schedule?: Schedule, cue: Cue | null, tally?: Tally }} Scene */
 
 /**
  * The schedule without what it dates after `at`.
- * @type {(schedule: Schedule, at: number) => Schedule}
+ * @type {(schedule: Schedule, at: number) => Schedule | undefined}
  */
-function asOf(schedule, at) {
-  const { started_at, outcome, missing } = schedule;
-  const beats = structuredClone(schedule.beats);
-  for (const it of beats.filter((it) => (it.check_at ?? 0) > at)) [it.checked, it.played] = [false, null];
-  if ((started_at ?? outcome?.at ?? 0) <= at) return { ...schedule, beats };
-  const status = missing.length > 0 ? "incomplete" : "ready";
-  return { ...schedule, beats, status, over: false, started_at: null, paused_at: null, outcome: null, warnings: [] };
+function scheduleAt(schedule, at) {
+  const past = structuredClone(schedule);
+  const laterChecks = past.beats.filter((beat) => beat.checked && (beat.check_at ?? 0) > at);
+  for (const beat of laterChecks) Object.assign(beat, { checked: false, played: null });
+  if (laterChecks.length > 0) {
+    past.rounds_won = Math.min(past.rounds_won, past.beats.filter((beat) => beat.played).length);
+  }
+  if (past.status === "paused" && (past.paused_at ?? 0) > at) {
+    past.status = "running";
+    past.paused_at = null;
+  }
+  // The end of a bomb has no date, so the footage may be on either side of it.
+  if ((past.started_at ?? past.outcome?.at ?? 0) <= at) return past.over ? undefined : past;
+  return {
+    ...past,
+    status: past.missing.length > 0 ? "incomplete" : "ready",
+    over: false,
+    playable: !warningOf(past, "mixed_bomb"),
+    rounds_won: 0,
+    started_at: null,
+    paused_at: null,
+    outcome: null,
+    warnings: [],
+  };
+}
+
+/**
+ * As much of the scene as was surely so at `at` already.
+ * @type {(scene: Scene, at: number) => Scene}
+ */
+function sceneAt({ schedule, cue, tally }, at) {
+  // A cue has no date. Only that of a module that was never played cannot be ahead of the footage.
+  const isUnplayed = cue?.action === "press" && !schedule?.outcome;
+  const isTallyAhead = (schedule?.outcome?.at ?? 0) > at;
+  return {
+    schedule: schedule && scheduleAt(schedule, at),
+    cue: isUnplayed ? cue : null,
+    tally: isTallyAhead ? undefined : tally,
+  };
 }
 
 export class Delay {
@@ -46,15 +80,11 @@ export class Delay {
    * @param {Scene} scene
    * @param {number} from The moment that the footage shows.
    */
-  #catchUp({ schedule, tally }, from) {
-    const dates = [
-      schedule?.started_at,
-      schedule?.outcome?.at,
-      ...(schedule?.beats ?? []).map((it) => it.checked && it.check_at),
-    ];
-    for (const at of [from, ...dates]) {
-      if (at && at >= from)
-        setTimeout(() => this.#show({ schedule: schedule && asOf(schedule, at), tally }), at - from);
+  #catchUp(scene, from) {
+    const { schedule } = scene;
+    const checks = (schedule?.beats ?? []).map((beat) => beat.checked && beat.check_at);
+    for (const at of [from, schedule?.started_at, schedule?.paused_at, schedule?.outcome?.at, ...checks]) {
+      if (at && at >= from) setTimeout(() => this.#show(sceneAt(scene, at)), at - from);
     }
   }
 }

@@ -1,10 +1,11 @@
 import { keyOf } from "../roshambo.js";
-import { Announcer } from "../shared/announcer.js";
 import { loadVoice, wakeSound } from "../shared/audio.js";
+import { Beeper } from "../shared/beeper.js";
 import { address, connect, messageOf } from "../shared/daemon.js";
 import { byId, setText } from "../shared/dom.js";
-import { animator } from "../shared/run.js";
-import { spokenSounds, toneSounds } from "../shared/sounds.js";
+import { animator, cueFor } from "../shared/run.js";
+import { soundsOf } from "../shared/sounds.js";
+import { Speaker } from "../shared/voice.js";
 import { Delay } from "./delay.js";
 import { readOptions } from "./options.js";
 import { OverlayView } from "./view.js";
@@ -24,7 +25,7 @@ function complain(error) {
 }
 
 /**
- * An overlay that is tied to a bomb or a module shows it even while it is not active, until it is finished.
+ * An overlay that is tied to a bomb or a module shows it even while it is not active, for as long as it is playable.
  * @param {Roshambo} client
  * @param {OverlayOptions} options
  * @returns {Schedule | undefined}
@@ -33,7 +34,7 @@ function choose({ active, schedules }, { bomb, module }) {
   /** @type {(wanted: string | undefined, id: string) => boolean} */
   const fits = (wanted, id) => !wanted || wanted.toLowerCase() === id.toLowerCase();
   const covered = [...schedules.values()].filter((it) => fits(bomb, it.bomb) && fits(module, it.module));
-  const standIn = bomb || module ? covered.find((it) => !it.over && it.status !== "solved") : undefined;
+  const standIn = bomb || module ? covered.find((it) => it.playable) : undefined;
   return covered.find((it) => active && keyOf(it) === keyOf(active)) ?? standIn;
 }
 
@@ -42,26 +43,28 @@ const counted = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;
 
 /** @param {OverlayOptions} options */
 function start(options) {
-  const [view, announcer, main] = [new OverlayView(options), new Announcer(), byId("main")];
+  const view = new OverlayView(options);
+  const speaker = new Speaker();
+  const beeper = new Beeper();
+  const main = byId("main");
   main.append(view.element);
   main.style.setProperty("--scale", String(options.scale));
   main.style.setProperty("--height", String(view.height + (options.tally ? TALLY_HEIGHT : 0)));
   // A move that is spoken ahead of its check is a spoiler too.
   const voice = options.spoilers === "show" ? options.voice : "off";
   const client = connect(
-    { topics: [options.parts.includes("bracket") ? "working" : "schedule", "active", "outcome"] },
+    { topics: [options.parts.includes("bracket") ? "working" : "schedule", "active", "cue", "outcome"] },
     "overlay",
   );
   const now = () => client.now() - options.delay;
 
   /** @type {Scene} */
-  let scene = {};
-  const animate = animator(() => view.draw(scene.schedule, now()));
-  const sound = () =>
-    announcer.update(
-      [...spokenSounds(scene.schedule, voice), ...(options.sound ? toneSounds(scene.schedule) : [])],
-      now(),
-    );
+  let scene = { cue: null };
+  const animate = animator(() => view.draw(scene.schedule, scene.cue, now()));
+  const sound = () => {
+    speaker.follow(scene.cue, voice);
+    if (options.sound) beeper.update(soundsOf(scene.schedule), now());
+  };
   const delay = new Delay(options.delay, (next) => {
     scene = next;
     sound();
@@ -81,9 +84,11 @@ function start(options) {
   if (location.protocol === "file:") complain(FILE_ADVICE);
   client.on("open", () => complain(undefined));
   client.on("error", complain);
-  client.on("change", () =>
-    delay.pass(client.connected ? { schedule: choose(client, options), tally: client.tally } : {}, client.now()),
-  );
+  client.on("change", () => {
+    const schedule = choose(client, options);
+    const tally = client.connected ? client.tally : undefined;
+    delay.pass({ schedule, cue: cueFor(schedule, client.cue), tally }, client.now());
+  });
 }
 
 try {

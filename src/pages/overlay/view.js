@@ -4,10 +4,10 @@ import { bracket } from "../shared/bracket.js";
 import { html, redraw, setText } from "../shared/dom.js";
 import { Lane } from "../shared/lane.js";
 import { marksOf, moveCards } from "../shared/moves.js";
-import { elapsedMs, roundsChecked, roundsWon } from "../shared/run.js";
-import { capital, isMixed, isOverdue, needed, STATUSES, shownStatus } from "../shared/words.js";
+import { elapsedMs, lostRound } from "../shared/run.js";
+import { capital, needed, STATUSES, shownStatus, warningOf, whyWait } from "../shared/words.js";
 
-/** @import { Beat, Schedule } from "../messages.js" */
+/** @import { Beat, Cue, Schedule } from "../messages.js" */
 /** @import { OverlayOptions } from "./options.js" */
 
 /** In em, with the gap below. The overlay shrinks until its parts fit the source. */
@@ -21,35 +21,40 @@ const [FRAME_HEIGHT, LINE_HEIGHT] = [2.2, 4.2];
 
 /**
  * @param {Schedule} schedule
+ * @param {Cue | null} cue
  * @param {boolean} tellsAll
  * @returns {[string, string] | undefined} A headline and a remark, in place of the lane.
  */
-function banner(schedule, tellsAll) {
-  const [status, { missing, outcome }] = [shownStatus(schedule), schedule];
+function banner(schedule, cue, tellsAll) {
+  const status = shownStatus(schedule, cue);
   if (status === "over") return ["Round over", "The Wizard keeps the title"];
-  if (status === "incomplete" && isMixed(schedule)) return ["Reading the bomb", "Some of it is still the last one's"];
-  if (status === "incomplete") return ["Reading the bomb", needed(missing)];
   if (status === "solved") return ["Champion!", "The Wizard is beaten"];
-  if (isOverdue(schedule)) {
-    const move = tellsAll && schedule.beats[roundsChecked(schedule, 0)]?.move;
-    return [`Keep holding ${move ? capital(move) : ""}`.trim(), "until the opponent's move lights up"];
+  if (status === "dormant") return ["Dormant", warningOf(schedule, "dormant")?.message ?? ""];
+  if (status === "struck") {
+    if (tellsAll) return ["Strike!", schedule.outcome?.message ?? ""];
+    const lost = lostRound(schedule, cue);
+    return ["Strike!", lost ? `Lost in round ${lost}` : ""];
   }
-  if (status === "paused") return ["Paused", "The fanfare waits"];
-  if (status !== "struck") return undefined;
-  return ["Strike!", tellsAll ? (outcome?.message ?? "") : outcome?.round ? `Lost in round ${outcome.round}` : ""];
+  if (cue?.reason === "mixed_bomb" || cue?.reason === "lost_check") return whyWait(cue);
+  if (status === "incomplete") return ["Reading the bomb", schedule.missing.length > 0 ? needed(schedule.missing) : ""];
+  if (status === "waiting") return cue ? whyWait(cue) : ["Fanfare over", ""];
+  if (cue?.overdue) {
+    const headline = tellsAll && cue.move ? `Keep holding ${capital(cue.move)}` : "Keep holding";
+    return [headline, "until the opponent's move lights up"];
+  }
+  return status === "paused" ? ["Paused", "The fanfare waits"] : undefined;
 }
 
 /**
- * The beats with no more than the viewers may know. A round that was won shows what was played in it.
+ * The beats with no more than the viewers may know. Of a module that is not playable, that is what was played.
  * @type {(schedule: Schedule, spoilers: string) => Beat[]}
  */
 function visibleBeats(schedule, spoilers) {
-  if (spoilers === "show" && !isMixed(schedule)) return schedule.beats;
-  const won = roundsWon(schedule);
+  if (spoilers === "show" && schedule.playable) return schedule.beats;
   return schedule.beats.map((beat) => {
-    const played = beat.round <= won ? beat.move : beat.played;
-    const move = spoilers === "reveal" && played !== "nothing" ? played : null;
-    const position = move && schedule.buttons[move].position;
+    const played = beat.played ?? (beat.round <= schedule.rounds_won ? beat.move : null);
+    const move = spoilers !== "hide" && played !== "nothing" ? played : null;
+    const position = move && (move === beat.move ? beat.position : schedule.buttons[move].position);
     // A hold's length would tell whether the next move is the same.
     return { ...beat, move, position, observed: false, press_ms: beat.white_ms, release_ms: beat.check_ms + 150 };
   });
@@ -63,7 +68,7 @@ export class OverlayView {
   #laneHolder = html("div", { id: "lane" }, this.#lane.element);
   #banner = html("p", { id: "banner", class: "banner" });
   #bracket = html("div", { id: "bracket" });
-  /** @type {Schedule | undefined} */
+  /** @type {{ schedule: Schedule, cue: Cue | null } | undefined} */
   #drawn;
   #options;
   element = html("div", { id: "panel", class: "overlay gone" });
@@ -91,20 +96,18 @@ export class OverlayView {
   /**
    * With no schedule, it fades with the last one still on it.
    * @param {Schedule | undefined} schedule
+   * @param {Cue | null} cue Without one, no move is called.
    * @param {number} now
    * @returns {boolean} Whether anything moves.
    */
-  draw(schedule, now) {
+  draw(schedule, cue, now) {
     const hasContent = [...HEIGHTS.keys()].some((it) => this.#has(it) && (it !== "bracket" || schedule?.working?.key));
     this.element.classList.toggle("gone", !schedule || !hasContent);
     if (!schedule) return false;
-    const beats = visibleBeats(schedule, this.#options.spoilers);
-    const marks = marksOf(schedule, roundsChecked(schedule, now));
-    if (schedule !== this.#drawn) this.#drawState(schedule, beats);
-    this.#drawn = schedule;
-    const cards = beats.map(({ round, move, position, observed }) => ({ round, move, position, observed }));
-    redraw(this.#moves, [cards, marks], () => [moveCards(cards, marks)]);
-    this.#lane.moveTo(elapsedMs(schedule, now));
+    if (schedule !== this.#drawn?.schedule || cue !== this.#drawn.cue) this.#drawState(schedule, cue);
+    this.#drawn = { schedule, cue };
+    const isSpoiler = this.#options.spoilers !== "show" && cue?.action !== "wait";
+    this.#lane.moveTo(elapsedMs(schedule, now), isSpoiler ? null : cue);
     return schedule.status === "running";
   }
 
@@ -115,19 +118,26 @@ export class OverlayView {
 
   /**
    * @param {Schedule} schedule
-   * @param {Beat[]} beats
+   * @param {Cue | null} cue
    */
-  #drawState(schedule, beats) {
-    const [status, { working, serial, bomb, module }] = [shownStatus(schedule), schedule];
+  #drawState(schedule, cue) {
+    const { working, serial, bomb, module } = schedule;
+    const status = shownStatus(schedule, cue);
+    const tellsAll = this.#options.spoilers === "show";
+    const beats = visibleBeats(schedule, this.#options.spoilers);
+    // By the clock, the cue changes a little sooner if the next move is another one.
+    const marks = marksOf(schedule, tellsAll || schedule.checks_reported ? cue : null);
+    const cards = beats.map(({ round, move, position, observed }) => ({ round, move, position, observed }));
+    redraw(this.#moves, [cards, marks], () => [moveCards(cards, marks)]);
     this.element.dataset.status = status;
     setText(this.#name, `${serial ?? `Bomb ${bomb}`} · module ${module}`);
     setText(this.#status, STATUSES[status] ?? status);
     this.#lane.show(beats, schedule.checks_reported);
-    const [headline, remark] = banner(schedule, this.#options.spoilers === "show") ?? [];
+    const [headline, remark] = banner(schedule, cue, tellsAll) ?? [];
     this.#banner.hidden = !headline;
     this.#laneHolder.style.visibility = headline ? "hidden" : "";
     redraw(this.#banner, [headline, remark], () => [html("b", {}, headline), html("span", {}, remark)]);
-    const rounds = roundsWon(schedule);
+    const rounds = schedule.rounds_won;
     redraw(this.#bracket, [working?.bracket, working?.key, rounds], () => [
       working?.key && bracket(working, { rounds }),
     ]);

@@ -1,16 +1,15 @@
 // It only subscribes and asks for solutions, so practice never changes what overlays show.
 
 import { keyOf } from "../roshambo.js";
-import { Announcer } from "../shared/announcer.js";
 import { play, wakeSound } from "../shared/audio.js";
 import { connect, messageOf, showConnection } from "../shared/daemon.js";
 import { byId, html, redraw, setText } from "../shared/dom.js";
 import { Lane } from "../shared/lane.js";
 import { moveCards } from "../shared/moves.js";
-import { spokenSounds } from "../shared/sounds.js";
 import { recall, remember } from "../shared/storage.js";
+import { Speaker } from "../shared/voice.js";
 import { VoiceChoice } from "../shared/voice-choice.js";
-import { isMixed, needed, STATUSES } from "../shared/words.js";
+import { needed, STATUSES, warningOf } from "../shared/words.js";
 import { deal } from "./deal.js";
 import { posePuzzle } from "./hints.js";
 import { PracticeModule } from "./module.js";
@@ -25,7 +24,7 @@ const client = connect({ topics: ["schedule", "active"] }, "practice");
 const lane = new Lane();
 const isOn = (/** @type {string} */ id) => byId(id, HTMLInputElement).checked;
 const module = new PracticeModule(draw, (tone) => isOn("sound") && play(tone));
-const announcer = new Announcer();
+const speaker = new Speaker();
 const voice = new VoiceChoice("roshambo.practice-voice", draw);
 let isWorkedOut = false;
 
@@ -46,7 +45,7 @@ async function stage(prepare) {
     const bomb = await prepare();
     setText(byId("failure"), "");
     setText(byId("edgework"), bomb.edgework);
-    lane.show(bomb.beats);
+    lane.show(bomb.beats, true);
     module.load(bomb);
   } catch (error) {
     setText(byId("failure"), messageOf(error));
@@ -66,7 +65,9 @@ function load(bomb, live) {
     if (live && `${live.moves}` !== `${answer.moves}` && live.rules === "game") {
       throw new Error("That bomb cannot be played: its known edgework does not give the game's answer.");
     }
-    if (live && isMixed(live)) throw new Error("That bomb cannot be played: some of it is still the last one's.");
+    // A bomb that is over is not playable either, but is the very one to practise.
+    if (warningOf(live, "mixed_bomb"))
+      throw new Error("That bomb cannot be played: some of it is still the last one's.");
     remember("sessionStorage", STORE, bomb);
     isWorkedOut = false;
     posePuzzle(answer, byManual.moves, () => {
@@ -94,11 +95,11 @@ function verdict() {
 }
 
 function draw() {
-  const { bomb, status, elapsed, lost } = module;
+  const { bomb, status, elapsed, lost, cue } = module;
   if (!bomb) return;
   isWorkedOut ||= status === "solved";
   const isSecret = isOn("puzzle") && !isWorkedOut;
-  announcer.update(isSecret ? [] : spokenSounds(module.course, voice.value), performance.now());
+  speaker.follow(isSecret ? null : cue, voice.value);
   byId("status").dataset.status = status;
   setText(byId("status"), STATUSES[status]);
   setText(byId("verdict"), verdict());
@@ -106,7 +107,7 @@ function draw() {
   byId("guess").hidden = !isSecret;
   for (const id of ["hints", "guess-result"]) byId(id).hidden = !isOn("puzzle");
   byId("lane").hidden = isSecret || !isOn("guide");
-  lane.moveTo(status === "ready" ? null : elapsed);
+  lane.moveTo(status === "ready" ? null : elapsed, cue);
 
   const played = bomb.beats.filter((it) => it.check_ms <= elapsed);
   const rows = played.map((it) => timingRow(it, module.holds.margin(it)));

@@ -6,8 +6,7 @@ import { animator } from "../shared/run.js";
 import { capital, MOVES, POSITIONS, place } from "../shared/words.js";
 import { Holds } from "./holds.js";
 
-/** @import { Answer, Beat, Fanfare, Move, Status } from "../messages.js" */
-/** @import { Course } from "../shared/sounds.js" */
+/** @import { Answer, Beat, Cue, Fanfare, Move, Status, WaitReason } from "../messages.js" */
 /** @import { Tone } from "../shared/audio.js" */
 /** @typedef {Answer & { fanfare: Fanfare }} Bomb */
 
@@ -74,26 +73,28 @@ export class PracticeModule {
     this.#redraw();
   }
 
-  /** @returns {Course | undefined} The run as the daemon would tell it, if a bridge reported every check. */
-  get course() {
-    const { bomb, status } = this;
-    if (!bomb) return undefined;
-    const isRunning = status === "running";
-    /** @type {(beat: Beat) => Beat} */
-    const reported = (it) =>
-      isRunning && it.check_ms <= this.elapsed
-        ? { ...it, checked: true, played: this.holds.at(it.check_ms) ?? "nothing" }
-        : it;
-    const run = { started_at: isRunning ? this.#startedAt : null, paused_at: null, checks_reported: isRunning };
-    return {
-      bomb: bomb.edgework,
-      module: "",
-      status,
-      over: false,
-      outcome: null,
-      beats: bomb.beats.map(reported),
-      ...run,
-    };
+  /** @returns {Cue | null} The one that the daemon would give, if a bridge reported every check. */
+  get cue() {
+    const { bomb, status, lost } = this;
+    if (!bomb || status === "solved") return null;
+    const common = { bomb: bomb.edgework, module: "1", overdue: false };
+    /** @type {(reason: WaitReason, round: number | null) => Cue} */
+    const wait = (reason, round) => ({
+      ...common,
+      action: "wait",
+      round,
+      move: null,
+      position: null,
+      repeats: false,
+      reason,
+    });
+    if (status === "struck") return wait("lockout", null);
+    if (status === "running" && lost) return wait("lost_check", lost.round);
+    const beat = status === "ready" ? bomb.beats[0] : bomb.beats.find((it) => it.check_ms > this.elapsed);
+    if (!beat) return wait("last_check", null);
+    const { round, move, position } = beat;
+    const repeats = bomb.beats[round - 2]?.move === move;
+    return { ...common, action: status === "ready" ? "press" : "hold", round, move, position, repeats, reason: null };
   }
 
   /** @type {(move: Move) => HTMLButtonElement} */

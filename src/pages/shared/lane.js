@@ -1,10 +1,10 @@
-// A rhythm-game lane: holds scroll towards a line, and a cue says what to do now and next.
+// A rhythm-game lane: holds scroll towards a line, and the words under it give the cue.
 
 import { html, setChildren, setText, svg } from "./dom.js";
 import { gestureIcon } from "./icons.js";
-import { capital, holdsOf, MOVES, place } from "./words.js";
+import { capital, holdsOf, MOVES, place, whyWait } from "./words.js";
 
-/** @import { Beat } from "../messages.js" */
+/** @import { Beat, Cue } from "../messages.js" */
 
 const [WIDTH, ROW, TOP, LABELS, LINE] = [640, 32, 31, 40, 120];
 const HEIGHT = TOP + 3 * ROW;
@@ -15,6 +15,12 @@ const UNITS_PER_MS = 0.095;
  * @type {(beat: Beat) => number}
  */
 const rowOf = ({ move }) => (move ? TOP + ROW * MOVES.indexOf(move) : (TOP - ROW) / 2);
+
+/** @type {(button: Pick<Cue, "move" | "position">) => string} */
+const buttonName = ({ move, position }) => capital(move ?? "?") + (position ? `, ${place(position)}` : "");
+
+/** @type {(ms: number) => string} */
+const within = (ms) => ` in ${(Math.max(0, ms) / 1000).toFixed(1)} s`;
 
 export class Lane {
   /** @type {Beat[]} */
@@ -67,37 +73,46 @@ export class Lane {
     setChildren(this.#track, ...bars, ...marks);
   }
 
-  /** @param {number | null} elapsed Since the starting press, or null before it. */
-  moveTo(elapsed) {
+  /**
+   * @param {number | null} elapsed Since the starting press, or null before it.
+   * @param {Cue | null} cue Without one, no move is called.
+   */
+  moveTo(elapsed, cue) {
     const at = elapsed ?? 0;
     this.#track.setAttribute("transform", `translate(${(LINE - LABELS - at * UNITS_PER_MS).toFixed(1)} 0)`);
     const isOnBeat = this.#beats.some((it) => at >= it.check_ms && at < it.check_ms + 150);
     this.#line.classList.toggle("hit", isOnBeat);
-    const [now, next] = this.#cue(elapsed);
+    this.element.classList.toggle("waiting", cue?.action === "wait");
+    const [now, next] = this.#words(elapsed, cue);
     setText(this.#now, now);
     setText(this.#next, next);
   }
 
   /**
    * @param {number | null} elapsed
+   * @param {Cue | null} cue
    * @returns {[string, string]}
    */
-  #cue(elapsed) {
-    const at = elapsed ?? 0;
-    const within = (/** @type {number} */ ms) => (elapsed === null ? "" : ` in ${((ms - at) / 1000).toFixed(1)} s`);
-    const button = (/** @type {Beat} */ { move, position }) =>
-      capital(move ?? "?") + (position ? `, ${place(position)}` : "");
-    const [hold, next] = holdsOf(this.#beats).filter(({ last }) => last.release_ms > at);
-    const coming = this.#beats.find((it) => it.check_ms > at);
-    if (!coming?.move) {
-      if (elapsed === null) return ["Waiting for the first press", ""];
-      return coming ? [`Round ${coming.round}`, `Check${within(coming.check_ms)}`] : ["All five played", ""];
+  #words(elapsed, cue) {
+    if (cue?.action === "wait") return whyWait(cue);
+    if (cue) {
+      const verb = cue.action === "press" ? "Press and hold" : "Hold";
+      return [`${verb} ${buttonName(cue)}`, this.#outlook(elapsed, cue.round ?? 1)];
     }
-    // While a finished hold runs out, what counts is the next one.
-    const isLeaving = !hold?.first.move || hold.last.round < coming.round;
-    if (isLeaving) return [`Change to ${button(coming)}`, `Check${within(coming.check_ms)}`];
-    const when = this.#awaitsChecks ? ` after check ${hold.last.round}` : within(hold.last.release_ms);
-    const after = next ? `Then ${button(next.first)}${when}` : "To the end";
-    return [`${elapsed === null ? "Press and hold" : "Hold"} ${button(hold.first)}`, after];
+    if (elapsed === null) return ["Waiting for the first press", ""];
+    const coming = this.#beats.find((beat) => beat.check_ms > elapsed);
+    return coming ? [`Round ${coming.round}`, `Check${within(coming.check_ms - elapsed)}`] : ["All five played", ""];
+  }
+
+  /**
+   * What follows the hold that covers this round.
+   * @type {(elapsed: number | null, round: number) => string}
+   */
+  #outlook(elapsed, round) {
+    const [hold, next] = holdsOf(this.#beats).filter(({ last }) => last.round >= round);
+    if (!hold || !next) return "To the end";
+    const then = `Then ${buttonName(next.first)}`;
+    if (this.#awaitsChecks) return `${then} after check ${hold.last.round}`;
+    return elapsed === null ? then : then + within(hold.last.release_ms - elapsed);
   }
 }

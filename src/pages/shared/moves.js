@@ -2,10 +2,10 @@
 
 import { html } from "./dom.js";
 import { gestureIcon, gridIcon } from "./icons.js";
-import { lostRound, roundsWon } from "./run.js";
+import { lostRound } from "./run.js";
 import { capital, place } from "./words.js";
 
-/** @import { Beat, Schedule } from "../messages.js" */
+/** @import { Beat, Cue, Schedule } from "../messages.js" */
 /** @typedef {"won" | "lost" | "now"} Mark */
 
 /**
@@ -31,14 +31,14 @@ export function moveCards(beats, marks = []) {
 
 /**
  * @param {Schedule} schedule
- * @param {number} checked How many rounds have been checked.
+ * @param {Cue | null} cue
  * @returns {(Mark | undefined)[]}
  */
-export function marksOf(schedule, checked) {
-  const [won, lost] = [roundsWon(schedule), lostRound(schedule)];
+export function marksOf(schedule, cue) {
+  const lost = lostRound(schedule, cue);
   return schedule.beats.map(({ round }) => {
-    if (round <= won) return "won";
+    if (round <= schedule.rounds_won) return "won";
     if (round === lost) return "lost";
-    return schedule.started_at !== null && !lost && round === checked + 1 ? "now" : undefined;
+    return cue?.action === "hold" && cue.round === round ? "now" : undefined;
   });
 }

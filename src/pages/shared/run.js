@@ -1,6 +1,18 @@
 // Where a run stands at a given time.
 
-/** @import { Schedule } from "../messages.js" */
+import { keyOf } from "../roshambo.js";
+
+/** @import { Cue, ModuleName, Schedule } from "../messages.js" */
+
+/**
+ * Only the active module has a cue.
+ * @param {ModuleName | undefined} name
+ * @param {Cue | null} cue The daemon's latest.
+ * @returns {Cue | null}
+ */
+export function cueFor(name, cue) {
+  return name && cue && keyOf(cue) === keyOf(name) ? cue : null;
+}
 
 /**
  * @param {Schedule} schedule
@@ -17,36 +29,16 @@ export function elapsedMs({ started_at, paused_at, checks_reported, beats }, now
 }
 
 /**
- * How many rounds of this run, or else of the last, have been checked.
+ * The round that is known to be lost: in this run, or in the last until it can be tried again.
  * @param {Schedule} schedule
- * @param {number} now
- * @returns {number}
+ * @param {Cue | null} cue
+ * @returns {number | null}
  */
-export function roundsChecked(schedule, now) {
-  const elapsed = elapsedMs(schedule, now);
-  if (elapsed !== null) return schedule.beats.filter((it) => it.checked || it.check_ms <= elapsed).length;
-  return schedule.status === "solved" ? schedule.beats.length : (schedule.outcome?.round ?? 0);
-}
-
-/**
- * The round that a report says was lost: in this run, or in the last until it can be tried again.
- * @type {(schedule: Schedule) => number | undefined}
- */
-export function lostRound({ beats, status, over, outcome }) {
-  const struck = outcome?.result === "struck" && (status === "struck" || over) ? outcome.round : null;
-  return struck ?? beats.find((it) => it.played && it.move && it.played !== it.move)?.round;
-}
-
-/**
- * How many rounds are known to be won. The clock wins none, and a check that does not say what was
- * played only shows that the round before it was won.
- * @type {(schedule: Schedule) => number}
- */
-export function roundsWon(schedule) {
-  if (schedule.status === "solved") return schedule.beats.length;
-  const [lost, last] = [lostRound(schedule), schedule.beats.filter((it) => it.checked).at(-1)];
-  if (lost) return lost - 1;
-  return last ? last.round - (last.played && last.played === last.move ? 0 : 1) : 0;
+export function lostRound({ status, over, outcome, rounds_won }, cue) {
+  if (cue?.reason === "lost_check") return cue.round;
+  if (outcome?.result !== "struck" || (status !== "struck" && !over)) return null;
+  // The daemon may have told the round from the time. It is sure only if all before it were won.
+  return outcome.round === rounds_won + 1 ? outcome.round : null;
 }
 
 /**

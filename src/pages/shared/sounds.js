@@ -1,77 +1,27 @@
-// What there is to hear in a run, and when. It is a pure function of the schedule.
+// The tones of a run, and when each is due. They are a pure function of the schedule.
 
-import { isMixed } from "./words.js";
-
-/** @import { Beat, Schedule } from "../messages.js" */
-/** @import { Tone, Word } from "./audio.js" */
+/** @import { Schedule } from "../messages.js" */
+/** @import { Tone } from "./audio.js" */
 
 /**
  * @typedef {object} Sound
- * @property {string} id It sounds once for as long as it stays in the list.
+ * @property {string} id It plays once for as long as it stays in the list.
  * @property {number} at On the daemon's clock. Infinity while that is not known.
  * @property {number} until After this it would only mislead.
- * @property {Word[]} [words]
- * @property {Tone} [tone]
- *
- * @typedef {Pick<Schedule, "bomb" | "module" | "status" | "over" | "started_at" | "paused_at"
- *   | "checks_reported" | "outcome"> & { beats: Beat[], warnings?: Schedule["warnings"] }} Course
- * @typedef {"off" | "moves" | "places"} Voice
+ * @property {Tone} tone
  */
 
-/** @type {Voice[]} */
-export const VOICES = ["off", "moves", "places"];
-/** A log that is merely late has caught up by now. */
-const STALL_MS = 1500;
 const STALE_TONE_MS = 300;
 const STALE_OUTCOME_MS = 1500;
 
 /**
- * The first move once there is an answer, and each next one as soon as it is safe to change.
- * @param {Course | undefined} course
- * @param {Voice} voice
- * @returns {Sound[]}
- */
-export function spokenSounds(course, voice) {
-  if (!course || course.over || isMixed(course) || voice === "off") return [];
-  const { bomb, module, status, beats, started_at, paused_at, checks_reported, outcome } = course;
-  // After a run that nobody saw the end of, there may be nothing left to play.
-  const isAwaited = status === "ready" && (outcome?.result ?? "struck") === "struck";
-  if (!isAwaited && started_at === null) return [];
-  const isLost = beats.some((it) => it.played && it.played !== it.move);
-
-  /** @type {(before: Beat | undefined) => number} */
-  const safeAt = (before) => {
-    if (!before || before.checked) return -Infinity;
-    return checks_reported || status !== "running" ? Infinity : (started_at ?? 0) + before.release_ms;
-  };
-  const sounds = beats.flatMap(({ round, move, position, checked, check_at }, index) => {
-    const before = beats[index - 1];
-    if (!move || isLost) return [];
-    /** @type {Word[]} */
-    const words = before?.move === move ? ["keep-holding"] : voice === "places" && position ? [move, position] : [move];
-    const isPast = checked || beats.slice(round).some((it) => it.checked);
-    const until = isPast ? -Infinity : checks_reported ? Infinity : (check_at ?? Infinity);
-    return [
-      {
-        id: JSON.stringify([bomb, module, round, words, move, before && started_at]),
-        at: safeAt(before),
-        until,
-        words,
-      },
-    ];
-  });
-  if (!checks_reported || paused_at === null || isLost) return sounds;
-  return [...sounds, { id: `stall ${paused_at}`, at: paused_at + STALL_MS, until: Infinity, words: ["keep-holding"] }];
-}
-
-/**
  * The count-ins, the checks and the outcome.
- * @param {Course | undefined} course
+ * @param {Schedule | undefined} schedule
  * @returns {Sound[]}
  */
-export function toneSounds(course) {
-  if (!course) return [];
-  const { status, beats, started_at, checks_reported, outcome } = course;
+export function soundsOf(schedule) {
+  if (!schedule) return [];
+  const { status, beats, started_at, checks_reported, outcome } = schedule;
   if (started_at === null) {
     const tone = outcome?.result === "solved" ? "solve" : outcome?.result === "struck" ? "strike" : undefined;
     return outcome && tone

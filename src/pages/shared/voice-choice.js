@@ -2,10 +2,10 @@
 
 import { isAwake, loadVoice, wakeSound } from "./audio.js";
 import { byId, setText } from "./dom.js";
-import { VOICES } from "./sounds.js";
 import { recall, remember } from "./storage.js";
+import { VOICES } from "./voice.js";
 
-/** @import { Voice } from "./sounds.js" */
+/** @import { Voice } from "./voice.js" */
 
 export class VoiceChoice {
   #select = byId("voice", HTMLSelectElement);

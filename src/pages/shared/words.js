@@ -1,6 +1,6 @@
 // The protocol's names, as people say them.
 
-/** @import { Beat, Color, Missing, Move, Position, Schedule, Status } from "../messages.js" */
+/** @import { Beat, Color, Cue, Missing, Move, Position, Schedule, Status, Warning, WarningCode } from "../messages.js" */
 
 /** @type {Move[]} */
 export const MOVES = ["rock", "paper", "scissors"];
@@ -11,7 +11,9 @@ export const POSITIONS = /** @type {Position[]} */ (
   ["top", "middle", "bottom"].flatMap((row) => ["left", "middle", "right"].map((column) => `${row}-${column}`))
 );
 
-/** @type {Record<Status | "over", string>} */
+/** @typedef {Status | "waiting" | "dormant" | "over"} ShownStatus */
+
+/** @type {Record<ShownStatus, string>} */
 export const STATUSES = {
   incomplete: "Incomplete",
   ready: "Ready",
@@ -19,26 +21,54 @@ export const STATUSES = {
   paused: "Paused",
   struck: "Strike",
   solved: "Solved",
+  waiting: "Waiting",
+  dormant: "Dormant",
   over: "Over",
 };
 
 /**
- * A module whose bomb is gone, or is mixed up with another, keeps its status and must not be shown as ready.
- * @type {(schedule: Schedule) => Status | "over"}
+ * A module keeps the status `ready` while it must not be played, so this finds another word for it.
+ * @param {Schedule} schedule
+ * @param {Cue | null} cue The module's own, if it is the active one.
+ * @returns {ShownStatus}
  */
-export function shownStatus(schedule) {
-  if (!["ready", "incomplete"].includes(schedule.status)) return schedule.status;
-  return schedule.over ? "over" : isMixed(schedule) ? "incomplete" : schedule.status;
+export function shownStatus(schedule, cue) {
+  if (schedule.status !== "ready" && schedule.status !== "incomplete") return schedule.status;
+  if (!schedule.playable) {
+    if (schedule.over) return "over";
+    return warningOf(schedule, "dormant") ? "dormant" : "incomplete";
+  }
+  if (schedule.status === "incomplete") return "incomplete";
+  // With no cue to go by, a module whose last run nobody saw the end of may well be solved.
+  const isAwaited = cue ? cue.action === "press" : schedule.outcome?.result !== "unreported";
+  return isAwaited ? "ready" : "waiting";
 }
 
-/** @type {(schedule: Schedule) => boolean} */
-export const isOverdue = ({ warnings }) => warnings.some((it) => it.code === "check_overdue");
+/** @type {(schedule: Schedule | undefined, code: WarningCode) => Warning | undefined} */
+export const warningOf = (schedule, code) => schedule?.warnings.find((warning) => warning.code === code);
 
 /**
- * Parts of it are still the last bomb's, so its moves are nobody's.
- * @type {(schedule: Partial<Pick<Schedule, "warnings">>) => boolean}
+ * @param {Cue} cue One whose action is `wait`.
+ * @returns {[string, string]} A headline and a remark.
  */
-export const isMixed = ({ warnings = [] }) => warnings.some((it) => it.code === "mixed_bomb");
+export function whyWait({ reason, round }) {
+  switch (reason) {
+    case "unknown_move":
+      return [`Round ${round}`, "Its move is not known"];
+    case "mixed_bomb":
+      return ["Reading the bomb", "Some of it is still the last one's"];
+    case "lost_check":
+      return [`Round ${round} lost`, "The strike is on its way"];
+    case "lockout":
+      return ["Strike!", "Wait for the colours"];
+    case "last_check":
+      return ["All five played", ""];
+    case "unreported":
+      return ["Fanfare over", "Nothing reported how it ended"];
+    default:
+      return ["Wait", ""];
+  }
+}
 
 /** @type {Record<Missing, string>} */
 const NEEDS = {

@@ -1,0 +1,56 @@
+// Speaks the cue, and knows nothing else of the run.
+
+import { hasVoice, isAwake, speak } from "./audio.js";
+
+/** @import { Cue, Move } from "../messages.js" */
+/** @import { Stop, Word } from "./audio.js" */
+/** @typedef {"off" | "moves" | "places"} Voice */
+
+/** @type {Voice[]} */
+export const VOICES = ["off", "moves", "places"];
+/** A log that is merely late has caught up this long after its check became overdue. */
+const REMINDER_MS = 1000;
+
+export class Speaker {
+  /** @type {{ key: string, move: Move, stop: Stop } | undefined} */
+  #said;
+  /** @type {Stop | undefined} */
+  #stopReminder;
+
+  /**
+   * It may be given the same cue any number of times.
+   * @param {Cue | null} cue
+   * @param {Voice} voice
+   */
+  follow(cue, voice) {
+    if (!cue?.move || voice === "off" || !isAwake() || !hasVoice()) {
+      this.#hush();
+      return;
+    }
+    const position = voice === "places" ? cue.position : null;
+    // The action is left out, so that the move of the press is not said again when round 1 begins.
+    const key = JSON.stringify([cue.bomb, cue.module, cue.round, cue.move, position]);
+    if (key !== this.#said?.key) {
+      // After a correction or a skipped round, the player may hold another move than the one that repeats.
+      const isHeld = cue.repeats && (this.#said?.move ?? cue.move) === cue.move;
+      /** @type {Word[]} */
+      const button = position ? [cue.move, position] : [cue.move];
+      this.#hush();
+      this.#said = { key, move: cue.move, stop: speak(isHeld ? ["keep-holding"] : button, 0) };
+    }
+    if (cue.overdue) this.#stopReminder ??= speak(["keep-holding"], REMINDER_MS);
+    else this.#cancelReminder();
+  }
+
+  /** A move that no longer holds is cut off in mid-word. */
+  #hush() {
+    this.#said?.stop();
+    this.#said = undefined;
+    this.#cancelReminder();
+  }
+
+  #cancelReminder() {
+    this.#stopReminder?.();
+    this.#stopReminder = undefined;
+  }
+}
