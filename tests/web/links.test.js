@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { ADDRESS, KEPT_LINK, openAlone } from "./alone.js";
 import { launch, open, says, showsMoves, until } from "./browser.js";
 import { control, enterExample, openConsole, press, settles } from "./console.js";
-import { BOMBS, startDaemon, stateOf } from "./daemon.js";
+import { BOMBS, ROOT, startDaemon, stateOf } from "./daemon.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -55,6 +57,19 @@ test("a link holds what is known and what lit up, and no token", async (t) => {
   await showsMoves(await open(t, browser, `${other.http}/${fragment(link)}`), "prr??");
   const [got] = (await other.ask({ type: "subscribe" })).schedules;
   for (const key of ["edgework", "buttons", "missing", "beats"]) assert.deepEqual(got[key], sent[key], key);
+});
+
+test("the links that release 352fd56 made still give their bombs", async (t) => {
+  const samples = JSON.parse(readFileSync(join(ROOT, "tests/released/352fd56/links.json"), "utf8"));
+  assert.equal(samples.length, 2);
+  for (const { link, ...bomb } of samples) {
+    const daemon = await startDaemon(t);
+    const wanted = bomb.moves.map((move) => move?.[0] ?? "?").join("");
+    await showsMoves(await openAlone(t, browser, fragment(link)), wanted);
+    await showsMoves(await open(t, browser, `${daemon.http}/${fragment(link)}`), wanted);
+    const [{ edgework, buttons, moves }] = (await daemon.ask({ type: "subscribe" })).schedules;
+    assert.deepEqual({ edgework, buttons, moves }, bomb);
+  }
 });
 
 test("a damaged link opens nothing, says so, and leaves the work alone", async (t) => {
