@@ -209,6 +209,41 @@ test("a blank tab gives way to the log's module, and a draft in work does not", 
   await showsMoves(page, initials(BOMBS[1].moves));
 });
 
+test("another bomb's serial, typed over the game's own bomb, can only be taken back", async (t) => {
+  const log = join(scratch(t), "output_log.txt");
+  writeFileSync(log, readFileSync(join(ROOT, "tests/data/example.log"), "utf8").split("[Roshambo #1] Entering")[0]);
+  const daemon = await startDaemon(t, "--follow", log);
+  const page = await openConsole(t, browser, daemon);
+  await says(page, "#status", "Ready");
+  for (const text of ["AB1CD2", "KT4NE8 2 in 1 [dvi] 1 lit 1 unlit"]) {
+    await page.fill("#edgework", text);
+    await says(page, "#status", "Check bomb");
+    assert.deepEqual(await liveOffers(page), []);
+    assert.deepEqual(await page.locator("#note button").allTextContents(), ["Take it back"]);
+    await press(page, "Take it back");
+    await says(page, "#status", "Ready");
+    await showsMoves(page, "rrrrp");
+    assert.equal((await held(daemon))[0].serial, "2V5BQ9");
+  }
+});
+
+test("a reloaded console tells the daemon that it still has its own unfinished bombs", async (t) => {
+  const daemon = await startDaemon(t);
+  const socket = slowSocket();
+  const page = await openConsole(t, browser, daemon, socket);
+  await enterExample(page);
+  await press(page, "New bomb");
+  await typeOn(page, "#edgework", "AB1CD2");
+  await daemon.ask({ type: "bomb_event", bomb: "2", event: "exploded" });
+  await daemon.ask(stateOf(1, { bomb: "another's" }));
+  await says(page, "#modules [aria-pressed=true]", /^FQ2JF1/);
+  socket.sent = [];
+  await page.reload();
+  const statesSent = () => socket.sent.filter((it) => it.type === "bomb_state").map(({ id, ...state }) => state);
+  await until(statesSent, [{ type: "bomb_state", bomb: "1", module: "1" }]);
+  assert.equal((await daemon.ask({ type: "subscribe" })).active.bomb, "another's");
+});
+
 test("every console knows that parts are the last bomb's, also after a restart, until one settles it", async (t) => {
   const daemon = await startDaemon(t);
   const [one, two] = [await openConsole(t, browser, daemon), await openConsole(t, browser, daemon)];

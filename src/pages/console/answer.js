@@ -4,7 +4,7 @@ import { byId, html, redraw, setText } from "../shared/dom.js";
 import { Lane } from "../shared/lane.js";
 import { marksOf, moveCards } from "../shared/moves.js";
 import { elapsedMs } from "../shared/run.js";
-import { MOVES, needed, STATUSES, sentence, shownStatus, warningOf } from "../shared/words.js";
+import { MOVES, needed, STATUSES, sentence, warningOf } from "../shared/words.js";
 import { enable } from "./controls.js";
 
 /** @import { Cue, Missing, Schedule, Source, WarningCode } from "../messages.js" */
@@ -46,12 +46,12 @@ export class AnswerView {
   /**
    * @param {Schedule | undefined} schedule
    * @param {Cue | null} cue
+   * @param {ShownStatus} status
    * @param {Doubt | undefined} doubt
    * @param {string} code The module's code in Twitch Plays.
    * @param {boolean} isLive Whether the daemon holds this schedule now.
    */
-  draw(schedule, cue, doubt, code, isLive) {
-    const status = schedule && isLive ? shownStatus(schedule, cue) : "incomplete";
+  draw(schedule, cue, status, doubt, code, isLive) {
     const isIdle = !["running", "paused", "struck", "solved"].includes(status);
     const isPlayable = schedule?.playable === true && !doubt;
     const hidesStatus = doubt !== undefined && isIdle && status !== "over";

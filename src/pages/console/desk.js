@@ -1,7 +1,9 @@
 // The drafts of this browser tab, and which of them is on show.
 
 import { keyOf } from "../roshambo.js";
+import { cueFor } from "../shared/run.js";
 import { recall, remember } from "../shared/storage.js";
+import { shownStatus, warningOf } from "../shared/words.js";
 import { BOXES, current, isAhead, isBlank, isFinished, newDraft, overruled, putBack, say, see } from "./draft.js";
 import { areTwoBombs, known, same, valuesOf } from "./fields.js";
 
@@ -134,6 +136,7 @@ export class Desk {
       draft.launch = hello?.launch;
       if (schedule) see(draft, schedule);
       else draft.isGone = draft.last !== undefined && !draft.isToBeMade;
+      if (hasJustConnected) this.#keepAwake(draft);
     }
     if (this.shown.isGone && !this.shown.editedAt) this.show(this.#freeBomb());
     this.#prune();
@@ -148,9 +151,24 @@ export class Desk {
     draft.refusal = "";
     if (!draft.last || draft.isGone || Date.now() - draft.editedAt > RESTORE_WITHIN_MS) return;
     // What came from the game's log is read from there again, if it is still current.
-    const isLost = hasRestarted && !isFinished(draft) && draft.last.source === "computed";
+    const isTyped = draft.last.source === "computed";
+    const isLost = hasRestarted && isTyped && !isFinished(draft) && !warningOf(draft.last, "dormant");
     if (isLost || (!schedule && isAhead(draft))) putBack(draft, schedule);
     this.hasRestored ||= isLost;
+  }
+
+  /**
+   * A typed bomb goes dormant unless a connection that is still open has sent a request about it.
+   * @param {Draft} draft
+   */
+  #keepAwake(draft) {
+    const schedule = this.#client.schedules.get(keyOf(draft.name));
+    const isOwn = draft.isOwn || draft.editedAt > 0;
+    if (!isOwn || schedule?.source !== "computed" || isFinished(draft) || this.#client.hello?.read_only) return;
+    // The request would wake it too, and only the person can know that it is still to be played.
+    const status = shownStatus(schedule, cueFor(schedule, this.#client.cue));
+    if (status === "dormant" || status === "waiting") return;
+    this.#client.request({ type: "bomb_state", ...draft.name }).catch(() => {});
   }
 
   /**

@@ -7,6 +7,7 @@ import { byId, html, setText } from "../shared/dom.js";
 import { animator, cueFor } from "../shared/run.js";
 import { Speaker } from "../shared/voice.js";
 import { VoiceChoice } from "../shared/voice-choice.js";
+import { shownStatus } from "../shared/words.js";
 import { AnswerView } from "./answer.js";
 import { Board } from "./board.js";
 import { enable, keepingFocus, onPress } from "./controls.js";
@@ -16,7 +17,7 @@ import { Desk } from "./desk.js";
 import { current, isBlank, isFinished } from "./draft.js";
 import { Follower } from "./follow.js";
 import { keepHistory } from "./history.js";
-import { drawNote } from "./note.js";
+import { drawNote, noteOf } from "./note.js";
 import { drawOverlayLink } from "./overlay-link.js";
 import { drawPhoneLink } from "./phone-link.js";
 import { Sender } from "./sender.js";
@@ -78,6 +79,7 @@ function draw() {
   const draft = desk.shown;
   const [doubt, isLive] = [doubtOf(draft, client), client.schedules.has(keyOf(draft.name))];
   const cue = cueFor(draft.name, client.cue);
+  const status = draft.last && isLive ? shownStatus(draft.last, cue) : "incomplete";
   // A typo must not silence a fanfare that is playing.
   const isTrusted = !doubt || draft.last?.started_at;
   speaker.follow(isTrusted ? cue : null, voice.value);
@@ -90,8 +92,8 @@ function draw() {
   for (const panel of panels) panel.draw(draft);
   byId("indicators").hidden = !draft.last?.missing.includes("indicators") && !current(draft).indicators;
   if (code.value !== draft.code) code.value = draft.code;
-  answer.draw(draft.last, cue, doubt, draft.code, isLive);
-  drawNote(desk, doubt, follower.passedOver, refresh);
+  answer.draw(draft.last, cue, status, doubt, draft.code, isLive);
+  drawNote(noteOf(desk, doubt, follower.passedOver, status, select), refresh);
   drawWorking(draft.last);
   sharing.draw(draft, doubt);
   drawOverlayLink(draft.name);
@@ -116,17 +118,17 @@ function drawFrame(draft, isLive) {
   enable(byId("activate"), isLive && !isActive && !isFinished(draft));
 }
 
-/**
- * @param {string} id
- * @param {EventKind} event
- */
-function reports(id, event) {
-  onPress(byId(id), () =>
-    act(() => {
-      const reply = client.request({ type: "module_event", ...desk.shown.name, event });
-      reply.catch((error) => setText(byId("failure"), messageOf(error)));
-    }),
-  );
+/** @param {EventKind} event */
+function report(event) {
+  act(() => {
+    const reply = client.request({ type: "module_event", ...desk.shown.name, event });
+    reply.catch((error) => setText(byId("failure"), messageOf(error)));
+  });
+}
+
+/** Makes the module on show the active one, which also wakes it. */
+function select() {
+  report("selected");
 }
 
 client.on("change", refresh);
@@ -141,10 +143,10 @@ onPress(byId("new-bomb"), () => {
 onPress(byId("add-module"), () => act(() => desk.addModule()));
 onPress(byId("remove"), () => act(() => desk.remove()));
 onPress(byId("undo"), () => act(() => desk.undoRemove()));
-reports("start", "started");
+onPress(byId("start"), () => report("started"));
 byId("start").addEventListener("click", () => byId("lane").scrollIntoView({ block: "nearest" }));
-reports("stop", "stopped");
-reports("activate", "selected");
+onPress(byId("stop"), () => report("stopped"));
+onPress(byId("activate"), select);
 code.oninput = () =>
   act(() => {
     desk.shown.code = code.value;

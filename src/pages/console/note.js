@@ -5,6 +5,7 @@ import { onPress } from "./controls.js";
 import { keptQuestion } from "./standing.js";
 
 /** @import { Schedule } from "../messages.js" */
+/** @import { ShownStatus } from "../shared/words.js" */
 /** @import { Desk } from "./desk.js" */
 /** @import { Choices, Doubt } from "./standing.js" */
 
@@ -13,14 +14,18 @@ import { keptQuestion } from "./standing.js";
 /**
  * @param {Desk} desk
  * @param {Doubt | undefined} doubt
- * @param {Schedule | undefined} passedOver
+ * @param {Schedule | undefined} passedOver The active module, if the page did not turn to it.
+ * @param {ShownStatus} status
+ * @param {() => void} wake
  * @returns {Note}
  */
-function noteOf(desk, doubt, passedOver) {
+export function noteOf(desk, doubt, passedOver, status, wake) {
   /** @type {(choices: Choices) => Note["actions"]} */
   const edits = (choices) => Object.entries(choices).map(([label, change]) => [label, () => desk.edit(change)]);
   const [kept, { last }] = [keptQuestion(desk.shown), desk.shown];
   if (doubt?.choices) return { text: "", actions: edits(doubt.choices) };
+  if (status === "dormant") return { text: "", actions: [["Wake it", wake]] };
+  if (status === "waiting") return { text: last?.outcome?.message ?? "", actions: [["Play it again", wake]] };
   // The moves on show may be wrong, which matters more than any news.
   const differs = last?.warnings.find((it) => it.code === "observed_differs");
   if (differs) return { text: differs.message, isRepeat: true };
@@ -34,13 +39,10 @@ function noteOf(desk, doubt, passedOver) {
 }
 
 /**
- * @param {Desk} desk
- * @param {Doubt | undefined} doubt
- * @param {Schedule | undefined} passedOver The active module, if the page did not turn to it.
+ * @param {Note} note
  * @param {() => void} onAction
  */
-export function drawNote(desk, doubt, passedOver, onAction) {
-  const { text, actions = [], isRepeat } = noteOf(desk, doubt, passedOver);
+export function drawNote({ text, actions = [], isRepeat }, onAction) {
   const element = byId("note");
   redraw(element, [text, actions.map((it) => it[0])], () => [
     html("span", { class: isRepeat && "repeat" }, text),

@@ -2,7 +2,7 @@
 
 import { capital, list, warningOf } from "../shared/words.js";
 import { clashes, confirm, isAhead, keptFields, problemsOf, say, unread } from "./draft.js";
-import { BUTTONS, changesTo, nameOf, WIDGETS, wordFor } from "./fields.js";
+import { BUTTONS, changesTo, FIELDS, nameOf, WIDGETS, wordFor } from "./fields.js";
 
 /** @import { Roshambo } from "../roshambo.js" */
 /** @import { Draft } from "./draft.js" */
@@ -54,20 +54,33 @@ export function doubtOf(draft, client) {
 export function keptQuestion(draft) {
   const fields = keptFields(draft);
   const serials = (draft.last?.kept ?? []).map((it) => it.serial);
-  if (fields.length === 0) return undefined;
-  const names = WIDGETS.filter((it) => fields.includes(it)).map(nameOf);
-  if (BUTTONS.some((it) => fields.includes(it))) names.unshift("the buttons");
   const isAnotherBomb = warningOf(draft.last, "mixed_bomb") !== undefined;
-  /** @type {Choices} */
-  const choices = { "Same bomb": (it) => confirm(it, fields) };
-  const text = `${capital(list(names))} are still those of ${serials[0]}.`;
-  if (draft.last?.source !== "computed") {
+  const isLogged = draft.last?.source !== "computed";
+  // While the game reports its own bomb, no confirmation makes this serial that bomb's.
+  if (isAnotherBomb && (isLogged || fields.length === 0)) {
+    // What was entered with the serial goes with it, or that would be left mixed in.
+    const entered = FIELDS.filter((it) => !fields.includes(it));
     return {
-      text: `The game logged these moves for ${serials[0]}. For another bomb, press New bomb.`,
-      choices,
+      text: "This serial is not that of the bomb in the game's log. For another bomb, press New bomb.",
+      choices: {
+        "Take it back": (it) =>
+          say(
+            it,
+            changesTo(entered, () => null),
+          ),
+      },
       isAnotherBomb,
     };
   }
+  if (fields.length === 0) return undefined;
+  /** @type {Choices} */
+  const choices = { "Same bomb": (it) => confirm(it, fields) };
+  if (isLogged) {
+    const text = `The game logged these moves for ${serials[0]}. For another bomb, press New bomb.`;
+    return { text, choices, isAnotherBomb };
+  }
+  const names = WIDGETS.filter((it) => fields.includes(it)).map(nameOf);
+  if (BUTTONS.some((it) => fields.includes(it))) names.unshift("the buttons");
   choices["Clear them"] = (it) => say(it, { ...changesTo(fields, () => null), observed: null });
-  return { text, choices, isAnotherBomb };
+  return { text: `${capital(list(names))} are still those of ${serials[0]}.`, choices, isAnotherBomb };
 }
