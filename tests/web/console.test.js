@@ -133,6 +133,20 @@ test("after a strike, what lit up gives the move and finds the mistake", async (
   await says(page, ".card:last-child .mark", "seen");
 });
 
+test("there is no sentence to read out from a lost check to the end of the lockout", async (t) => {
+  const daemon = await startDaemon(t);
+  const page = await openConsole(t, browser, daemon);
+  const bridge = daemon.client();
+  await enterExample(page);
+  await bridge.request({ type: "module_event", event: "checked", round: 4, played: "paper" });
+  await says(page, "#say", "Round 4 lost The strike is on its way");
+  assert.equal(await page.textContent(".cue b"), "Round 4 lost");
+  assert.deepEqual(await page.locator(".card .mark").allTextContents(), ["won", "won", "won", "lost"]);
+  await bridge.request({ type: "module_event", event: "struck" });
+  await says(page, "#say", "Strike! Wait for the colours");
+  await says(page, "#say", /^“Press and hold Rock/);
+});
+
 test("on the network it offers its link as a QR code", async (t) => {
   const token = "sixteen-letters-long";
   const daemon = await startDaemon(t, "--token", token);

@@ -4,7 +4,7 @@ import { byId, html, redraw, setText } from "../shared/dom.js";
 import { Lane } from "../shared/lane.js";
 import { marksOf, moveCards } from "../shared/moves.js";
 import { elapsedMs } from "../shared/run.js";
-import { MOVES, needed, STATUSES, sentence, warningOf } from "../shared/words.js";
+import { MOVES, needed, STATUSES, sentence, warningOf, whyWait } from "../shared/words.js";
 import { enable } from "./controls.js";
 
 /** @import { Cue, Missing, Schedule, Source, WarningCode } from "../messages.js" */
@@ -65,7 +65,7 @@ export class AnswerView {
     setText(byId("status"), hidesStatus ? doubt.status : STATUSES[status]);
     setText(byId("source"), SOURCES[schedule?.source ?? "computed"]);
     byId("moves").classList.toggle("stale", isOutOfPlay || (doubt !== undefined && !doubt.keepsMoves));
-    drawSay(schedule, status, doubt);
+    drawSay(schedule, cue, status, doubt);
     drawNotices(schedule);
     enable(byId("start"), canStart && Boolean(schedule?.moves[0]));
     enable(byId("stop"), !isIdle);
@@ -98,10 +98,11 @@ export class AnswerView {
 
 /**
  * @param {Schedule | undefined} schedule
+ * @param {Cue | null} cue
  * @param {ShownStatus} status
  * @param {Doubt | undefined} doubt
  */
-function drawSay(schedule, status, doubt) {
+function drawSay(schedule, cue, status, doubt) {
   const say = (/** @type {string} */ text, more = "") =>
     redraw(byId("say"), [text, more], () => [text, more && html("span", { class: "quiet" }, more)]);
   if (doubt) say(doubt.text);
@@ -109,6 +110,7 @@ function drawSay(schedule, status, doubt) {
   else if (!schedule.playable) say(warningOf(schedule, "dormant")?.message ?? "");
   else if (status === "waiting") say("Ask: “Is it solved, or was there a strike?”");
   else if (schedule.missing.length > 0) say(nextQuestion(schedule), ` ${needed(schedule.missing)}.`);
+  else if (cue?.action === "wait") say(whyWait(cue)[0], ` ${whyWait(cue)[1]}`);
   else say(`“${sentence(schedule.beats)}”`);
 }
 

@@ -24,8 +24,11 @@ export function noteOf(desk, doubt, passedOver, status, wake) {
   const edits = (choices) => Object.entries(choices).map(([label, change]) => [label, () => desk.edit(change)]);
   const [kept, { last }] = [keptQuestion(desk.shown), desk.shown];
   if (doubt?.choices) return { text: "", actions: edits(doubt.choices) };
-  if (status === "dormant") return { text: "", actions: [["Wake it", wake]] };
-  if (status === "waiting") return { text: last?.outcome?.message ?? "", actions: [["Play it again", wake]] };
+  // A module that is in play matters more than waking this one.
+  if (!passedOver) {
+    if (status === "dormant") return { text: "", actions: [["Wake it", wake]] };
+    if (status === "waiting") return { text: last?.outcome?.message ?? "", actions: [["Play it again", wake]] };
+  }
   // The moves on show may be wrong, which matters more than any news.
   const differs = last?.warnings.find((it) => it.code === "observed_differs");
   if (differs) return { text: differs.message, isRepeat: true };
