@@ -8,7 +8,7 @@ const SOLVED: &str = "The Rock Paper Wizard has been dethroned!";
 
 impl Rig {
     /// The name of the active module on its bomb, at `elapsed`.
-    fn active_at(&mut self, elapsed: u64) -> Value {
+    pub fn active_at(&mut self, elapsed: u64) -> Value {
         self.wait_until(elapsed);
         self.ask_as(99, json!({"type": "subscribe", "topics": []}))["active"]["module"].clone()
     }
@@ -113,7 +113,7 @@ fn a_client_can_end_a_bomb_and_another_serial_starts_afresh() {
 
 #[test]
 fn a_bomb_in_a_log_that_was_written_long_ago_is_not_active_until_it_is_played() {
-    for (seconds, active) in [(600, json!("7")), (601, json!(null))] {
+    for (seconds, active) in [(599, json!("7")), (600, json!(null))] {
         let mut rig = Rig::new();
         rig.step(Input::Backlog {
             lines: &mission_of(&first()),

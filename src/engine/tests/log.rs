@@ -214,7 +214,7 @@ fn under_the_manuals_rules_the_game_still_has_the_last_word() {
 }
 
 #[test]
-fn lines_drive_the_run_and_its_frame_rate_carries_to_the_next_bomb() {
+fn lines_drive_the_run_and_its_frame_rate_ends_with_its_bomb() {
     let mut rig = Rig::new();
     assert!(!rig.engine.is_fanfare_playing());
     rig.log(&mission_of(&first()));
@@ -231,7 +231,7 @@ fn lines_drive_the_run_and_its_frame_rate_carries_to_the_next_bomb() {
         json!({"status": "solved"}),
     );
     assert!(!rig.engine.is_fanfare_playing());
-    check(&rig.log(&mission_of(&measured_bombs()[1]))[0], json!({"fps": 30, "status": "ready"}));
+    check(&rig.log(&mission_of(&measured_bombs()[1]))[0], json!({"fps": null, "status": "ready"}));
 }
 
 #[test]
@@ -369,16 +369,14 @@ fn a_log_that_is_found_in_mid_fanfare_never_shows_the_first_move_again() {
     let lines = Vec::from_iter(
         text[..text.rfind("[Roshambo #1] Played: Paper").unwrap()].lines().map(String::from),
     );
-    for (seconds, status) in [(0, "running"), (5, "paused"), (31, "ready")] {
+    for (seconds, status) in [(0, "running"), (5, "paused"), (599, "paused")] {
         let mut rig = Rig::new();
         rig.step(Input::Backlog {
             lines: &lines,
             age: crate::fanfare::TimeSpan::from_secs(seconds),
         });
         let schedule = &rig.schedules()[0];
-        assert_eq!(
-            (&schedule["status"], &schedule["beats"][3]["checked"]),
-            (&json!(status), &json!(seconds < 30))
-        );
+        check(schedule, json!({"status": status, "rounds_won": 4}));
+        assert!(rig.cue_at(0).starts_with("hold 5 paper"));
     }
 }

@@ -35,9 +35,14 @@ fn it_never_carries_over_to_another_module_of_the_same_name() {
     assert!(is_observed(rig.update(lit(5, "paper"))));
     assert!(is_observed(rig.ask(example())));
     assert!(is_observed(rig.update(json!({"edgework": "2 in 1"}))));
-    assert!(!is_observed(rig.update(json!({"edgework": "AB1CD2"}))));
+    // A slip in the serial hides it, and mending the slip brings it back.
+    assert!(!is_observed(rig.update(json!({"edgework": "2V5BQ8"}))));
     assert!(is_observed(rig.update(json!({"edgework": "2V5BQ9"}))));
     assert!(!is_observed(rig.update(json!({"buttons": "rock br"}))));
+    // Another bomb ends it for good.
+    assert!(is_observed(rig.update(lit(5, "paper"))));
+    assert!(!is_observed(rig.update(json!({"edgework": "AB1CD2"}))));
+    assert!(!is_observed(rig.update(json!({"edgework": "2V5BQ9"}))));
 }
 
 /// Makes one mistake of the given kind in a bomb, and says how the list must name it.

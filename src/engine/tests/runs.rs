@@ -41,7 +41,7 @@ fn a_run_that_nobody_reports_on_beats_and_ends_without_a_solve() {
             })
         )]
     );
-    rig.wait_until(60_000);
+    rig.wait_until(30_000);
     assert_eq!(
         rig.story(),
         ["6070 beat 2", "7485 beat 3", "8788 beat 4", "10138 beat 5", "13323 ready"]
@@ -50,6 +50,7 @@ fn a_run_that_nobody_reports_on_beats_and_ends_without_a_solve() {
     assert!(
         rig.schedules()[0]["outcome"]["message"].as_str().unwrap().contains("nothing reported")
     );
+    rig.wait_until(60_000);
     assert_eq!(rig.deadline, None);
 }
 
@@ -131,7 +132,7 @@ fn a_pause_shifts_what_is_to_come() {
 }
 
 #[test]
-fn a_pause_that_never_ends_gives_way_to_a_new_start_or_to_a_day() {
+fn a_pause_lasts_until_a_new_start_or_for_as_long_as_its_client_stays() {
     let mut rig = running();
     rig.event(1000, "paused", json!({}));
     check(
@@ -140,7 +141,9 @@ fn a_pause_that_never_ends_gives_way_to_a_new_start_or_to_a_day() {
     );
     rig.event(3000, "paused", json!({}));
     rig.wait_until(100_000_000);
-    assert_eq!(rig.story().last().unwrap(), "86402000 ready");
+    check(&rig.schedules()[0], json!({"status": "paused", "playable": true}));
+    rig.step(Input::Disconnected { client: BRIDGE });
+    assert_eq!([100_599_999, 100_600_000].map(|at| rig.active_at(at)), [json!("1"), json!(null)]);
 }
 
 #[test]

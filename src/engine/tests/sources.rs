@@ -41,17 +41,18 @@ fn the_log_gives_no_button_a_cell_that_a_client_gave_to_another() {
 }
 
 #[test]
-fn a_frame_rate_from_the_log_is_pushed_to_every_module_that_gets_it() {
-    let (mut rig, next) = (Rig::new(), &measured_bombs()[1]);
-    rig.update(json!({"bomb": next["edgework"]["serial"], "edgework": next["edgework"]}));
+fn a_frame_rate_from_the_log_is_pushed_to_every_module_of_its_bomb() {
+    let mut rig = Rig::new();
     rig.log(&mission_of(&first()));
+    rig.update(json!({"bomb": "2V5BQ9", "module": 8}));
+    rig.update(json!({"bomb": "another", "module": 9}));
     rig.module_says(0, "Entering the tournament");
     rig.module_says(4719, "Played: Rock");
-    rig.module_says(6345, "Played: Rock");
     rig.pushes(OVERLAY);
-    rig.log(&mission_of(next));
+    rig.module_says(6345, "Played: Rock");
     let pushes = rig.pushes(OVERLAY);
-    check(&pushes.iter().find(|it| it.1["module"] == "1").unwrap().1, json!({"fps": 30}));
+    assert!(pushes.iter().all(|it| it.1["module"] != "9"));
+    check(&pushes.iter().find(|it| it.1["module"] == "8").unwrap().1, json!({"fps": 30}));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::log::{first, mission_of};
 use super::*;
 use crate::fanfare::{Fps, Frames, Module, Signal};
 use crate::rules::Move;
-use crate::wire::{LogState, Response};
+use crate::wire::Response;
 
 /// A change before every round, which is the hardest kind of answer.
 const ANSWER: [Move; 5] = [Move::Rock, Move::Paper, Move::Scissors, Move::Rock, Move::Paper];
@@ -125,12 +125,11 @@ fn an_overdue_check_pauses_the_run_inside_its_hold_until_it_is_reported() {
 }
 
 #[test]
-fn a_waiting_run_gives_up_after_ten_minutes_or_with_its_mission_or_its_reporter() {
+fn a_waiting_run_gives_up_after_ten_minutes_or_with_its_mission() {
     type Ending = fn(&mut Rig);
-    let endings: [(Ending, &str); 3] = [
+    let endings: [(Ending, &str); 2] = [
         (|rig| rig.wait_until(606_670), "unreported"),
         (|rig| _ = rig.log(&["[MenuPage] ReturnToSetupRoom"]), "stopped"),
-        (|rig| rig.step(Input::LogState(LogState::Waiting)), "unreported"),
     ];
     for (end, result) in endings {
         let mut rig = logged_run();

@@ -1,0 +1,218 @@
+//! A bomb's life: where it begins and ends, and what ends with it.
+
+use super::log::{first, mission_of};
+use super::*;
+
+const MINUTE: u64 = 60_000;
+const BOOM: &str = "[Bomb] Boom";
+const NEXT_BRIDGE: ClientId = 3;
+const EXPERT: ClientId = 4;
+
+/// Paper, scissors, scissors, rock, scissors.
+fn other() -> Value {
+    measured_bombs().swap_remove(2)
+}
+
+/// The first measured bomb as a relaunch builds it from the same seed: with other buttons.
+fn replayed() -> Value {
+    with(first(), json!({"buttons": other()["buttons"]}))
+}
+
+/// Names the log's module, as a bridge does.
+pub fn as_logged(request: Value) -> Value {
+    with(request, json!({"bomb": "2V5BQ9", "module": 7}))
+}
+
+fn explosion() -> Value {
+    json!({"type": "bomb_event", "bomb": "2V5BQ9", "event": "exploded"})
+}
+
+impl Rig {
+    pub fn connect(&mut self, client: ClientId) {
+        self.step(Input::Connected { client, read_only: false });
+    }
+
+    pub fn disconnect(&mut self, elapsed: u64, client: ClientId) {
+        self.wait_until(elapsed);
+        self.step(Input::Disconnected { client });
+    }
+
+    fn log_grows(&mut self, elapsed: u64) {
+        self.wait_until(elapsed);
+        self.step(Input::Log(&[]));
+    }
+
+    fn past_bombs(&mut self) -> usize {
+        self.ask_as(99, json!({"type": "history"}))["bombs"].as_array().unwrap().len()
+    }
+}
+
+#[test]
+fn a_module_that_is_added_to_an_exploded_bomb_is_over_and_no_new_past_bomb() {
+    let mut rig = Rig::new();
+    rig.ask(as_logged(example()));
+    rig.ask(explosion());
+    rig.wait_until(MINUTE);
+    for buttons in [&other()["buttons"], &first()["buttons"]] {
+        let added = rig.update(json!({"bomb": "2V5BQ9", "module": 8, "buttons": buttons}));
+        check(&added, json!({"over": true, "playable": false}));
+    }
+    assert_eq!(rig.active_at(MINUTE), Value::Null);
+    assert_eq!(rig.past_bombs(), 1);
+}
+
+#[test]
+fn a_silent_log_is_dormant_after_ten_minutes_and_any_growth_wakes_it() {
+    let mut rig = Rig::new();
+    rig.log(&mission_of(&first()));
+    assert_eq!(rig.cue_at(10 * MINUTE - 1), "press 1 rock");
+    assert_eq!(rig.cue_at(10 * MINUTE), "");
+    let dormant = &rig.schedules()[0];
+    check(dormant, json!({"over": false, "playable": false}));
+    assert!(codes(dormant).as_array().unwrap().contains(&json!("dormant")));
+
+    rig.log_grows(19 * MINUTE);
+    assert_eq!(rig.cue_at(19 * MINUTE), "press 1 rock");
+    assert_eq!(rig.past_bombs(), 1);
+}
+
+#[test]
+fn a_bomb_lasts_for_hours_while_its_log_grows_or_its_bridge_is_connected() {
+    let mut rig = Rig::new();
+    rig.log(&mission_of(&first()));
+    for minute in (9..180).step_by(9) {
+        assert_eq!(rig.cue_at(minute * MINUTE), "press 1 rock");
+        rig.log_grows(minute * MINUTE);
+    }
+
+    let mut rig = Rig::new();
+    rig.ask(as_logged(example()));
+    assert_eq!(rig.cue_at(180 * MINUTE), "press 1 rock");
+    rig.disconnect(180 * MINUTE, BRIDGE);
+    assert_eq!([190 * MINUTE - 1, 190 * MINUTE].map(|at| rig.cue_at(at)), ["press 1 rock", ""]);
+}
+
+#[test]
+fn an_open_console_keeps_a_typed_bomb_awake_but_not_a_crashed_games() {
+    let mut rig = Rig::new();
+    rig.connect(EXPERT);
+    rig.ask_as(EXPERT, example());
+    assert_eq!(rig.cue_at(60 * MINUTE), "press 1 rock");
+
+    let mut rig = Rig::new();
+    rig.connect(EXPERT);
+    rig.log(&mission_of(&first()));
+    rig.ask_as(EXPERT, as_logged(json!({"type": "bomb_state", "edgework": "5 in 3"})));
+    assert_eq!(rig.cue_at(10 * MINUTE), "");
+}
+
+#[test]
+fn a_crashed_game_does_not_return_after_a_typed_bomb() {
+    let mut rig = Rig::new();
+    rig.log(&mission_of(&first()));
+    rig.wait_until(180 * MINUTE);
+    rig.ask(state_of(&other()));
+    rig.event(181 * MINUTE, "solved", json!({}));
+    assert_eq!(rig.active_at(182 * MINUTE), Value::Null);
+}
+
+#[test]
+fn a_run_by_hand_never_goes_back_to_ready_on_air_and_may_be_tried_again() {
+    let mut rig = Rig::new();
+    rig.ask(example());
+    rig.event(0, "started", json!({}));
+    let cues = [13_323, 38_322, 38_323].map(|at| rig.cue_at(at));
+    assert_eq!(cues, ["wait unreported", "wait unreported", ""]);
+    assert_eq!(rig.active_at(38_323), Value::Null);
+
+    rig.event(MINUTE, "started", json!({}));
+    assert_eq!(rig.cue_at(MINUTE), "hold 1 rock");
+}
+
+#[test]
+fn a_typed_copy_of_the_logs_bomb_ends_with_it_and_is_the_same_past_bomb() {
+    let mut rig = Rig::new();
+    rig.log(&mission_of(&first()));
+    rig.ask(example());
+    rig.log(&[BOOM]);
+    assert_eq!(column(&rig.schedules(), "over"), json!([true, true]));
+    assert_eq!(rig.cue_at(0), "");
+    assert_eq!(rig.past_bombs(), 1);
+}
+
+#[test]
+fn another_bomb_under_the_name_of_yesterdays_gets_its_own_moves() {
+    let mut rig = Rig::new();
+    let age = TimeSpan::from_secs(24 * 3600);
+    rig.step(Input::Backlog { lines: &mission_of(&first()), age });
+    let reply = rig.ask(as_logged(state_of(&other())));
+    check(&reply, json!({"moves": other()["moves"], "source": "computed", "playable": true}));
+}
+
+#[test]
+fn a_replayed_seed_keeps_nothing_of_the_last_launch() {
+    let mut rig = Rig::new();
+    rig.log(&mission_of(&first()));
+    rig.ask(as_logged(with(example(), json!({"fps": 20}))));
+    rig.log(&[BOOM]);
+    rig.disconnect(6000, BRIDGE);
+    rig.wait_until(MINUTE);
+    rig.step(Input::Backlog { lines: &[], age: TimeSpan::ZERO });
+
+    let schedules = rig.log(&mission_of(&replayed()));
+    check(&schedules[0], json!({"buttons": other()["buttons"], "over": false, "fps": null}));
+    assert_eq!(rig.past_bombs(), 2);
+}
+
+#[test]
+fn a_new_bridge_plays_a_seed_again_after_an_explosion_or_a_crash() {
+    for has_exploded in [true, false] {
+        let mut rig = Rig::new();
+        rig.ask(as_logged(example()));
+        rig.event(1000, "solved", as_logged(json!({})));
+        if has_exploded {
+            rig.ask(explosion());
+        }
+        rig.disconnect(2000, BRIDGE);
+        rig.wait_until(MINUTE);
+        rig.connect(NEXT_BRIDGE);
+        rig.ask_as(NEXT_BRIDGE, as_logged(with(example(), json!({"first_report": true}))));
+        assert_eq!(rig.cue_at(MINUTE), "press 1 rock");
+        assert_eq!(rig.past_bombs(), 2);
+    }
+}
+
+#[test]
+fn a_bridge_that_reconnects_retells_one_life_and_one_strike() {
+    let mut rig = Rig::new();
+    rig.ask(as_logged(with(example(), json!({"first_report": true}))));
+    rig.event(1000, "started", as_logged(json!({"reports_checks": true})));
+    rig.event(6000, "struck", as_logged(json!({"round": 1})));
+    rig.disconnect(6500, BRIDGE);
+
+    rig.wait_until(7000);
+    rig.connect(NEXT_BRIDGE);
+    let strike = json!({"type": "module_event", "event": "struck", "round": 1, "ago_ms": 1000});
+    for request in [json!({"type": "clear"}), example(), strike] {
+        rig.ask_as(NEXT_BRIDGE, as_logged(request));
+    }
+    assert_eq!(rig.cue_at(7000), "wait lockout");
+    let snapshot = rig.ask_as(99, json!({"type": "subscribe"}));
+    assert_eq!(snapshot["tally"], json!({"solves": 0, "strikes": 1}));
+    assert_eq!(rig.past_bombs(), 1);
+}
+
+#[test]
+fn one_stuttering_run_does_not_slow_the_next_mission() {
+    let mut rig = Rig::new();
+    rig.log(&mission_of(&first()));
+    rig.module_says(1000, "Entering the tournament");
+    for round in 0..4 {
+        rig.module_says(6800 + 1900 * round, "Played: Rock");
+    }
+    assert!(codes(&rig.schedules()[0]).as_array().unwrap().contains(&json!("low_frame_rate")));
+
+    let next = &rig.log(&mission_of(&other()))[0];
+    assert!(!codes(next).as_array().unwrap().contains(&json!("low_frame_rate")));
+    assert_eq!(next["beats"][0]["check_ms"], 4513);
+}
