@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using System.Diagnostics;
 using System.IO;
 using System.Linq;
+using System.Reflection;
 using System.Text.RegularExpressions;
 using System.Threading;
 using RoshamboCompanion;
@@ -85,6 +86,21 @@ internal sealed class Game : IDisposable
     {
         if (!_daemon.HasExited) Process.Start("kill", _daemon.Id.ToString()).WaitForExit();
         _daemon.WaitForExit();
+    }
+
+    /// <summary>Breaks the bridge's connection to a daemon that stays, and runs until it has a new one.</summary>
+    public void Reconnect()
+    {
+        var client = (DaemonClient)PrivateField(Bridge, "_client");
+        bool isBack = false;
+        client.Connected += () => isBack = true;
+        ((IDisposable)PrivateField(client, "_socket")).Dispose();
+        RunUntil("the new connection", () => isBack);
+    }
+
+    private static object PrivateField(object owner, string name)
+    {
+        return owner.GetType().GetField(name, BindingFlags.Instance | BindingFlags.NonPublic).GetValue(owner);
     }
 
     public Roshambo Add(int bomb) { return new Roshambo(Json.Parse(Bombs[bomb]), ++_modules); }
