@@ -7,7 +7,10 @@ use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
-use crate::rig::{PROGRAM, SCHEDULES, Server, percentile, report, report_growth, seconds, updates};
+use crate::rig::{
+    PROGRAM, SCHEDULES, Server, baseline, percentile, report, report_against_baseline,
+    report_growth, seconds, updates,
+};
 
 const MISSION: &str = include_str!("../data/example.log");
 
@@ -105,34 +108,48 @@ fn backlog(path: &Path, bytes: usize) -> (f64, f64) {
     (percentile((0..9).map(once).collect(), 50), peak)
 }
 
-pub fn replay() {
-    let (folder, updates) = (tempfile::tempdir().unwrap(), updates());
-    let [small, large] = [10_000, 100_000].map(|inputs| {
-        let path = folder.path().join(format!("{inputs}.jsonl"));
-        let line = |(it, t)| format!("{{\"t\":{t},\"in\":\"message\",\"message\":{it}}}\n");
-        let lines = String::from_iter(updates.iter().cycle().zip(0..inputs).map(line));
-        fs::write(&path, format!("{{\"format\":\"roshambo-session\",\"version\":1}}\n{lines}"))
-            .unwrap();
-        let mut bless = Command::new(PROGRAM);
-        assert!(
-            bless
-                .args(["replay", "--bless"])
-                .arg(&path)
-                .stdout(Stdio::null())
-                .status()
-                .unwrap()
-                .success()
-        );
-        let median = |replay: &dyn Fn() -> bool| {
-            percentile((0..5).map(|_| seconds(|| assert!(replay()))).collect(), 50)
-        };
-        [
-            median(&|| roshambo::replay(&path).unwrap().passed()),
-            median(&|| roshambo::replay_strictly(&path).unwrap().passed()),
-        ]
-    });
-    for (what, took) in ["replay", "strict replay"].into_iter().zip(large) {
-        report(what, format!("{:.0} inputs a second", 100_000.0 / took), "50,000", took <= 2.0);
+fn replay_with(program: &str, options: &[&str], path: &Path) {
+    let mut command = Command::new(program);
+    command.arg("replay").args(options).arg(path).stdout(Stdio::null());
+    assert!(command.status().unwrap().success());
+}
+
+/// Writes a recording of so many updates, with the outputs that `program` gives.
+fn record_updates(program: &str, inputs: usize, path: &Path) {
+    let updates = updates();
+    let line = |(it, t)| format!("{{\"t\":{t},\"in\":\"message\",\"message\":{it}}}\n");
+    let lines = String::from_iter(updates.iter().cycle().zip(0..inputs).map(line));
+    let header = r#"{"format":"roshambo-session","version":1}"#;
+    fs::write(path, format!("{header}\n{lines}")).unwrap();
+    replay_with(program, &["--bless"], path);
+}
+
+/// The median time of each program on its recording. They take turns.
+fn replay_times<const N: usize>(runs: [(&str, &Path); N], options: &[&str]) -> [f64; N] {
+    let mut samples = runs.map(|_| Vec::new());
+    for _ in 0..5 {
+        for ((program, path), samples) in runs.iter().zip(&mut samples) {
+            samples.push(seconds(|| replay_with(program, options, path)));
+        }
     }
-    report_growth("recording", small[0], large[0]);
+    samples.map(|it| percentile(it, 50))
+}
+
+pub fn replay() {
+    let folder = tempfile::tempdir().unwrap();
+    let [small, large, theirs] = ["small", "large", "baseline"].map(|it| folder.path().join(it));
+    record_updates(PROGRAM, 10_000, &small);
+    record_updates(PROGRAM, 100_000, &large);
+    if let Some(program) = baseline() {
+        record_updates(&program, 100_000, &theirs);
+    }
+    for (what, options) in [("replay", &[][..]), ("strict replay", &["--strict"])] {
+        let [for_small, for_large] = replay_times([(PROGRAM, &small), (PROGRAM, &large)], options);
+        println!("      {what}: {:.0} inputs a second", 100_000.0 / for_large);
+        report_growth("recording", for_small, for_large);
+        if let Some(program) = baseline() {
+            let [ours, theirs] = replay_times([(PROGRAM, &large), (&program, &theirs)], options);
+            report_against_baseline(what, ours, theirs);
+        }
+    }
 }

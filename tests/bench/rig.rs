@@ -14,6 +14,11 @@ use tokio_tungstenite::tungstenite::{Message, Utf8Bytes, WebSocket, client};
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_roshambo");
 pub const SCHEDULES: &str = r#"{"type":"subscribe","topics":["schedule"]}"#;
 
+/// Another build of the program, such as the last release's, that ours must be no slower than.
+pub fn baseline() -> Option<String> {
+    std::env::var("BASELINE").ok()
+}
+
 pub fn bombs() -> Vec<Value> {
     let lines = include_str!("../data/module-answers.jsonl").lines();
     lines.map(|line| serde_json::from_str(line).unwrap()).collect()
@@ -40,6 +45,11 @@ pub fn report(what: &str, figure: String, target: &str, is_met: bool) {
     println!("{:<5} {what}: {figure} (target: {target})", if is_met { "ok" } else { "SHORT" });
 }
 
+pub fn report_against_baseline(what: &str, ours: f64, baseline: f64) {
+    let figure = format!("{:.2}x the baseline's time", ours / baseline);
+    report(what, figure, "1x", ours <= baseline);
+}
+
 /// Ten times the work may cost ten times as much, and a fifth more for noise and caches.
 pub fn report_growth(what: &str, small: f64, large: f64) {
     let figure = format!("{:.1}x the time", large / small);
@@ -53,8 +63,12 @@ pub struct Server {
 
 impl Server {
     pub fn ours(options: &[&str]) -> Self {
+        Self::of_build(PROGRAM, options)
+    }
+
+    pub fn of_build(program: &str, options: &[&str]) -> Self {
         Self::of(
-            Command::new(PROGRAM)
+            Command::new(program)
                 .args(["serve", "--port", "0", "--log-level", "error"])
                 .args(options),
         )

@@ -5,7 +5,10 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use serde_json::{Value, json};
 
-use crate::rig::{SCHEDULES, Server, percentile, report, report_growth, seconds, updates};
+use crate::rig::{
+    SCHEDULES, Server, baseline, percentile, report, report_against_baseline, report_growth,
+    seconds, updates,
+};
 
 fn mean_reply_size() -> usize {
     let (server, updates) = (Server::ours(&[]), updates());
@@ -57,13 +60,17 @@ pub fn reply() {
     let size = mean_reply_size();
     let [ours, bare] =
         on_one_core(|| medians([(Server::ours(&[]), 0), (Server::bare(size), 0)], 100, 500));
-    let figure = format!(
-        "{:.1} us, bare {:.1} us, {:.2}x, {size} bytes",
+    println!(
+        "      update to reply: {:.1} us, bare {:.1} us, {:.2}x, {size} bytes",
         ours * 1e6,
         bare * 1e6,
         ours / bare
     );
-    report("update to reply", figure, "2x", ours / bare <= 2.0);
+    if let Some(program) = baseline() {
+        let servers = || [(Server::ours(&[]), 0), (Server::of_build(&program, &[]), 0)];
+        let [ours, theirs] = on_one_core(|| medians(servers(), 100, 500));
+        report_against_baseline("update to reply", ours, theirs);
+    }
 }
 
 pub fn fan_out() {
