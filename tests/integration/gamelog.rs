@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use serde_json::json;
 
@@ -61,6 +62,23 @@ fn a_log_is_awaited_followed_through_restarts_and_recorded() {
             && !recorded.contains("Player.log")
     );
     run_in(folder.path(), "replay --strict run.jsonl").says(0, &["1 same"]);
+}
+
+#[test]
+fn another_mods_line_wakes_the_bomb_of_a_silent_log() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut file = File::create(folder.path().join("Player.log")).unwrap();
+    file.write_all(start_up().as_bytes()).unwrap();
+    file.set_modified(SystemTime::now() - Duration::from_secs(3600)).unwrap();
+    let arguments = ["serve", "--follow", "Player.log"];
+    let mut daemon = Daemon::of(roshambo(&arguments).current_dir(&folder));
+    daemon.line_with("Following");
+    let mut overlay = daemon.connect();
+    let snapshot = overlay.ask(json!({"type": "subscribe", "topics": ["cue"]}));
+    assert_eq!(snapshot["cue"], json!(null));
+
+    file.write_all(b"[Forget Me Not #1] Stage 40\n").unwrap();
+    assert_eq!(overlay.until(|it| it["type"] == "cue")["cue"]["action"], "press");
 }
 
 #[cfg(not(target_os = "macos"))]
