@@ -5,7 +5,7 @@
 //! - `js exchange`: each `>` goes to a fresh daemon, which must answer with the fields of each `<`.
 //! - `jsonl`: a recording, which must replay.
 //!
-//! The one `js` block is run by `tests/web/client.test.js`.
+//! The `js` blocks are tested by `tests/web/client.test.js`.
 
 use std::fs;
 use std::io::{BufRead, BufReader};

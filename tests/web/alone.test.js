@@ -183,8 +183,8 @@ test("bombs, typos and a fanfare last through a reload, and the fanfare ends by 
   await says(page, "#status", "Running");
   assert.deepEqual([await page.inputValue("#edgework"), await page.inputValue("#buttons")], [EDGEWORK, BUTTONS]);
   assert.doesNotMatch(await page.textContent("#note"), /restarted/);
-  await page.clock.runFor(20_000);
-  await says(page, "#status", "Ready");
+  await page.clock.runFor(40_000);
+  await says(page, "#status", "Dormant");
   await tab(page, "KT4NE8").click();
   assert.equal(await page.inputValue("#edgework"), "KT4NE8 3 in 2 wiggle");
 });

@@ -200,10 +200,12 @@ test("the packed module runs in Node, and its types are fresh and catch a mistak
   assert.equal((await run("node", [TSC, ...target, "--noEmit", "typed.ts"], { cwd }).catch((it) => it)).stdout, "");
 });
 
-test("the README begins with the script of the example overlay", () => {
-  const [, printed] = read("protocol/js/README.md").match(/```js\n(.*?)```/s);
+test("both READMEs begin with the script of the example overlay", () => {
   const [, script] = read("protocol/examples/overlay.html").match(/<script type="module">\n(.*)<\/script>/s);
-  assert.equal(printed, script.replace(/^ {2}/gm, ""));
+  for (const readme of ["protocol/README.md", "protocol/js/README.md"]) {
+    const [, printed] = read(readme).match(/```js\n(.*?)```/s);
+    assert.equal(printed, script.replace(/^ {2}/gm, ""));
+  }
 });
 
 test("the example overlay works from a site of its own", async (t) => {

@@ -1,6 +1,7 @@
 // Takes the README's pictures, and one of every state for a look at them all.
 
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { launch, open, says } from "./browser.js";
 import { ROOT, startDaemon, stateOf } from "./daemon.js";
 
@@ -20,6 +21,35 @@ async function shoot(page, status, name, folder = "target/screenshots") {
     omitBackground: isOverlay,
     animations: "disabled",
   });
+}
+
+/** The states in which the usual call does not hold, on each of these pages. */
+async function shootTroubles(pages) {
+  const shootAll = async (state, status) => {
+    for (const [name, page] of Object.entries(pages)) await shoot(page, status, `${name}-${state}`);
+  };
+  const bridge = daemon.client();
+  const report = (event, more) => bridge.request({ type: "module_event", event, ...more });
+  await report("stopped");
+  await report("started", { reports_checks: true });
+  await shootAll("stall", "Paused");
+  await report("checked", { round: 1, played: "rock" });
+  await shootAll("hold", /Running|Paused/);
+  await report("checked", { round: 2, played: "paper" });
+  await shootAll("lost-check", /Running|Paused/);
+  await report("struck");
+  await report("paused");
+  await shootAll("lockout", "Strike");
+  await report("stopped");
+  await daemon.ask({ type: "bomb_state", edgework: "AB1CD2" });
+  await shootAll("mixed", /Incomplete|Check bomb/);
+  bridge.close();
+  await daemon.ask(stateOf(0));
+  await daemon.event("started");
+  await shootAll("unreported", "Waiting");
+  await sleep(10_000);
+  await shootAll("dormant", "Dormant");
+  await daemon.event("selected");
 }
 
 try {
@@ -56,6 +86,7 @@ try {
   await shoot(overlay, "Paused", "overlay-paused");
   await daemon.event("struck", { round: 4, played: "paper" });
   await shoot(overlay, "Strike", "overlay-struck");
+  await shootTroubles({ overlay, "overlay-line": line, console: desk, "console-phone": phone });
   await daemon.event("solved");
   await shoot(overlay, "Solved", "overlay-solved");
 
