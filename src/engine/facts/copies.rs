@@ -3,6 +3,7 @@
 
 use super::life::{InLog, Life};
 use super::store::Facts;
+use crate::engine::run::times::LONGEST_LAG;
 use crate::rules::Serial;
 use crate::wire::{Id, ModuleName};
 
@@ -21,14 +22,25 @@ impl Facts {
 
     fn tie_copy(&mut self, copy: &Id, original: &Id) {
         let (Some(own), Some(theirs)) = (self.life(copy), self.life(original)) else { return };
-        let is_free = own.original.is_none() && own.mission.is_none() && own.ended_at.is_none();
+        let is_of_that_life = match (own.ended_at, theirs.ended_at) {
+            (None, _) => true,
+            (Some(_), None) => own.number > theirs.number,
+            // A bridge that reconnects tells of a life that a person has only just seen end.
+            (Some(at), Some(_)) => (at..at + LONGEST_LAG).contains(&theirs.began_at),
+        };
+        let is_free = own.original.is_none() && own.mission.is_none();
+        if !is_free || !is_of_that_life || own.serial != theirs.serial {
+            return;
+        }
         let is_there = match theirs.ended_at {
-            None => theirs.is_seen_by_game() && !theirs.signs.is_dormant,
+            None if !theirs.is_seen_by_game() => false,
+            None if theirs.signs.is_dormant => return self.note_silent_original(copy),
+            None => true,
             // A bridge that reconnects tells of the end only now, after the copy was typed.
             Some(_) if theirs.signs.has_bridge() && own.number < theirs.number => true,
             Some(_) => self.in_log(original) == InLog::Current,
         };
-        if !is_free || !is_there || own.serial != theirs.serial {
+        if !is_there {
             return;
         }
         let (number, ended_at) = (theirs.number, theirs.ended_at);
@@ -43,6 +55,14 @@ impl Facts {
         for module in self.modules.names_on(copy) {
             self.defer_to_original(&module);
         }
+    }
+
+    /// It could be the same seed played again, so the two are tied only when the original wakes.
+    fn note_silent_original(&mut self, copy: &Id) {
+        if let Some(life) = self.life_mut(copy) {
+            life.may_be_copy = true;
+        }
+        self.review_signs(copy);
     }
 
     /// The game's own bomb, if this one is a copy of one that the daemon holds.

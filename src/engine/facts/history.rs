@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use crate::engine::run::times::ONE_ACT;
+use super::life::Life;
 use crate::fanfare::{LOCKOUT, Timestamp};
 use crate::wire::{Id, ModuleName, ModuleOutcome, Outcome, PastBomb, RunResult, Tally};
 
@@ -23,6 +23,8 @@ pub struct History {
 struct Latest {
     number: u64,
     first_module: Id,
+    /// The life before it began with the same module. A replayed seed's modules have new numbers.
+    begins_like_last: bool,
 }
 
 impl History {
@@ -79,13 +81,16 @@ impl History {
             outcomes: Vec::new(),
             observed: None,
         });
-        self.latest.insert(name.bomb.clone(), Latest { number, first_module: name.module.clone() });
+        let first_module = name.module.clone();
+        let last = self.latest.get(&name.bomb);
+        let begins_like_last = last.is_some_and(|it| it.first_module == first_module);
+        self.latest.insert(name.bomb.clone(), Latest { number, first_module, begins_like_last });
         number
     }
 
     /// Returns the number that the life has from now on.
-    pub(super) fn end(&mut self, number: u64, now: Timestamp) -> u64 {
-        if let Some(earlier) = self.retold_life(number, now).map(|it| it.number) {
+    pub(super) fn end(&mut self, number: u64, may_be_retold: bool) -> u64 {
+        if may_be_retold && let Some(earlier) = self.retold_life(number).map(|it| it.number) {
             self.merge(number, earlier);
             return earlier;
         }
@@ -95,11 +100,11 @@ impl History {
         number
     }
 
-    /// The life that this one, which has only just begun, may be a client's retelling of.
-    fn retold_life(&self, number: u64, now: Timestamp) -> Option<&PastBomb> {
+    /// The earlier life that this one would be a retelling of.
+    fn retold_life(&self, number: u64) -> Option<&PastBomb> {
         let place = self.place_of(number)?;
         let bomb = &self.bombs[place];
-        if now - bomb.began_at >= ONE_ACT {
+        if !self.latest.get(&bomb.bomb)?.begins_like_last {
             return None;
         }
         let earlier = self.bombs.range(..place).rfind(|it| it.bomb == bomb.bomb)?;
@@ -121,13 +126,14 @@ impl History {
     }
 
     /// Whether a life has this outcome already, as when a bridge reconnects and tells it again.
-    pub(super) fn has_outcome(&self, number: u64, new: &ModuleOutcome, now: Timestamp) -> bool {
+    pub(super) fn has_outcome(&self, life: &Life, new: &ModuleOutcome, now: Timestamp) -> bool {
         let is_same = |old: &Outcome| match new.outcome.result {
             // No two strikes of one module are closer together than its lockout.
             RunResult::Struck => new.outcome.at < now && new.outcome.at - old.at < LOCKOUT,
             _ => true,
         };
-        let lives = self.get(number).into_iter().chain(self.retold_life(number, now));
+        let earlier = if life.may_be_retold(now) { self.retold_life(life.number) } else { None };
+        let lives = self.get(life.number).into_iter().chain(earlier);
         lives.flat_map(|it| &it.outcomes).any(|old| {
             old.module == new.module
                 && old.outcome.result == new.outcome.result

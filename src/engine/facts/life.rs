@@ -2,6 +2,7 @@
 //! and ends once, and this file alone decides whether something is of that life or of the next.
 
 use super::signs::Signs;
+use crate::engine::run::times::{LONGEST_LAG, ONE_ACT};
 use crate::fanfare::Timestamp;
 use crate::rules::{Board, Move, Position, Serial};
 use crate::wire::{ClientId, Id};
@@ -13,9 +14,14 @@ pub struct Life {
     pub serial: Option<Serial>,
     /// The log's mission in which it was built. The log speaks of no bomb that has none.
     pub mission: Option<u64>,
+    pub began_at: Timestamp,
     pub ended_at: Option<Timestamp>,
+    /// A bridge, or a log that was being followed, has told of it as a new bomb.
+    pub has_first_report: bool,
     /// For a copy that was typed under another name: the game's own name for the same bomb.
     pub original: Option<Id>,
+    /// The game has shown a bomb with its serial, but was silent when this one was typed.
+    pub may_be_copy: bool,
     pub signs: Signs,
 }
 
@@ -51,14 +57,30 @@ pub enum InLog {
 }
 
 impl Life {
-    pub fn new(number: u64, serial: Option<Serial>) -> Self {
-        let signs = Signs::default();
-        Self { number, serial, mission: None, ended_at: None, original: None, signs }
+    pub fn new(number: u64, serial: Option<Serial>, began_at: Timestamp) -> Self {
+        Self {
+            number,
+            serial,
+            mission: None,
+            began_at,
+            ended_at: None,
+            has_first_report: false,
+            original: None,
+            may_be_copy: false,
+            signs: Signs::default(),
+        }
     }
 
     /// Whether a log or a bridge has told of it, and not only people.
     pub const fn is_seen_by_game(&self) -> bool {
-        self.mission.is_some() || self.original.is_some() || self.signs.has_had_bridge
+        let is_copy = self.original.is_some() || self.may_be_copy;
+        self.mission.is_some() || self.signs.has_had_bridge || is_copy
+    }
+
+    /// Whether it is still being told all at once, and so may turn out to be an earlier life again.
+    /// That happens when a bridge reconnects, or when a log is found anew.
+    pub fn may_be_retold(&self, now: Timestamp) -> bool {
+        !self.has_first_report && now - self.began_at < ONE_ACT
     }
 
     /// Whether a serial is too unlike its own to be a typing mistake.
@@ -110,12 +132,15 @@ impl Life {
     }
 
     /// For a module that the log introduces in `mission`. `is_known` says that a client has sent it.
-    pub fn which_is_logged(&self, mission: u64, is_known: bool) -> WhichBomb {
-        let is_same = match self.mission {
-            Some(own) => own == mission,
+    pub fn which_is_logged(&self, mission: u64, is_known: bool, now: Timestamp) -> WhichBomb {
+        let is_same = match (self.mission, self.ended_at) {
+            (Some(own), _) => own == mission,
+            (None, None) => !self.signs.is_dormant,
             // A bridge can tell of a whole life before a late log does.
-            None if self.ended_at.is_some() => is_known && self.signs.has_bridge(),
-            None => !self.signs.is_dormant,
+            (None, Some(ended_at)) => {
+                let has_just_ended = now - ended_at < LONGEST_LAG;
+                is_known && (self.signs.has_bridge() || self.signs.has_had_bridge && has_just_ended)
+            }
         };
         if is_same { WhichBomb::Same } else { WhichBomb::Next }
     }

@@ -42,7 +42,8 @@ impl Facts {
 
     fn cleared_life(&self, name: &ModuleName, description: Option<&Description>) -> Option<Life> {
         let record = self.history.cleared_life(name)?;
-        let life = Life::new(record.number, record.serial.as_ref().and_then(|it| it.parse().ok()));
+        let serial = record.serial.as_ref().and_then(|it| it.parse().ok());
+        let life = Life::new(record.number, serial, record.began_at);
         life.goes_on_after_clear(description?).then_some(life)
     }
 
@@ -51,7 +52,7 @@ impl Facts {
         for copy in self.copies_of(&name.bomb) {
             self.mark_ended(&copy, self.now);
         }
-        Life::new(self.history.begin(name, self.now), None)
+        Life::new(self.history.begin(name, self.now), None, self.now)
     }
 
     /// Begins the life of the next bomb under a name. Of the last one, only this module's name is left.
@@ -95,12 +96,13 @@ impl Facts {
             return;
         }
         let number = life.number;
+        let may_be_retold = life.may_be_retold(self.now);
         // A person who ends a copy may be wrong, and the game will say when its own bomb ends.
         if self.original_of(bomb).is_none() {
             for copy in self.copies_of(bomb) {
                 self.mark_ended(&copy, at);
             }
-            let number = self.history.end(number, self.now);
+            let number = self.history.end(number, may_be_retold);
             if let Some(life) = self.life_mut(bomb) {
                 life.number = number;
             }
@@ -115,6 +117,12 @@ impl Facts {
             module.progress.stop_run(at);
             module.over_at = Some(at);
         });
+    }
+
+    pub fn note_first_report(&mut self, bomb: &Id) {
+        if let Some(life) = self.life_mut(bomb) {
+            life.has_first_report = true;
+        }
     }
 
     /// Notes that a bomb is the one that the log's mission has under its name.

@@ -88,12 +88,12 @@ impl Facts {
         let Some(outcome) = self.module(name).and_then(|it| it.progress.outcome.clone()) else {
             return;
         };
-        let Some(number) = self.life(&name.bomb).map(|it| it.number) else { return };
+        let Some(life) = self.life(&name.bomb) else { return };
         let record = ModuleOutcome { module: name.module.clone(), outcome: outcome.clone() };
-        if !ends_a_run && self.history.has_outcome(number, &record, self.now) {
+        if !ends_a_run && self.history.has_outcome(life, &record, self.now) {
             return;
         }
-        self.history.count(number, record);
+        self.history.count(life.number, record);
         let ModuleName { bomb, module } = name.clone();
         let tally = self.history.tally();
         self.changes.outcomes.push(OutcomePush { bomb, module, outcome, tally });

@@ -45,6 +45,9 @@ pub fn apply(
         WhichBomb::Next => facts.begin_next_life(name),
         WhichBomb::TypedOver => facts.begin_life_on_top(name),
     }
+    if is_first_report {
+        facts.note_first_report(&name.bomb);
+    }
     let is_from_stranger = facts.life(&name.bomb).is_some_and(|it| !it.signs.knows(client));
     let edgework_before = facts.edgework(&name.bomb);
     let board_before = facts.board(name);

@@ -32,7 +32,9 @@ pub fn read(facts: &mut Facts, lines: &[String], backlog_age: Option<TimeSpan>) 
             }
         }
     }
+    let written_at = facts.log_grew_at();
     for name in played {
+        facts.edit_module(&name, |it| it.progress.note_backlog(written_at));
         recover_run(facts, &name);
     }
     complaints
@@ -51,7 +53,12 @@ fn apply(
     let is_typed_over = life.is_some_and(|it| !is_same_bomb && !it.signs.has_bridge());
     let at = facts.log_grew_at();
     match event {
-        ModuleEvent::Introduced => introduce(facts, name)?,
+        ModuleEvent::Introduced => {
+            introduce(facts, name)?;
+            if !is_backlog {
+                facts.note_first_report(&name.bomb);
+            }
+        }
         // A log that had fallen silent is back, and so is its bomb.
         ModuleEvent::Started | ModuleEvent::Checked(_) if is_typed_over => {
             introduce(facts, name)?;
@@ -75,7 +82,7 @@ fn apply(
 fn introduce(facts: &mut Facts, name: &ModuleName) -> Result<(), Failure> {
     let is_known = facts.module(name).is_some();
     let life = facts.life(&name.bomb);
-    let which = life.map(|it| it.which_is_logged(facts.log().mission(), is_known));
+    let which = life.map(|it| it.which_is_logged(facts.log().mission(), is_known, facts.now()));
     facts.add(name, None)?;
     if which == Some(WhichBomb::Next) {
         facts.begin_next_life(name);

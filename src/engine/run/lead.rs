@@ -2,7 +2,7 @@
 //! bridge leads, and the log's late copies must undo nothing, even once the bridge is gone.
 
 use super::event::Event;
-use super::times::{LOG_LAG_BEHIND_BRIDGE, LOG_LAG_BEHIND_PERSON};
+use super::times::{LOG_LAG_BEHIND_PERSON, LONGEST_LAG};
 use crate::fanfare::Timestamp;
 use crate::wire::{ClientId, EventKind};
 
@@ -49,7 +49,7 @@ impl Lead {
     /// Whether a line of the log is a client's start over again, or of a run before that start.
     pub fn is_old_news(&mut self, event: Event) -> bool {
         self.unlogged_starts.retain(|it| {
-            let lag = if it.is_by_bridge { LOG_LAG_BEHIND_BRIDGE } else { LOG_LAG_BEHIND_PERSON };
+            let lag = if it.is_by_bridge { LONGEST_LAG } else { LOG_LAG_BEHIND_PERSON };
             event.at - it.at <= lag
         });
         if self.has_log_caught_up() {
@@ -64,6 +64,11 @@ impl Lead {
     /// Whether the log has shown the start of the latest run.
     pub const fn has_log_caught_up(&self) -> bool {
         self.unlogged_starts.is_empty()
+    }
+
+    /// A log that was found has shown every start that came before it was last written.
+    pub fn note_backlog(&mut self, written_at: Timestamp) {
+        self.unlogged_starts.retain(|it| it.at > written_at);
     }
 
     /// From here on, what the log says is news.

@@ -45,6 +45,8 @@ enum Phase {
     Running(Box<Run>),
     Locked {
         ready_at: Timestamp,
+        /// The log told of the strike. It may have been read late, so the lockout may end sooner.
+        is_from_log: bool,
     },
     Solved,
 }
@@ -70,7 +72,7 @@ impl Progress {
     }
 
     pub const fn ready_at(&self) -> Option<Timestamp> {
-        if let Phase::Locked { ready_at } = self.phase { Some(ready_at) } else { None }
+        if let Phase::Locked { ready_at, .. } = self.phase { Some(ready_at) } else { None }
     }
 
     pub fn solved_at(&self) -> Option<Timestamp> {
@@ -228,7 +230,10 @@ impl Progress {
             (Started, Phase::Running(run), None) if !run.is_restarted_by(event) => {
                 return ignored("the fanfare is playing already");
             }
-            (Started, Phase::Locked { ready_at }, None)
+            (Started, Phase::Locked { is_from_log: true, .. }, _) if event.reports_checks => {
+                self.start(Run::new(event.at, context.now, context.rate), context);
+            }
+            (Started, Phase::Locked { ready_at, .. }, None)
                 if event.by != Reporter::Log && event.at + REPORT_DELAY < *ready_at =>
             {
                 return ignored("presses start nothing so soon after a strike");
@@ -274,7 +279,8 @@ impl Progress {
         let played = event.played.or_else(|| run?.checks[round?]?.played);
         // A round that is told from the time may be too late a one, and so proves no win.
         self.won_before_strike = event.round.or_else(|| run?.last_checked()).unwrap_or(0);
-        self.phase = Phase::Locked { ready_at: event.at + LOCKOUT };
+        self.phase =
+            Phase::Locked { ready_at: event.at + LOCKOUT, is_from_log: event.by == Reporter::Log };
         self.paused_at = None;
         self.outcome = Some(strike::explain(event.at, round, played, verdict));
     }
@@ -283,7 +289,7 @@ impl Progress {
         self.paused_at = None;
         match &mut self.phase {
             Phase::Running(run) => run.resume(paused_at, at),
-            Phase::Locked { ready_at } => *ready_at += at - paused_at,
+            Phase::Locked { ready_at, .. } => *ready_at += at - paused_at,
             Phase::Idle | Phase::Solved => {}
         }
     }
@@ -331,6 +337,10 @@ impl Progress {
         }
     }
 
+    pub fn note_backlog(&mut self, written_at: Timestamp) {
+        self.lead.note_backlog(written_at);
+    }
+
     /// Lets a run know what its moves are now.
     pub fn note_moves(&mut self, moves: [Option<Move>; ROUNDS]) {
         if let Phase::Running(run) = &mut self.phase {
@@ -341,7 +351,7 @@ impl Progress {
     pub fn deadline(&self) -> Option<Timestamp> {
         match (&self.phase, self.paused_at) {
             (Phase::Running(run), None) => Some(run.next_due().0),
-            (&Phase::Locked { ready_at }, None) => Some(ready_at),
+            (&Phase::Locked { ready_at, .. }, None) => Some(ready_at),
             _ => None,
         }
     }

@@ -34,9 +34,10 @@ pub const SAME_EVENT: TimeSpan = TimeSpan::from_secs(1);
 /// One reporter's checks that come closer together than this are the same check. That is the
 /// 1.3 s between checks, less the 0.8 s by which one report may be later than the next.
 pub const REPEAT_TIME: TimeSpan = TimeSpan::from_millis(450);
-/// How long after a bridge's start the log's copy of it may still come. It is over a whole run.
-pub const LOG_LAG_BEHIND_BRIDGE: TimeSpan = TimeSpan::from_secs(15);
-/// The same for a person's start. It is short, because a person can press Start for nothing.
+/// How far the log or a bridge may be behind another source that tells of the same thing. It is
+/// longer than a whole run.
+pub const LONGEST_LAG: TimeSpan = TimeSpan::from_secs(15);
+/// How far the log may be behind a person's start. It is short, because a person can press Start for nothing.
 pub const LOG_LAG_BEHIND_PERSON: TimeSpan = TimeSpan::from_secs(2);
 
 // The dates that clients give to events.

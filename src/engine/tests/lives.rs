@@ -216,3 +216,28 @@ fn one_stuttering_run_does_not_slow_the_next_mission() {
     assert!(!codes(next).as_array().unwrap().contains(&json!("low_frame_rate")));
     assert_eq!(next["beats"][0]["check_ms"], 4513);
 }
+
+#[test]
+fn a_replayed_seed_that_explodes_at_once_is_a_life_of_its_own() {
+    let mut rig = Rig::new();
+    for began in [0, MINUTE] {
+        rig.wait_until(began);
+        rig.log(&mission_of(&first()));
+        rig.wait_until(began + 200);
+        rig.log(&[BOOM]);
+    }
+    assert_eq!(rig.past_bombs(), 2);
+}
+
+#[test]
+fn a_bomb_that_is_typed_beside_its_silent_original_does_not_stay_for_ever() {
+    let mut rig = Rig::new();
+    rig.log(&mission_of(&first()));
+    rig.wait_until(60 * MINUTE);
+    rig.ask(example());
+    assert_eq!([70 * MINUTE - 1, 70 * MINUTE].map(|at| rig.cue_at(at)), ["press 1 rock", ""]);
+
+    rig.log(&[BOOM]);
+    assert_eq!(column(&rig.schedules(), "over"), json!([true, true]));
+    assert_eq!(rig.past_bombs(), 1);
+}

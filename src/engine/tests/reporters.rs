@@ -115,3 +115,35 @@ fn a_cue_names_the_place_that_the_module_logged_whatever_was_typed() {
     let cue = rig.ask(json!({"type": "subscribe"}))["cue"].take();
     check(&cue, json!({"move": "rock", "position": "top-left"}));
 }
+
+#[test]
+fn a_strike_that_the_log_tells_late_does_not_lock_out_the_bridges_next_run() {
+    let mut rig = Rig::new();
+    rig.log(&mission_of(&first()));
+    rig.module_says(0, ENTER);
+    rig.module_says(4600, "Played: Nothing");
+    rig.module_says(9000, "The Rock Paper Wizard wins again!");
+    rig.event(9500, "started", as_logged(json!({})));
+    assert_eq!(rig.cue_at(9500), "wait lockout");
+    rig.event(10_000, "started", as_logged(json!({"reports_checks": true})));
+    assert_eq!(rig.cue_at(10_000), "hold 1 rock");
+}
+
+#[test]
+fn a_log_that_was_found_after_one_run_can_take_over_the_next() {
+    let mut rig = Rig::new();
+    rig.ask(as_logged(example()));
+    rig.event(0, "started", as_logged(json!({"reports_checks": true})));
+    rig.event(5000, "struck", as_logged(json!({"round": 1})));
+    let mut lines = mission_of(&first());
+    for text in [ENTER, "Played: Nothing", "The Rock Paper Wizard wins again!"] {
+        lines.push(format!("[Roshambo #7] {text}"));
+    }
+    rig.step(Input::Backlog { lines: &lines, age: TimeSpan::ZERO });
+
+    rig.event(9000, "started", as_logged(json!({"reports_checks": true})));
+    rig.module_says(9010, ENTER);
+    rig.disconnect(10_000, BRIDGE);
+    rig.module_says(13_600, "Played: Rock");
+    assert_eq!(rig.cue_at(13_600), "hold 2 rock repeats");
+}

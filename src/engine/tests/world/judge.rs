@@ -11,7 +11,7 @@ use super::game::{Game, Happening, MINUTE, SECOND};
 use super::log::Log;
 use super::truth::{Stage, Truth};
 use crate::rules::ROUNDS;
-use crate::wire::{Action, ModuleName, Response, Schedule};
+use crate::wire::{Action, ModuleName, Response, Schedule, WarningCode};
 
 #[derive(Debug)]
 pub struct Fault {
@@ -178,10 +178,21 @@ pub fn each_life_is_one_past_bomb(game: &Game, daemon: &mut Daemon) -> Result<()
     }
     for (serial, count) in counts {
         let found = past.bombs.iter().filter(|it| it.serial.as_deref() == Some(serial)).count();
-        if found != count {
+        let may_be_one_more = is_typed_beside_a_silent_game(daemon, serial);
+        if found != count && !(may_be_one_more && found == count + 1) {
             let detail = format!("{serial} had {count} lives, and is {found} past bombs");
             return fault("a life is not one past bomb", detail);
         }
     }
     Ok(())
+}
+
+/// Until that game gives a sign of life, nothing tells its bomb from the same seed played again.
+fn is_typed_beside_a_silent_game(daemon: &Daemon, serial: &str) -> bool {
+    let schedules = daemon.engine.snapshot().schedules;
+    let is_silent =
+        |it: &Schedule| it.bomb.as_str() == serial && it.has_warning(WarningCode::Dormant);
+    let is_typed =
+        |it: &Schedule| it.bomb.as_str() != serial && it.answer.serial.as_deref() == Some(serial);
+    schedules.iter().any(|it| is_silent(it)) && schedules.iter().any(|it| is_typed(it))
 }
