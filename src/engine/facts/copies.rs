@@ -1,8 +1,11 @@
 //! An expert may type the bomb that the game is showing too, under a name of their own. That copy
 //! shares the life of the original, and gives way to it.
 
+use indexmap::IndexSet;
+
 use super::life::{InLog, Life};
 use super::store::Facts;
+use super::verdict::Verdict;
 use crate::engine::run::times::LONGEST_LAG;
 use crate::rules::Serial;
 use crate::wire::{Id, ModuleName};
@@ -96,13 +99,36 @@ impl Facts {
         }
     }
 
+    /// A change to an original may show a slip in its copies, so those count as touched too.
+    pub(super) fn touch_copies(&mut self) {
+        let bombs =
+            IndexSet::<Id>::from_iter(self.modules.touched.iter().map(|it| it.bomb.clone()));
+        for copy in bombs.iter().flat_map(|bomb| self.copies_of(bomb)).collect::<Vec<_>>() {
+            self.modules.touched.extend(self.modules.names_on(&copy));
+        }
+    }
+
+    /// Takes a copy out of play while it fits none of the original's modules: it has a slip.
+    pub(super) fn compare_with_original(&mut self, name: &ModuleName, verdict: &Verdict) {
+        let originals = match self.original_of(&name.bomb) {
+            Some(original) => self.modules.names_on(original),
+            None => Vec::new(),
+        };
+        let fits_one = originals.iter().any(|it| verdict.agrees_with(&self.verdict(it)));
+        let contradicts = !originals.is_empty() && !fits_one;
+        if self.module(name).is_some_and(|it| it.contradicts_original != contradicts) {
+            self.modules.edit(name, |it| it.contradicts_original = contradicts);
+        }
+    }
+
     /// A copy knows nothing of the original's runs, so it stands back while that one is in a run
     /// or a lockout, and once it is or may be solved.
     pub(super) fn defer_to_original(&mut self, name: &ModuleName) {
         let Some(original) = self.original_of(&name.bomb) else { return };
         let identity = self.identity(name);
         // Two modules of one bomb can look alike, and then either may be meant.
-        let twins = self.modules.on_bomb(original).filter(|it| self.identity(it.0) == identity);
+        let modules = self.modules.on_bomb(original);
+        let twins = modules.filter(|it| !identity.is_contradicted_by(self.identity(it.0)));
         let twins = Vec::from_iter(twins.map(|(_, twin)| &twin.progress));
         if twins.iter().all(|twin| twin.is_surely_idle()) {
             return;

@@ -37,6 +37,8 @@ pub struct Module {
     pub is_left_behind: bool,
     /// It is a typed copy of a module that the game has solved.
     pub is_solved_original: bool,
+    /// It is a typed copy, and the game's own bomb has no module with these moves and buttons.
+    pub contradicts_original: bool,
     /// These two follow its bomb's life. They stand here too, because the indexes go by them.
     pub over_at: Option<Timestamp>,
     pub is_bomb_dormant: bool,
@@ -48,6 +50,7 @@ pub enum Dormancy {
     NoSignOfLife,
     UnreportedRun,
     OriginalSolved,
+    OriginalDiffers,
 }
 
 /// The greatest is the active module's.
@@ -70,6 +73,8 @@ impl Module {
             None
         } else if self.is_solved_original {
             Some(Dormancy::OriginalSolved)
+        } else if self.contradicts_original {
+            Some(Dormancy::OriginalDiffers)
         } else if self.is_bomb_dormant {
             Some(Dormancy::NoSignOfLife)
         } else if self.progress.unreported_at.is_some() && self.claim.is_none() {
@@ -89,7 +94,8 @@ impl Module {
 
     fn rank(&self) -> Option<Rank> {
         let fanfare = self.progress.live_run().map(|run| (run.is_reported(), self.turned_at));
-        if self.is_bomb_dormant || self.is_left_behind && fanfare.is_none() {
+        let is_left_behind = self.is_left_behind && fanfare.is_none();
+        if self.is_bomb_dormant || self.contradicts_original || is_left_behind {
             return None;
         }
         Some(Rank { fanfare, claim: self.claim?, age: Reverse(self.number) })

@@ -104,11 +104,25 @@ impl Facts {
         of_modules.into_iter().chain(self.dormancy_due_at).min()
     }
 
+    fn is_run_by_clock(&self, name: &ModuleName) -> bool {
+        self.module(name).and_then(|it| it.progress.run()).is_some_and(|run| !run.is_reported())
+    }
+
+    fn is_watched_by_log(&self, name: &ModuleName) -> bool {
+        let is_idle_in_log = self.logged(name).is_some_and(|it| !it.is_in_run());
+        is_idle_in_log && self.in_log(&name.bomb) == InLog::Current && !self.is_log_unreadable
+    }
+
     /// Does everything that is due by `now`.
     pub fn advance(&mut self, now: Timestamp) {
         self.now = self.now.max(now);
         while let Some((_, name)) = self.modules.next_due().filter(|it| it.0 <= self.now).cloned() {
+            let was_by_clock = self.is_run_by_clock(&name);
             let beat = self.modules.edit(&name, Module::pass_deadline).flatten();
+            // The log would have shown a real run and how it ended, so that start was a mistake.
+            if was_by_clock && self.is_watched_by_log(&name) {
+                self.modules.edit(&name, |it| it.progress.unreported_at = None);
+            }
             self.changes.beats.extend(beat.map(|round| (name, round)));
         }
         if self.dormancy_due_at.is_some_and(|at| at <= self.now) {

@@ -259,12 +259,14 @@ impl Facts {
     /// Ends a batch of edits, and solves each module that it touched. No half-applied update is
     /// ever taken for an answer.
     pub fn settle(&mut self) -> Changes {
+        self.touch_copies();
         for name in std::mem::take(&mut self.modules.touched) {
             let Some(module) = self.modules.get(&name) else { continue };
             let verdict = self.verdict(&name);
             if module.progress.run().is_some() {
                 self.modules.edit(&name, |it| it.progress.note_moves(verdict.moves));
             }
+            self.compare_with_original(&name, &verdict);
             if let Some(conflict) = verdict.sighting_conflict()
                 && let Some(bomb) = self.bombs.get(&name.bomb)
                 && let Some(record) = self.history.get_mut(bomb.life.number)

@@ -66,6 +66,16 @@ impl Verdict {
         if logged.position.is_some() { logged } else { self.board.button(gesture) }
     }
 
+    /// Whether no move and no button's place that both know is different.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        fn fits<T: PartialEq>(own: Option<T>, other: Option<T>) -> bool {
+            own.is_none() || other.is_none() || own == other
+        }
+        let same_move = |round: usize| fits(self.moves[round], other.moves[round]);
+        let same_place = |it: Move| fits(self.button(it).position, other.button(it).position);
+        (0..ROUNDS).all(same_move) && Move::ALL.into_iter().all(same_place)
+    }
+
     pub fn is_complete(&self) -> bool {
         !self.moves.contains(&None)
     }

@@ -241,3 +241,42 @@ fn a_bomb_that_is_typed_beside_its_silent_original_does_not_stay_for_ever() {
     assert_eq!(column(&rig.schedules(), "over"), json!([true, true]));
     assert_eq!(rig.past_bombs(), 1);
 }
+
+#[test]
+fn a_typed_copy_with_a_slip_is_not_played_until_it_is_mended() {
+    let slips = [
+        json!({"edgework": "5 in 4"}),
+        json!({"buttons": "rock tm red, paper tl blue, scissors mr yellow"}),
+    ];
+    for slip in slips {
+        let mut rig = Rig::new();
+        rig.log(&mission_of(&first()));
+        assert_eq!(rig.ask(example())["playable"], true);
+        let copy = rig.update(slip);
+        assert_eq!(copy["playable"], false);
+        assert_eq!(codes(&copy)[0], "dormant");
+        assert_eq!(rig.active_at(0), "7");
+
+        assert_eq!(rig.ask(example())["playable"], true);
+        assert_eq!(rig.active_at(0), "1");
+    }
+}
+
+#[test]
+fn a_slip_that_was_typed_before_the_game_told_of_its_bomb_gives_way_too() {
+    let mut rig = Rig::new();
+    rig.connect(EXPERT);
+    rig.ask_as(EXPERT, example());
+    rig.ask_as(EXPERT, json!({"type": "bomb_state", "edgework": "5 in 4"}));
+    rig.ask(as_logged(json!({"type": "bomb_state", "edgework": "2V5BQ9"})));
+    rig.ask(as_logged(example()));
+    assert_eq!(column(&rig.schedules(), "playable"), json!([false, true]));
+}
+
+#[test]
+fn a_stray_start_leaves_a_module_ready_that_the_log_saw_no_run_on() {
+    let mut rig = Rig::new();
+    rig.log(&mission_of(&first()));
+    rig.event(0, "started", json!({"active": true}));
+    assert_eq!([14_000, MINUTE].map(|at| rig.cue_at(at)), ["press 1 rock"; 2]);
+}

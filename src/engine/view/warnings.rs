@@ -46,6 +46,9 @@ const fn dormant(why: Dormancy) -> &'static str {
             "Nothing reported how the last run ended, so this module may be solved."
         }
         Dormancy::OriginalSolved => "The game has solved the module that this one is a copy of.",
+        Dormancy::OriginalDiffers => {
+            "The game has other moves or buttons for this serial. Check what was typed."
+        }
     }
 }
 
