@@ -2,7 +2,7 @@
 
 use crate::engine::facts::verdict::Verdict;
 use crate::rules::Move;
-use crate::wire::{Cue, RunResult, Schedule, Source, Status, WaitReason};
+use crate::wire::{Cue, RunResult, Schedule, Source, Status, WaitReason, WarningCode};
 
 pub fn news(last: Option<&Schedule>, schedule: &Schedule, verdict: &Verdict) -> Vec<String> {
     let answer = &schedule.answer;
@@ -49,6 +49,26 @@ pub fn call(schedule: &Schedule, cue: &Cue) -> Option<String> {
     };
     let place = cue.position.map(|it| format!(" ({})", it.name())).unwrap_or_default();
     Some(line(schedule, &format!("round {round}: {advice} {}{place}", gesture.name())))
+}
+
+/// Takes back the move of the `last` cue, where no other line does. `schedule` is that of its
+/// module, unless the module is gone.
+pub fn withdrawal(last: &Cue, cue: Option<&Cue>, schedule: Option<&Schedule>) -> Option<String> {
+    last.r#move?;
+    let Some(schedule) = schedule else {
+        return Some(format!("bomb {}, module {}: It is gone.", last.bomb, last.module));
+    };
+    let own_cue = cue.filter(|it| it.bomb == last.bomb && it.module == last.module);
+    let why = match own_cue.and_then(|it| it.reason) {
+        Some(WaitReason::LostCheck) => "That round is lost.",
+        Some(WaitReason::MixedBomb) => "Do not play it: some of it is still the last bomb's.",
+        Some(WaitReason::UnknownMove) if schedule.started_at.is_none() => {
+            "Its moves are no longer all known."
+        }
+        _ if schedule.has_warning(WarningCode::Dormant) => "It is no longer in play.",
+        _ => return None,
+    };
+    Some(line(schedule, why))
 }
 
 fn line(Schedule { bomb, module, answer, .. }: &Schedule, news: &str) -> String {

@@ -132,6 +132,12 @@ impl Publisher {
         if cue == self.cue {
             return;
         }
+        if let Some(last) = &self.cue {
+            let name = ModuleName { bomb: last.bomb.clone(), module: last.module.clone() };
+            let its_schedule = self.schedule(&name, false);
+            let line = announce::withdrawal(last, cue.as_ref(), its_schedule.as_deref());
+            self.step.announcements.extend(line);
+        }
         if let Some((schedule, cue)) = schedule.zip(cue.as_ref()) {
             self.step.announcements.extend(announce::call(&schedule, cue));
         }

@@ -125,7 +125,8 @@ fn no_move_is_called_for_parts_of_two_bombs() {
     assert_eq!(rig.update(json!({"edgework": "KT4NE8"}))["playable"], false);
     rig.event(0, "started", json!({}));
     assert_eq!([0, 9000].map(|at| rig.cue_at(at)), ["wait mixed_bomb"; 2]);
-    assert_eq!(rig.announced, [""; 0]);
+    let withdrawal = "Do not play it: some of it is still the last bomb's.";
+    assert_eq!(rig.announced, [format!("bomb 1 (KT4NE8), module 1: {withdrawal}")]);
 }
 
 #[test]
@@ -146,4 +147,26 @@ fn a_round_is_won_only_if_it_was_reported_so() {
     assert_eq!(won_after(&[check(json!({"played": "scissors"}))]), 2);
     assert_eq!(won_after(&[check(json!({"played": "scissors"})), (6500, "struck", json!({}))]), 1);
     assert_eq!(won_after(&[check(json!({"played": "rock"}))]), 1);
+}
+
+#[test]
+fn the_terminal_takes_back_a_move_that_no_longer_holds() {
+    type Change = fn(&mut Rig);
+    let changes: [(Change, &str); 3] = [
+        (|rig| _ = rig.module_says(4600, "Played: Nothing"), "That round is lost."),
+        (|rig| rig.wait_until(600_000), "It is no longer in play."),
+        (|rig| rig.step(Input::Backlog { lines: &[], age: TimeSpan::ZERO }), "It is gone."),
+    ];
+    for (change, words) in changes {
+        let mut rig = Rig::new();
+        rig.log(&mission_of(&bomb()));
+        rig.module_says(0, "Entering the tournament");
+        change(&mut rig);
+        assert!(rig.announced.last().unwrap().ends_with(words), "{:?}", rig.announced);
+    }
+
+    let mut rig = Rig::new();
+    rig.ask(example());
+    rig.update(json!({"buttons": null}));
+    assert!(rig.announced.last().unwrap().ends_with("Its moves are no longer all known."));
 }
