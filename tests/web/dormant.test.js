@@ -5,7 +5,7 @@ import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openAlone } from "./alone.js";
 import { isAccessible, launch, open, says, showsMoves, until } from "./browser.js";
-import { enterExample, liveOffers, openConsole, press, settles } from "./console.js";
+import { BUTTONS, EDGEWORK, enterExample, liveOffers, openConsole, press, settles } from "./console.js";
 import { startDaemon } from "./daemon.js";
 import { heard, listen } from "./ears.js";
 
@@ -94,4 +94,57 @@ test("a bomb that is over stays so through a correction, and another serial keep
   await says(page, "#edgework-message code", /^5B 3H.*RJ45.*AB1CD2$/);
   await says(page, "#say", /Where is the rock button/);
   await showsMoves(page, /^[rps]{3}\?\?$/);
+});
+
+test("a restarted daemon is not sent a module that was in its fanfare", async (t) => {
+  const daemon = await startDaemon(t);
+  const page = await openConsole(t, browser, daemon);
+  await enterExample(page);
+  await press(page, "Start");
+  await says(page, "#status", "Running");
+  await daemon.stop();
+  await daemon.start();
+  await says(page, "#status", "Removed");
+  assert.equal((await daemon.ask({ type: "subscribe" })).cue, null);
+});
+
+test("a copy of the game's bomb is not played with a slip, nor sent again after a restart", async (t) => {
+  const daemon = await startDaemon(t);
+  const page = await openConsole(t, browser, daemon);
+  await enterExample(page);
+  await daemon.ask({ type: "bomb_state", bomb: "2V5BQ9", edgework: EDGEWORK, buttons: BUTTONS });
+  await page.fill("#edgework", "5 in 4 [par ser] [rj] 2V5BQ9");
+  await says(page, "#say", /^The game has other moves/);
+  await page.fill("#edgework", EDGEWORK);
+  await says(page, "#status", "Ready");
+  await daemon.stop();
+  await daemon.start();
+  await says(page, "#status", "Removed");
+  assert.equal((await daemon.ask({ type: "subscribe" })).cue, null);
+});
+
+test("the expert can say that a run which nobody reported was a solve", async (t) => {
+  const daemon = await startDaemon(t);
+  const page = await openConsole(t, browser, daemon);
+  await enterExample(page);
+  await daemon.event("started", { ago_ms: 15_000 });
+  await press(page, "It is solved");
+  await says(page, "#status", "Solved");
+});
+
+test("the next bomb is whole where it has a button in common with one that is over", async (t) => {
+  const daemon = await startDaemon(t);
+  await daemon.ask({ type: "bomb_state", edgework: EDGEWORK, buttons: BUTTONS });
+  const page = await openConsole(t, browser, daemon);
+  await says(page, "#status", "Ready");
+  await daemon.ask({ type: "bomb_event", event: "exploded" });
+  await says(page, "#status", "Over");
+  await page.evaluate(() => {
+    const texts = { edgework: "KT4NE8 2 in 1 [dvi] no indicators", buttons: "r 1 r, p 5 b, s 9" };
+    for (const [box, text] of Object.entries(texts)) {
+      document.getElementById(box).value = text;
+      document.getElementById(box).dispatchEvent(new Event("input", { bubbles: true }));
+    }
+  });
+  await says(page, "#status", "Ready");
 });

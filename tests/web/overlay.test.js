@@ -92,7 +92,7 @@ test("a followed log fills it in, and an explosion ends the round", async (t) =>
   await showsMoves(page, "rrrrp");
   assert.equal(await page.locator("#lane").isVisible(), true);
   appendFileSync(log, "[Bomb] Boom\n");
-  await says(page, "#banner b", "Round over");
+  await says(page, "#banner b", "Bomb over");
   await says(page, "#status", "Over");
   assert.equal(await page.locator("#lane").isVisible(), false);
   await isAccessible(page);

@@ -134,8 +134,12 @@ export class Desk {
       const schedule = schedules.get(keyOf(draft.name));
       if (hasJustConnected) this.#rejoin(draft, draft.launch !== hello?.launch);
       draft.launch = hello?.launch;
-      if (schedule) see(draft, schedule);
-      else draft.isGone = draft.last !== undefined && !draft.isToBeMade;
+      if (schedule) {
+        see(draft, schedule);
+        draft.isGamesBomb = [...schedules.values()].some((it) => it.bomb === schedule.serial);
+      } else {
+        draft.isGone = draft.last !== undefined && !draft.isToBeMade;
+      }
       if (hasJustConnected) this.#keepAwake(draft);
     }
     if (this.shown.isGone && !this.shown.editedAt) this.show(this.#freeBomb());
@@ -150,9 +154,12 @@ export class Desk {
     const schedule = this.#client.schedules.get(keyOf(draft.name));
     draft.refusal = "";
     if (!draft.last || draft.isGone || Date.now() - draft.editedAt > RESTORE_WITHIN_MS) return;
-    // What came from the game's log is read from there again, if it is still current.
-    const isTyped = draft.last.source === "computed";
-    const isLost = hasRestarted && isTyped && !isFinished(draft) && !warningOf(draft.last, "dormant");
+    // The game tells of its own bomb again, if that is still there.
+    const isTyped = draft.last.source === "computed" && !draft.isGamesBomb;
+    // A module whose last run nobody saw the end of may be solved by now.
+    const isInDoubt = draft.last.started_at !== null || draft.last.outcome?.result === "unreported";
+    const isInPlay = !isFinished(draft) && !isInDoubt && !warningOf(draft.last, "dormant");
+    const isLost = hasRestarted && isTyped && isInPlay;
     if (isLost || (!schedule && isAhead(draft))) putBack(draft, schedule);
     this.hasRestored ||= isLost;
   }

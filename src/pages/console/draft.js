@@ -35,6 +35,7 @@ import { BUTTON_FIELDS, BUTTONS, changesTo, FIELDS, known, same, valuesOf } from
  * @property {number} editedAt 0 if never.
  * @property {boolean} isOwn This page made the module.
  * @property {boolean} isToBeMade The daemon is to get the module, even if nothing is known of it.
+ * @property {boolean} [isGamesBomb] The daemon had a bomb named by this serial, as only the game names them.
  * @property {boolean} isGone The daemon no longer has the module.
  */
 
@@ -94,7 +95,10 @@ export const isFinished = ({ last }) => last?.over === true || last?.status === 
  */
 export function say(draft, changes) {
   const [before, fields] = [current(draft), FIELDS.filter((it) => it in changes)];
-  for (const field of fields.filter((it) => !same(before[it], changes[it]))) draft.unsent[field] = changes[field];
+  for (const field of fields) {
+    // The next bomb keeps nothing of one that is over, not even what the two have in common.
+    if (draft.last?.over || !same(before[field], changes[field])) draft.unsent[field] = changes[field];
+  }
   if ("observed" in changes) draft.observed = current(draft).observed;
   confirm(
     draft,

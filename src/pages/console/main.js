@@ -93,7 +93,7 @@ function draw() {
   byId("indicators").hidden = !draft.last?.missing.includes("indicators") && !current(draft).indicators;
   if (code.value !== draft.code) code.value = draft.code;
   answer.draw(draft.last, cue, status, doubt, draft.code, isLive);
-  drawNote(noteOf(desk, doubt, follower.passedOver, status, select), refresh);
+  drawNote(noteOf(desk, doubt, follower.passedOver, status, report), refresh);
   drawWorking(draft.last);
   sharing.draw(draft, doubt);
   drawOverlayLink(draft.name);

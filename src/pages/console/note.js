@@ -4,7 +4,7 @@ import { byId, html, redraw } from "../shared/dom.js";
 import { onPress } from "./controls.js";
 import { keptQuestion } from "./standing.js";
 
-/** @import { Schedule } from "../messages.js" */
+/** @import { EventKind, Schedule } from "../messages.js" */
 /** @import { ShownStatus } from "../shared/words.js" */
 /** @import { Desk } from "./desk.js" */
 /** @import { Choices, Doubt } from "./standing.js" */
@@ -16,18 +16,26 @@ import { keptQuestion } from "./standing.js";
  * @param {Doubt | undefined} doubt
  * @param {Schedule | undefined} passedOver The active module, if the page did not turn to it.
  * @param {ShownStatus} status
- * @param {() => void} wake
+ * @param {(event: EventKind) => void} report Tells the daemon of the module on show.
  * @returns {Note}
  */
-export function noteOf(desk, doubt, passedOver, status, wake) {
+export function noteOf(desk, doubt, passedOver, status, report) {
   /** @type {(choices: Choices) => Note["actions"]} */
   const edits = (choices) => Object.entries(choices).map(([label, change]) => [label, () => desk.edit(change)]);
   const [kept, { last }] = [keptQuestion(desk.shown), desk.shown];
   if (doubt?.choices) return { text: "", actions: edits(doubt.choices) };
   // A module that is in play matters more than waking this one.
   if (!passedOver) {
+    const wake = () => report("selected");
     if (status === "dormant") return { text: "", actions: [["Wake it", wake]] };
-    if (status === "waiting") return { text: last?.outcome?.message ?? "", actions: [["Play it again", wake]] };
+    if (status === "waiting") {
+      /** @type {Note["actions"]} */
+      const actions = [
+        ["It is solved", () => report("solved")],
+        ["Play it again", wake],
+      ];
+      return { text: last?.outcome?.message ?? "", actions };
+    }
   }
   // The moves on show may be wrong, which matters more than any news.
   const differs = last?.warnings.find((it) => it.code === "observed_differs");
@@ -38,7 +46,9 @@ export function noteOf(desk, doubt, passedOver, status, wake) {
   }
   if (kept && !kept.isAnotherBomb) return { text: kept.text, actions: edits(kept.choices) };
   if (desk.hasRestored) return { text: "The daemon restarted, and was sent your bomb again." };
-  return { text: (last?.outcome ?? last?.warnings[0])?.message ?? "", isRepeat: true };
+  // Once the module is to be played again, the doubt about its last run is settled.
+  const outcome = last?.outcome?.result === "unreported" ? undefined : last?.outcome;
+  return { text: (outcome ?? last?.warnings[0])?.message ?? "", isRepeat: true };
 }
 
 /**

@@ -27,7 +27,7 @@ const [FRAME_HEIGHT, LINE_HEIGHT] = [2.2, 4.2];
  */
 function banner(schedule, cue, tellsAll) {
   const status = shownStatus(schedule, cue);
-  if (status === "over") return ["Round over", "The Wizard keeps the title"];
+  if (status === "over") return ["Bomb over", "The Wizard keeps the title"];
   if (status === "solved") return ["Champion!", "The Wizard is beaten"];
   if (status === "dormant") return ["Dormant", warningOf(schedule, "dormant")?.message ?? ""];
   if (status === "struck") {
