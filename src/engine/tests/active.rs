@@ -16,7 +16,7 @@ impl Rig {
     /// Sends a measured bomb, and names both it and its module by `number`.
     fn enter(&mut self, elapsed: u64, number: usize) -> Value {
         self.wait_until(elapsed);
-        self.ask(with(state_of(&measured_bombs()[number]), named(number)))
+        self.ask(with(state_of(&measured_bomb(number)), named(number)))
     }
 }
 
@@ -32,7 +32,7 @@ fn a_dead_bomb_that_a_client_touched_stays_over_and_gives_way() {
     rig.module_says(0, "The Rock Paper Wizard wins again!");
     rig.log(&["[Bomb] Boom"]);
     assert_eq!([4999, 5000].map(|at| rig.active_at(at)), [json!("7"), json!(null)]);
-    let next = &measured_bombs()[1];
+    let next = &measured_bomb(1);
     let schedules =
         rig.log(&[vec![NEW_MISSION.into()], bomb_lines(next), module_lines(next, 8)].concat());
     assert_eq!(

@@ -8,7 +8,7 @@ const WATCHER: ClientId = 3;
 
 /// Paper, scissors, scissors, rock, scissors.
 fn bomb() -> Value {
-    measured_bombs().swap_remove(2)
+    measured_bomb(2)
 }
 
 impl Rig {

@@ -10,7 +10,7 @@ const EXPERT: ClientId = 4;
 
 /// Paper, scissors, scissors, rock, scissors.
 fn other() -> Value {
-    measured_bombs().swap_remove(2)
+    measured_bomb(2)
 }
 
 /// The first measured bomb as a relaunch builds it from the same seed: with other buttons.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Rig, check, codes, column, example, measured_bombs, with};
+use super::{Rig, check, codes, column, example, measured_bomb, measured_bombs, with};
 use crate::engine::{Input, Settings};
 use crate::fanfare::TimeSpan;
 use crate::wire::{LogState, Rules};
@@ -73,7 +73,7 @@ pub fn mission_of(bomb: &Value) -> Vec<String> {
 }
 
 pub fn first() -> Value {
-    measured_bombs().swap_remove(0)
+    measured_bomb(0)
 }
 
 pub fn without(mut lines: Vec<String>, words: &str) -> Vec<String> {
@@ -231,7 +231,7 @@ fn lines_drive_the_run_and_its_frame_rate_ends_with_its_bomb() {
         json!({"status": "solved"}),
     );
     assert!(!rig.engine.is_fanfare_playing());
-    check(&rig.log(&mission_of(&measured_bombs()[1]))[0], json!({"fps": null, "status": "ready"}));
+    check(&rig.log(&mission_of(&measured_bomb(1)))[0], json!({"fps": null, "status": "ready"}));
 }
 
 #[test]

@@ -27,9 +27,14 @@ pub const OVERLAY: ClientId = 2;
 pub const START: u64 = 1_000_000;
 
 /// Bombs with the answer and working that the module itself gave.
+const MEASURED: &str = include_str!("../../../tests/data/module-answers.jsonl");
+
 pub fn measured_bombs() -> Vec<Value> {
-    let lines = include_str!("../../../tests/data/module-answers.jsonl").lines();
-    lines.map(|line| serde_json::from_str(line).unwrap()).collect()
+    MEASURED.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+pub fn measured_bomb(index: usize) -> Value {
+    serde_json::from_str(MEASURED.lines().nth(index).unwrap()).unwrap()
 }
 
 pub fn state_of(bomb: &Value) -> Value {
@@ -38,8 +43,7 @@ pub fn state_of(bomb: &Value) -> Value {
 
 /// The first measured bomb: rock, rock, rock, rock, paper.
 pub fn example() -> Value {
-    let line = include_str!("../../../tests/data/module-answers.jsonl").lines().next().unwrap();
-    state_of(&serde_json::from_str(line).unwrap())
+    state_of(&measured_bomb(0))
 }
 
 pub fn with(mut base: Value, more: Value) -> Value {

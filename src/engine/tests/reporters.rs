@@ -90,7 +90,7 @@ fn a_hotkey_does_not_restart_a_run_in_a_bridges_pause() {
 
 #[test]
 fn a_lost_fanfare_does_not_displace_a_live_one() {
-    let (live, lost) = (first(), measured_bombs().swap_remove(2));
+    let (live, lost) = (first(), measured_bomb(2));
     let mut rig = Rig::new();
     rig.log(&[NEW_MISSION]);
     for lines in [bomb_lines(&live), bomb_lines(&lost)] {

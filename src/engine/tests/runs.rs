@@ -6,7 +6,7 @@ const NOMINAL: [u64; 5] = [4513, 6070, 7485, 8788, 10138];
 /// A run that started at [`START`], of paper, scissors, scissors, rock, scissors.
 fn running() -> Rig {
     let mut rig = Rig::new();
-    rig.ask(state_of(&measured_bombs()[2]));
+    rig.ask(state_of(&measured_bomb(2)));
     rig.event(0, "started", json!({}));
     rig.story();
     rig
