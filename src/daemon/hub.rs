@@ -9,11 +9,11 @@ use tokio::sync::Notify;
 use tokio::sync::broadcast::Receiver;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
+use super::background_writer::Spool;
 use super::clock::Clock;
 use super::outbox::{Goodbye, Letter, Outbox};
-use super::recorder::{Recorder, RecordingFile};
-use super::spool::Spool;
-use super::tap::Tap;
+use super::record::{Recorder, RecordingFile};
+use super::traffic::Tap;
 use crate::engine::{Engine, Input, Settings};
 use crate::fanfare::Timestamp;
 use crate::session::{StepLines, WATCHER, WATCHER_REQUESTS};

@@ -64,7 +64,7 @@ impl FromStr for Origin {
     }
 }
 
-pub(super) type Denial = (StatusCode, &'static str);
+pub type Denial = (StatusCode, &'static str);
 
 #[derive(Default)]
 pub struct Access {

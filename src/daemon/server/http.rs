@@ -13,9 +13,10 @@ use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
 use super::access::Denial;
-use super::context::Server;
-use super::response::{self, Body, JSON, Response, TEXT, content};
-use super::{hooks, inspector, own_overlays, socket};
+use super::routes::response::{self, Body, JSON, Response, TEXT, content};
+use super::routes::{overlays as own_overlays, requests as hooks};
+use super::state::Server;
+use super::{inspector, socket};
 use crate::pages;
 
 const INSPECTOR: &str = "/inspect/ws";

@@ -6,8 +6,8 @@ use tokio::sync::broadcast::error::RecvError;
 use tokio::time::{interval, timeout};
 use tokio_tungstenite::tungstenite::Message;
 
-use super::context::Server;
 use super::socket;
+use super::state::Server;
 
 /// Each frame holds whole lines of a recording.
 pub async fn serve(server: &Server, stream: TcpStream, early: Vec<u8>) {

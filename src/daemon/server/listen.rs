@@ -10,9 +10,9 @@ use std::time::Duration;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 
 use super::cannot_listen::CannotListen;
-use super::context::Server;
 use super::http;
 use super::socket::SEND_BUFFER_BYTES;
+use super::state::Server;
 
 /// How long clients get to answer our goodbye.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);

@@ -2,23 +2,21 @@
 
 mod access;
 mod cannot_listen;
-mod context;
-mod hooks;
 mod http;
 mod inspector;
 mod listen;
-mod own_overlays;
 mod phone;
-mod response;
+mod routes;
 mod snapshot;
 mod socket;
+mod state;
 
 pub use self::access::{Access, Origin, Token};
 pub use self::cannot_listen::CannotListen;
-pub use self::context::{Limits, Server};
 pub use self::listen::Listeners;
-pub use self::own_overlays::OwnOverlays;
 pub use self::phone::network_address;
+pub use self::routes::overlays::OwnOverlays;
+pub use self::state::{Limits, Server};
 
 #[cfg(test)]
 mod tests;

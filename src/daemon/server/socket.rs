@@ -13,8 +13,8 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
 
-use super::context::Server;
 use super::snapshot::LargeSnapshot;
+use super::state::Server;
 use crate::daemon::outbox::{Goodbye, Outbox, TOO_SLOW};
 use crate::engine::Input;
 use crate::wire::{ClientId, MAX_MESSAGE_BYTES};

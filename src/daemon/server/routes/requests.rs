@@ -4,9 +4,9 @@ use http_body_util::{BodyExt, Limited};
 use hyper::body::Incoming;
 use hyper::{Request, StatusCode};
 
-use super::access::Denial;
 use super::response::{self, Response, TEXT, content};
 use crate::daemon::hub::Hub;
+use crate::daemon::server::access::Denial;
 use crate::engine::Engine;
 use crate::wire::{self, ErrorCode, MAX_MESSAGE_BYTES, Move};
 

@@ -7,8 +7,8 @@ use hyper::header::{self, HeaderValue};
 use hyper::{StatusCode, Uri};
 use percent_encoding::percent_decode_str;
 
-use super::access::Denial;
 use super::response::{Response, TEXT, content};
+use crate::daemon::server::access::Denial;
 
 pub const ROUTE: &str = "/overlays";
 const MAX_FILE_BYTES: u64 = 32 << 20;
@@ -24,7 +24,7 @@ impl OwnOverlays {
     }
 
     /// It reads a file, and so it blocks.
-    pub(super) fn serve(&self, uri: &Uri) -> Result<Response, Denial> {
+    pub fn serve(&self, uri: &Uri) -> Result<Response, Denial> {
         let mut path = self.find(&uri.path()[ROUTE.len()..]).ok_or(NOT_FOUND)?;
         if path.is_dir() && !uri.path().ends_with('/') {
             // Without the slash, the page's relative links would lead astray.

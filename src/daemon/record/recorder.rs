@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::spool::Spool;
+use crate::daemon::background_writer::Spool;
 use crate::engine::{Input, Step};
 use crate::fanfare::Timestamp;
 use crate::session::{self, Form, Header, ReadError, Reader, Transcript, Wanted};
@@ -76,15 +76,15 @@ impl Recorder {
         Ok(Self { transcript, spool, alarm, path })
     }
 
-    pub(super) fn file(&self) -> RecordingFile {
+    pub fn file(&self) -> RecordingFile {
         RecordingFile { path: self.path.clone(), spool: self.spool.clone() }
     }
 
-    pub(super) fn has_failed(&self) -> bool {
+    pub fn has_failed(&self) -> bool {
         self.alarm.raised.load(Ordering::Relaxed)
     }
 
-    pub(super) fn step(&mut self, at: Timestamp, input: Input<'_>, step: &Step) {
+    pub fn step(&mut self, at: Timestamp, input: Input<'_>, step: &Step) {
         // A snapshot takes long to encode, so that is left to the spool's thread.
         let lines = self.transcript.lines(at, input, step);
         if !self.has_failed() && !self.spool.push(lines.rough_bytes(), move |out| lines.write(out))
@@ -94,7 +94,7 @@ impl Recorder {
     }
 
     /// Returns whether the recording is complete.
-    pub(super) fn finish(self) -> bool {
+    pub fn finish(self) -> bool {
         let mut line = Vec::new();
         Transcript::end(&mut line);
         !self.has_failed() && self.spool.push_bytes(line) && self.spool.drain(LAST_WRITE)

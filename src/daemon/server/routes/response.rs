@@ -9,7 +9,7 @@ use hyper::StatusCode;
 use hyper::body::{Bytes, Frame};
 use hyper::header::{self, HeaderValue};
 
-use super::snapshot::LargeSnapshot;
+use crate::daemon::server::snapshot::LargeSnapshot;
 use crate::wire::ServerMessage;
 
 pub type Body = UnsyncBoxBody<Bytes, Infallible>;
