@@ -11,7 +11,7 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
 use super::background_writer::Spool;
 use super::clock::Clock;
-use super::outbox::{Goodbye, Letter, Outbox};
+use super::outbox::{CloseReason, Outbox, SharedMessage};
 use super::record::{Recorder, RecordingFile};
 use super::traffic::Tap;
 use crate::engine::{Engine, Input, Settings};
@@ -19,7 +19,7 @@ use crate::fanfare::Timestamp;
 use crate::session::{StepLines, WATCHER, WATCHER_REQUESTS};
 use crate::wire::{ClientId, Response, ServerMessage, Snapshot};
 
-const SHUTTING_DOWN: Goodbye = (CloseCode::Away, "the daemon is shutting down");
+const SHUTTING_DOWN: CloseReason = (CloseCode::Away, "the daemon is shutting down");
 
 pub struct Hub {
     pub(super) clock: Clock,
@@ -121,9 +121,9 @@ impl Hub {
         }
         for mut output in step.outputs {
             self.clock.to_real_time(&mut output.message.body);
-            let letter = Letter::new(output.message, output.is_push);
+            let message = SharedMessage::new(output.message, output.is_push);
             for outbox in output.to.iter().filter_map(|client| state.outboxes.get(client)) {
-                outbox.push(Arc::clone(&letter));
+                outbox.push(Arc::clone(&message));
             }
         }
         step.announcements.iter().for_each(|line| self.terminal.line(line));
@@ -133,7 +133,7 @@ impl Hub {
     }
 
     /// One request, from a client that is gone again after its reply. `None` during shutdown.
-    pub(super) fn ask(&self, read_only: bool, text: &str) -> Option<Arc<Letter>> {
+    pub(super) fn ask(&self, read_only: bool, text: &str) -> Option<Arc<SharedMessage>> {
         let (client, outbox) = self.connect(read_only);
         self.step(Input::Text { client, text });
         self.disconnect(client);
@@ -143,13 +143,13 @@ impl Hub {
 
     pub(super) fn snapshot(&self) -> ServerMessage {
         let mut body =
-            Response::Snapshot(Snapshot { now: self.clock.now(), ..self.look(Engine::snapshot) });
+            Response::Snapshot(Snapshot { now: self.clock.now(), ..self.read(Engine::snapshot) });
         self.clock.to_real_time(&mut body);
         ServerMessage { body, id: None }
     }
 
     /// Reading changes nothing, so it is no step, and is not recorded.
-    pub(super) fn look<T>(&self, read: impl FnOnce(&Engine) -> T) -> T {
+    pub(super) fn read<T>(&self, read: impl FnOnce(&Engine) -> T) -> T {
         read(&self.state().engine)
     }
 

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use tokio::sync::Notify;
 use tokio::sync::futures::Notified;
+use tokio::sync::{Notify, Semaphore};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
@@ -15,24 +15,32 @@ const SKIP_FROM: usize = 64;
 /// Room for a schedule and a beat of every module, and as much again.
 const MAX_QUEUED: usize = 4096;
 
+/// Encoding more schedules than this at once could make a beat late.
+const MAX_SCHEDULES_ENCODED_INLINE: usize = 16;
+
 /// Why we close a connection.
-pub type Goodbye = (CloseCode, &'static str);
+pub type CloseReason = (CloseCode, &'static str);
 
-pub const TOO_SLOW: Goodbye = (CloseCode::Again, "too slow: reconnect and subscribe again");
+pub const TOO_SLOW: CloseReason = (CloseCode::Again, "too slow: reconnect and subscribe again");
 
-/// One message. Its first sender encodes it for all, so that the engine does not have to.
-pub struct Letter {
+/// One message for any number of clients. The first to send it encodes it for all of them, so
+/// that this is not done under the hub's lock.
+pub struct SharedMessage {
     /// A push makes earlier ones with the same subject needless, so a slow client may skip those.
     subject: Option<(Topic, Option<ModuleName>)>,
     pub message: ServerMessage,
     text: OnceLock<Utf8Bytes>,
 }
 
-impl Letter {
+impl SharedMessage {
     pub fn new(message: ServerMessage, is_push: bool) -> Arc<Self> {
         let subject = match &message.body {
-            Response::Schedule(it) if is_push => Some((Topic::Schedule, Some(it.name()))),
-            Response::Beat(it) => Some((Topic::Beat, Some(ModuleName::new(&it.bomb, &it.module)))),
+            Response::Schedule(schedule) if is_push => {
+                Some((Topic::Schedule, Some(schedule.name())))
+            }
+            Response::Beat(beat) => {
+                Some((Topic::Beat, Some(ModuleName::new(&beat.bomb, &beat.module))))
+            }
             Response::Active(_) => Some((Topic::Active, None)),
             Response::Cue(_) => Some((Topic::Cue, None)),
             _ => None,
@@ -40,27 +48,55 @@ impl Letter {
         Arc::new(Self { subject, message, text: OnceLock::new() })
     }
 
-    pub fn text(&self) -> Utf8Bytes {
+    pub async fn text(self: Arc<Self>) -> Utf8Bytes {
+        // All connections share one thread, so large snapshots take turns on another.
+        static ONE_AT_A_TIME: Semaphore = Semaphore::const_new(1);
+        if self.is_large() {
+            let _permit = ONE_AT_A_TIME.acquire().await;
+            let message = Arc::clone(&self);
+            _ = tokio::task::spawn_blocking(move || message.encode_once()).await;
+        }
+        self.encode_once()
+    }
+
+    fn is_large(&self) -> bool {
+        let Response::Snapshot(snapshot) = &self.message.body else { return false };
+        snapshot.schedules.len() > MAX_SCHEDULES_ENCODED_INLINE
+    }
+
+    fn encode_once(&self) -> Utf8Bytes {
         self.text.get_or_init(|| self.message.encode().into()).clone()
     }
 
     /// How much it counts towards a client's limit.
     fn weight(&self) -> usize {
-        if let Response::Cleared(it) = &self.message.body { it.modules.len().max(1) } else { 1 }
+        match &self.message.body {
+            Response::Cleared(cleared) => cleared.modules.len().max(1),
+            _ => 1,
+        }
     }
 }
 
 #[derive(Default)]
 pub struct Outbox {
     queue: Mutex<Queue>,
-    filled: Notify,
+    changed: Notify,
 }
 
 #[derive(Default)]
 struct Queue {
-    messages: VecDeque<Arc<Letter>>,
+    messages: VecDeque<Arc<SharedMessage>>,
     weight: usize,
-    goodbye: Option<Goodbye>,
+    close_reason: Option<CloseReason>,
+}
+
+impl Queue {
+    fn remove_replaced_by(&mut self, newer: &SharedMessage) {
+        let place = self.messages.iter().rposition(|queued| queued.subject == newer.subject);
+        if let Some(replaced) = place.and_then(|place| self.messages.remove(place)) {
+            self.weight -= replaced.weight();
+        }
+    }
 }
 
 impl Outbox {
@@ -68,45 +104,43 @@ impl Outbox {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn push(&self, letter: Arc<Letter>) {
+    pub fn push(&self, message: Arc<SharedMessage>) {
         let mut queue = self.queue();
-        if queue.goodbye.is_some() {
+        if queue.close_reason.is_some() {
             return;
         }
-        if queue.messages.len() >= SKIP_FROM
-            && letter.subject.is_some()
-            && let Some(stale) = queue.messages.iter().rposition(|it| it.subject == letter.subject)
-        {
-            queue.weight -= queue.messages.remove(stale).map_or(0, |it| it.weight());
+        if queue.messages.len() >= SKIP_FROM && message.subject.is_some() {
+            queue.remove_replaced_by(&message);
         }
-        queue.weight += letter.weight();
-        queue.messages.push_back(letter);
+        queue.weight += message.weight();
+        queue.messages.push_back(message);
         if queue.weight > MAX_QUEUED {
-            *queue = Queue { goodbye: Some(TOO_SLOW), ..Queue::default() };
+            *queue = Queue { close_reason: Some(TOO_SLOW), ..Queue::default() };
         }
-        self.filled.notify_waiters();
+        self.changed.notify_waiters();
     }
 
     /// Closes the connection after what is queued.
-    pub fn close(&self, goodbye: Goodbye) {
-        self.queue().goodbye.get_or_insert(goodbye);
-        self.filled.notify_waiters();
+    pub fn close(&self, close_reason: CloseReason) {
+        self.queue().close_reason.get_or_insert(close_reason);
+        self.changed.notify_waiters();
     }
 
-    pub fn pop(&self) -> Result<Option<Arc<Letter>>, Goodbye> {
+    /// Gives the next message, or the reason to close once the last one is taken.
+    pub fn pop(&self) -> Result<Option<Arc<SharedMessage>>, CloseReason> {
         let mut queue = self.queue();
         match queue.messages.pop_front() {
-            Some(letter) => {
-                queue.weight -= letter.weight();
-                Ok(Some(letter))
+            Some(message) => {
+                queue.weight -= message.weight();
+                Ok(Some(message))
             }
-            None => queue.goodbye.map_or(Ok(None), Err),
+            None => queue.close_reason.map_or(Ok(None), Err),
         }
     }
 
     /// Completes once something happens after this call, so it must come before `pop`.
-    pub fn filled(&self) -> Notified<'_> {
-        self.filled.notified()
+    pub fn changed(&self) -> Notified<'_> {
+        self.changed.notified()
     }
 }
 
@@ -114,14 +148,16 @@ impl Outbox {
 mod tests {
     use super::*;
 
-    fn letter(module: Option<u32>, text: String) -> Arc<Letter> {
+    fn queued(module: Option<u32>, text: String) -> Arc<SharedMessage> {
         let subject = module.map(|it| (Topic::Schedule, Some(ModuleName::new("1", it))));
         let message = ServerMessage { body: Response::Unsubscribed, id: None };
-        Arc::new(Letter { subject, message, text: Utf8Bytes::from(text).into() })
+        Arc::new(SharedMessage { subject, message, text: Utf8Bytes::from(text).into() })
     }
 
     fn drain(outbox: &Outbox) -> Vec<String> {
-        std::iter::from_fn(|| outbox.pop().unwrap()).map(|it| it.text().to_string()).collect()
+        std::iter::from_fn(|| outbox.pop().unwrap())
+            .map(|it| it.encode_once().to_string())
+            .collect()
     }
 
     #[test]
@@ -129,9 +165,9 @@ mod tests {
         let outbox = Outbox::default();
         for update in 0..10_000 {
             let module = update % 2;
-            outbox.push(letter(Some(module), format!("{module}:{update}")));
+            outbox.push(queued(Some(module), format!("{module}:{update}")));
             if update == 5000 {
-                outbox.push(letter(None, "reply".into()));
+                outbox.push(queued(None, "reply".into()));
             }
         }
         let sent = drain(&outbox);
@@ -144,11 +180,11 @@ mod tests {
         let modules = vec![ModuleName::new(1, 1); 1024];
         let cleared =
             ServerMessage { body: Response::Cleared(crate::wire::Cleared { modules }), id: None };
-        for (count, letter) in
-            [(MAX_QUEUED + 1, letter(None, "x".into())), (5, Letter::new(cleared, true))]
+        for (count, message) in
+            [(MAX_QUEUED + 1, queued(None, "x".into())), (5, SharedMessage::new(cleared, true))]
         {
             let outbox = Outbox::default();
-            (0..count).for_each(|_| outbox.push(Arc::clone(&letter)));
+            (0..count).for_each(|_| outbox.push(Arc::clone(&message)));
             assert_eq!(outbox.pop().err(), Some(TOO_SLOW));
         }
     }

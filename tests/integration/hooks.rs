@@ -1,10 +1,11 @@
 //! What stream tools use: plain HTTP, and a folder of their own pages.
 
 use std::fs;
+use std::io::Write;
 
 use serde_json::{Value, json};
 
-use crate::support::{Daemon, bomb, eventually, run, state};
+use crate::support::{Daemon, bomb, eventually, run, state, text};
 
 fn status(response: &str) -> &str {
     &response[9..12]
@@ -56,12 +57,7 @@ fn a_large_state_comes_whole() {
     let daemon = Daemon::start(&["serve"]);
     let mut bridge = daemon.connect();
     (0..20).for_each(|it| _ = bridge.ask(json!({"type": "bomb_state", "module": it})));
-    // Chunks alternate with their lengths.
-    let text = String::from_iter(body(&daemon.get("/state")).split("\r\n").skip(1).step_by(2));
-    assert_eq!(
-        serde_json::from_str::<Value>(&text).unwrap()["schedules"].as_array().unwrap().len(),
-        20
-    );
+    assert_eq!(parsed(&daemon.get("/state"))["schedules"].as_array().unwrap().len(), 20);
 }
 
 #[test]
@@ -100,6 +96,8 @@ fn a_folder_of_overlays_is_served_and_nothing_outside_it() {
     }
     #[cfg(unix)]
     std::os::unix::fs::symlink(outer.path().join("secret"), folder.join("index.html")).unwrap();
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(".env", folder.join("link.txt")).unwrap();
     let daemon = Daemon::start(&["serve", "--overlays", folder.to_str().unwrap()]);
     assert!(daemon.get("/overlays/big%20one?a=1").contains("location: /overlays/big%20one/?a=1"));
     let page = daemon.get("/overlays/big%20one/");
@@ -113,10 +111,80 @@ fn a_folder_of_overlays_is_served_and_nothing_outside_it() {
         ".env",
         "",
         "index.html",
+        "link.txt",
         "%00",
         "%ff",
     ] {
         assert_eq!(status(&daemon.get(&format!("/overlays/{path}"))), "404", "{path}");
     }
     run(&["serve", "--overlays", "no-such-folder"]).says(2, &["--overlays", "no-such-folder"]);
+}
+
+/// As a site sends it that has pointed its own name at this computer, or as another computer does.
+fn get_by_another_name(daemon: &Daemon, path: &str, headers: &str) -> String {
+    let mut stream = daemon.tcp();
+    write!(stream, "GET {path} HTTP/1.1\r\nHost: game-pc:7773\r\n{headers}\r\n").unwrap();
+    std::io::read_to_string(stream).unwrap()
+}
+
+#[test]
+fn with_a_token_set_only_our_own_pages_are_served_without_it() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["index.html", "style.css"] {
+        fs::write(folder.path().join(name), "mine").unwrap();
+    }
+    let token = "for-watching-only";
+    let daemon =
+        Daemon::start(&["serve", "--read-token", token, "--overlays", text(folder.path())]);
+    let get = |path: &str, headers: &str| get_by_another_name(&daemon, path, headers);
+    for path in ["/", "/overlay", "/overlay/", "/overlay.html", "/roshambo.js", "/health"] {
+        assert_eq!(status(&get(path, "")), "200", "{path}");
+    }
+    for path in [
+        "/overlays",
+        "/overlays/",
+        "/overlays/style.css",
+        "/state",
+        "/state/",
+        "//state",
+        "/moves.txt",
+        "/phone-link",
+        "/bomb.jsonl?number=1",
+        "/inspect/ws",
+        "/a-route-of-tomorrow",
+    ] {
+        assert_eq!(status(&get(path, "")), "401", "{path}");
+    }
+
+    // The page's own files come with the cookie, which opens nothing else.
+    let page = get(&format!("/overlays/?token={token}"), "");
+    assert_eq!(body(&page), "mine");
+    assert!(page.contains(&format!("set-cookie: roshambo_token={token};")), "{page}");
+    let cookie = format!("Cookie: theme=dark; roshambo_token={token}\r\n");
+    assert_eq!(body(&get("/overlays/style.css", &cookie)), "mine");
+    assert_eq!(status(&get("/state", &cookie)), "401");
+    assert_eq!(status(&get("/overlays/style.css", "Cookie: roshambo_token=wrong\r\n")), "401");
+
+    // Another site can neither fetch a file by our own name, nor load it as a script.
+    let foreign = "Origin: https://other.example\r\n";
+    assert_eq!(status(&daemon.http("GET", "/overlays/style.css", foreign, "")), "403");
+    let file = daemon.get("/overlays/style.css");
+    assert!(file.contains("cross-origin-resource-policy: same-origin"), "{file}");
+}
+
+#[test]
+fn a_slip_in_the_address_or_method_is_forgiven_or_explained() {
+    let daemon = Daemon::start(&["serve"]);
+    assert_eq!(parsed(&daemon.get("/state/"))["type"], "snapshot");
+    for (method, path, code, words) in [
+        ("GET", "/request", "405", "as the body of a POST"),
+        ("POST", "/state", "405", "POST goes to /request"),
+        ("POST", "/", "405", "POST goes to /request"),
+        ("GET", "/overlays/mine.html", "404", "--overlays"),
+        ("GET", "/bomb.jsonl?number=x", "400", "?number=3"),
+        ("GET", "/nowhere", "404", "The pages are"),
+    ] {
+        let response = daemon.http(method, path, "", "");
+        assert!(status(&response) == code && body(&response).contains(words), "{response}");
+    }
 }

@@ -54,7 +54,7 @@ pub fn follow(hub: Arc<Hub>, places: Vec<PathBuf>) -> io::Result<()> {
                 follower.search();
             }
             follower.look();
-            std::thread::sleep(if follower.hub.look(Engine::is_fanfare_playing) {
+            std::thread::sleep(if follower.hub.read(Engine::is_fanfare_playing) {
                 PAUSE_IN_FANFARE
             } else {
                 PAUSE

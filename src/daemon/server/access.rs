@@ -3,16 +3,38 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::str::FromStr;
 
-use hyper::header::{AUTHORIZATION, HOST, HeaderValue, ORIGIN};
-use hyper::http::uri::Authority;
-use hyper::{Request, StatusCode, Uri};
+use axum::http::header::{AUTHORIZATION, COOKIE, HOST, ORIGIN};
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, HeaderValue, Request, StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
 use subtle::ConstantTimeEq;
 
 use super::phone::PhoneLink;
 
+/// Where the folder of `--overlays` is served.
+pub const OVERLAYS_PATH: &str = "/overlays";
 /// The origin that OBS gives a page loaded from a local file.
 const OBS_LOCAL_FILE: &str = "http://absolute";
 const MIN_TOKEN_CHARS: usize = 16;
+const TOKEN_COOKIE: &str = "roshambo_token";
+
+const FOREIGN_HOST: HttpError =
+    HttpError(StatusCode::FORBIDDEN, "Use 127.0.0.1 or localhost as the host.");
+const FOREIGN_ORIGIN: HttpError =
+    HttpError(StatusCode::FORBIDDEN, "This origin is not allowed; see --allow-origin.");
+const WRONG_TOKEN: HttpError =
+    HttpError(StatusCode::UNAUTHORIZED, "Add the right ?token=... to the address.");
+
+/// A refusal, with a sentence for the person who sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct HttpError(pub StatusCode, pub &'static str);
+
+impl IntoResponse for HttpError {
+    fn into_response(self) -> Response {
+        let Self(status, sentence) = self;
+        (status, format!("{sentence}\n")).into_response()
+    }
+}
 
 /// A secret. It has no `Debug` or `Display`, so that it cannot end up in a log.
 #[derive(Clone)]
@@ -20,17 +42,21 @@ pub struct Token(String);
 
 impl Token {
     pub fn new(secret: String) -> anyhow::Result<Self> {
-        let fits_a_url = |it: char| it.is_ascii_alphanumeric() || "-_.~".contains(it);
         anyhow::ensure!(
-            secret.len() >= MIN_TOKEN_CHARS && secret.chars().all(fits_a_url),
+            secret.len() >= MIN_TOKEN_CHARS && secret.chars().all(needs_no_escaping),
             "a token needs at least {MIN_TOKEN_CHARS} characters, from letters, digits and - _ . ~"
         );
         Ok(Self(secret))
     }
 
-    fn is(&self, offered: &str) -> bool {
+    /// The time that this takes does not show how much of a guess was right.
+    fn matches(&self, offered: &str) -> bool {
         self.0.as_bytes().ct_eq(offered.as_bytes()).into()
     }
+}
+
+fn needs_no_escaping(character: char) -> bool {
+    character.is_ascii_alphanumeric() || "-_.~".contains(character)
 }
 
 /// An origin in the form that browsers send.
@@ -41,30 +67,34 @@ impl FromStr for Origin {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
+        const EXPECTED: &str =
+            "expected one site, such as http://localhost:5173, or null for local files";
+
         let text = text.trim().to_ascii_lowercase();
         if text == "null" || text == "file://" {
             return Ok(Self(text));
         }
-        let uri: Option<Uri> = text.parse().ok();
-        let parts = uri.as_ref().and_then(|uri| Some((uri.scheme_str()?, uri.authority()?)));
-        match parts.filter(|(_, host)| !host.as_str().contains('*')) {
-            Some((scheme, host))
-                if matches!(
-                    (scheme, host.port_u16()),
-                    ("http", Some(80)) | ("https", Some(443))
-                ) =>
-            {
-                Ok(Self(format!("{scheme}://{}", host.host())))
+        let uri: Uri = text.parse().map_err(|_| EXPECTED)?;
+        let scheme = uri.scheme_str().ok_or(EXPECTED)?;
+        let authority = uri.authority().ok_or(EXPECTED)?;
+        if authority.as_str().contains('*') {
+            return Err(EXPECTED);
+        }
+        // Browsers leave out a scheme's default port.
+        match (scheme, authority.port_u16()) {
+            ("http", Some(80)) | ("https", Some(443)) => {
+                Ok(Self(format!("{scheme}://{}", authority.host())))
             }
-            Some((scheme, host)) => Ok(Self(format!("{scheme}://{host}"))),
-            None => {
-                Err("expected one site, such as http://localhost:5173, or null for local files")
-            }
+            _ => Ok(Self(format!("{scheme}://{authority}"))),
         }
     }
 }
 
-pub type Denial = (StatusCode, &'static str);
+/// What a request that was let in may do.
+#[derive(Clone, Copy)]
+pub struct Permission {
+    pub read_only: bool,
+}
 
 #[derive(Default)]
 pub struct Access {
@@ -84,84 +114,128 @@ impl Access {
 
     /// A link that gives no more access than the one who asks for it has.
     pub fn phone_link(&self, read_only: bool) -> Option<PhoneLink> {
-        let token = self.token.as_ref().filter(|_| !read_only).or(self.read_token.as_ref())?;
+        let token = match &self.token {
+            Some(token) if !read_only => token,
+            _ => self.read_token.as_ref()?,
+        };
         PhoneLink::new(self.network_address?, &token.0)
     }
 
-    /// A site can point its own name at 127.0.0.1, and would then be its own origin. Without
-    /// tokens, only loopback names are served.
-    pub(super) fn check_host<B>(&self, request: &Request<B>) -> Result<(), Denial> {
-        if self.has_token() || host(request).is_some_and(|host| is_loopback(&host)) {
-            return Ok(());
-        }
-        Err((StatusCode::FORBIDDEN, "Use 127.0.0.1 or localhost as the host."))
+    /// Guards against DNS rebinding: a site can point its own name at 127.0.0.1, and would then
+    /// pass as our origin. Without tokens, only loopback names are served.
+    pub(super) fn check_host(&self, headers: &HeaderMap) -> Result<(), HttpError> {
+        if self.has_token() || has_loopback_host(headers) { Ok(()) } else { Err(FOREIGN_HOST) }
     }
 
-    /// The request's origin, if pages from there may read what the daemon holds.
-    pub(super) fn allowed_origin<B>(&self, request: &Request<B>) -> Option<HeaderValue> {
-        let origin = request.headers().get(ORIGIN)?;
-        self.allows(origin.to_str().ok()?, host(request).as_ref()).then(|| origin.clone())
+    /// Whether the request comes from a page that may read what the daemon holds.
+    pub(super) fn allows_origin(&self, headers: &HeaderMap) -> bool {
+        let Some(Ok(origin)) = headers.get(ORIGIN).map(HeaderValue::to_str) else { return false };
+        let origin = origin.to_ascii_lowercase();
+        is_own_page(&origin, headers)
+            || origin == OBS_LOCAL_FILE
+            || self.origins.iter().any(|allowed| allowed.0 == origin)
     }
 
-    /// Decides on a WebSocket, or on a route that does the same job. Returns whether it is read-only.
+    /// Decides on a request for anything that is not public.
     pub(super) fn admit<B>(
         &self,
         request: &Request<B>,
         peer_is_local: bool,
-    ) -> Result<bool, Denial> {
-        let host = host(request);
-        if request.headers().contains_key(ORIGIN) && self.allowed_origin(request).is_none() {
-            return Err((StatusCode::FORBIDDEN, "This origin is not allowed; see --allow-origin."));
+    ) -> Result<Permission, HttpError> {
+        let headers = request.headers();
+        if headers.contains_key(ORIGIN) && !self.allows_origin(headers) {
+            return Err(FOREIGN_ORIGIN);
         }
-        let is =
-            |token: &Option<Token>, offered: &str| token.as_ref().is_some_and(|it| it.is(offered));
-        match offered_token(request).filter(|_| self.has_token()) {
-            Some(offered) if is(&self.token, &offered) => Ok(self.read_only),
-            Some(offered) if is(&self.read_token, &offered) => Ok(true),
-            None if peer_is_local && host.is_some_and(|it| is_loopback(&it)) => Ok(self.read_only),
-            _ => Err((StatusCode::UNAUTHORIZED, "Add the right ?token=... to the address.")),
+        if self.has_token()
+            && let Some(offered) = token_in_query(request.uri()).or_else(|| bearer_token(headers))
+        {
+            return self.check_token(&offered);
+        }
+        if peer_is_local && has_loopback_host(headers) {
+            return Ok(Permission { read_only: self.read_only });
+        }
+        let is_for_overlays = request.uri().path().starts_with(&format!("{OVERLAYS_PATH}/"));
+        match token_in_cookie(headers) {
+            Some(offered) if is_for_overlays => self.check_token(offered),
+            _ => Err(WRONG_TOKEN),
         }
     }
 
-    fn allows(&self, origin: &str, host: Option<&Authority>) -> bool {
-        let origin = origin.to_ascii_lowercase();
-        let site = origin.strip_prefix("http://").and_then(|it| it.parse::<Authority>().ok());
-        let is_ours = site.as_ref().zip(host).is_some_and(|(site, host)| {
-            site == host || is_localhost(site) && is_loopback(host) && site.port() == host.port()
-        });
-        is_ours || origin == OBS_LOCAL_FILE || self.origins.iter().any(|it| it.0 == origin)
+    fn check_token(&self, offered: &str) -> Result<Permission, HttpError> {
+        if self.token.as_ref().is_some_and(|token| token.matches(offered)) {
+            Ok(Permission { read_only: self.read_only })
+        } else if self.read_token.as_ref().is_some_and(|token| token.matches(offered)) {
+            Ok(Permission { read_only: true })
+        } else {
+            Err(WRONG_TOKEN)
+        }
     }
 }
 
-fn host<B>(request: &Request<B>) -> Option<Authority> {
-    request.headers().get(HOST)?.to_str().ok()?.parse().ok()
+fn host(headers: &HeaderMap) -> Option<Authority> {
+    headers.get(HOST)?.to_str().ok()?.parse().ok()
+}
+
+fn has_loopback_host(headers: &HeaderMap) -> bool {
+    host(headers).is_some_and(|host| is_loopback(&host))
+}
+
+fn is_own_page(origin: &str, headers: &HeaderMap) -> bool {
+    let Some(host) = host(headers) else { return false };
+    let Some(Ok(site)) = origin.strip_prefix("http://").map(Authority::from_str) else {
+        return false;
+    };
+    let is_other_name_for_host =
+        is_localhost(&site) && is_loopback(&host) && site.port() == host.port();
+    site == host || is_other_name_for_host
 }
 
 /// The address that a host stands for, if it needs no name server.
 fn address(authority: &Authority) -> Option<IpAddr> {
-    match authority.host().trim_matches(['[', ']']) {
-        _ if authority.as_str().contains('@') => None,
-        name if name.eq_ignore_ascii_case("localhost") => Some(Ipv4Addr::LOCALHOST.into()),
-        name => name.parse().ok(),
+    if authority.as_str().contains('@') {
+        return None;
     }
+    let name = authority.host().trim_matches(['[', ']']);
+    if name.eq_ignore_ascii_case("localhost") {
+        return Some(Ipv4Addr::LOCALHOST.into());
+    }
+    name.parse().ok()
 }
 
 fn is_loopback(authority: &Authority) -> bool {
-    address(authority).is_some_and(|it| it.is_loopback())
+    address(authority).is_some_and(|address| address.is_loopback())
 }
 
 /// We always listen there. At 127.0.0.2, the same port can be another program's.
 fn is_localhost(authority: &Authority) -> bool {
-    address(authority).is_some_and(|it| it == Ipv4Addr::LOCALHOST || it == Ipv6Addr::LOCALHOST)
+    let Some(address) = address(authority) else { return false };
+    address == Ipv4Addr::LOCALHOST || address == Ipv6Addr::LOCALHOST
 }
 
-fn offered_token<B>(request: &Request<B>) -> Option<String> {
-    let mut query = form_urlencoded::parse(request.uri().query().unwrap_or("").as_bytes());
-    query.find(|(name, _)| name == "token").map(|(_, token)| token.into_owned()).or_else(|| {
-        let header = request.headers().get(AUTHORIZATION)?.to_str().ok()?;
-        let (scheme, token) = header.split_once(' ')?;
-        scheme.eq_ignore_ascii_case("bearer").then(|| token.trim().to_owned())
-    })
+fn token_in_query(uri: &Uri) -> Option<String> {
+    let mut pairs = form_urlencoded::parse(uri.query()?.as_bytes());
+    let (_, token) = pairs.find(|(name, _)| name == "token")?;
+    Some(token.into_owned())
+}
+
+fn bearer_token(headers: &HeaderMap) -> Option<String> {
+    let (scheme, token) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    if scheme.eq_ignore_ascii_case("bearer") { Some(token.trim().to_owned()) } else { None }
+}
+
+fn token_in_cookie(headers: &HeaderMap) -> Option<&str> {
+    let mut cookies = headers.get(COOKIE)?.to_str().ok()?.split(';');
+    cookies.find_map(|cookie| cookie.trim().strip_prefix(TOKEN_COOKIE)?.strip_prefix('='))
+}
+
+/// A page's links to its own scripts and pictures carry no token. This cookie has the browser send
+/// the one in the page's address with them, and only within the folder of overlays.
+pub fn token_cookie(uri: &Uri) -> Option<HeaderValue> {
+    let token = token_in_query(uri)?;
+    if !token.chars().all(needs_no_escaping) {
+        return None;
+    }
+    format!("{TOKEN_COOKIE}={token}; Path={OVERLAYS_PATH}/; HttpOnly; SameSite=Strict").parse().ok()
 }
 
 #[cfg(test)]
@@ -245,8 +319,10 @@ mod tests {
     fn another_computer_needs_a_token() {
         let token = |secret: &str| Token::new(secret.into()).ok();
         let access = Access { token: token(FULL), read_token: token(READ), ..Access::default() };
-        let from_afar =
-            |path: &str, header| access.admit(&request(path, "pc:7773", header), false).ok();
+        let from_afar = |path: &str, header| {
+            let permission = access.admit(&request(path, "pc:7773", header), false).ok()?;
+            Some(permission.read_only)
+        };
         assert_eq!(from_afar(&format!("/ws?a=b&token={FULL}"), None), Some(false));
         assert_eq!(
             from_afar(&format!("/ws?token={READ}"), Some(("origin", "http://pc:7773"))),
@@ -261,7 +337,10 @@ mod tests {
         {
             assert_eq!(from_afar(path, None), None, "{path}");
         }
-        let tokenless = |host, is_local| access.admit(&request("/ws", host, None), is_local).ok();
+        let tokenless = |host, is_local| {
+            let permission = access.admit(&request("/ws", host, None), is_local).ok()?;
+            Some(permission.read_only)
+        };
         assert_eq!(tokenless("127.0.0.1:7773", true), Some(false));
         assert_eq!(tokenless("127.0.0.2:7773", true), Some(false));
         assert_eq!(tokenless("127.0.0.2.example:7773", true), None);

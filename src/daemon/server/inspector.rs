@@ -1,37 +1,53 @@
 //! The inspector's socket. It is no client: the engine never hears of it.
 
 use futures_util::{SinkExt, StreamExt};
-use tokio::net::TcpStream;
+use serde_json::json;
 use tokio::sync::broadcast::error::RecvError;
 use tokio::time::{interval, timeout};
-use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::{Bytes, Message};
 
-use super::socket;
+use super::socket::Socket;
 use super::state::Server;
+use crate::session::StepLines;
 
 /// Each frame holds whole lines of a recording.
-pub async fn serve(server: &Server, stream: TcpStream, early: Vec<u8>) {
-    let mut socket = socket::open(stream, early).await;
-    let (introductions, mut steps) = server.hub.inspect();
+pub async fn serve(server: &Server, mut socket: Socket) {
+    let (opening_lines, mut steps) = server.hub.inspect();
     let mut keepalive = interval(server.limits.keepalive);
-    let text = |bytes: Vec<u8>| Message::text(String::from_utf8(bytes).unwrap_or_default());
-    let mut next = text(introductions);
-    while let Ok(Ok(())) = timeout(server.limits.write, socket.send(next)).await {
-        next = loop {
-            tokio::select! {
-                step = steps.recv() => match step {
-                    Ok(lines) => {
-                        let mut bytes = Vec::new();
-                        _ = lines.write(&mut bytes);
-                        break text(bytes);
-                    }
-                    Err(RecvError::Lagged(count)) => break Message::text(format!(r#"{{"note":"{count} steps came too fast, and are left out"}}"#)),
-                    Err(RecvError::Closed) => return drop(timeout(server.limits.write, socket.close(None)).await),
-                },
-                frame = socket.next() => if !matches!(frame, Some(Ok(_))) { return; },
-                // A peer that is gone shows when a write fails.
-                _ = keepalive.tick() => break Message::Ping(Default::default()),
-            }
+    let mut next = Some(text_frame(opening_lines));
+    loop {
+        if let Some(frame) = next {
+            let Ok(Ok(())) = timeout(server.limits.write, socket.send(frame)).await else { return };
+        }
+        next = tokio::select! {
+            step = steps.recv() => match step {
+                Ok(lines) => Some(step_frame(&lines)),
+                Err(RecvError::Lagged(count)) => Some(skipped_frame(count)),
+                Err(RecvError::Closed) => break,
+            },
+            // The inspector has nothing to say. We read only to notice that it leaves.
+            received = socket.next() => match received {
+                Some(Ok(_)) => None,
+                _ => return,
+            },
+            // If it is gone without a word, writing this ping fails.
+            _ = keepalive.tick() => Some(Message::Ping(Bytes::new())),
         };
     }
+    _ = timeout(server.limits.write, socket.close(None)).await;
+}
+
+fn text_frame(bytes: Vec<u8>) -> Message {
+    Message::text(String::from_utf8(bytes).unwrap_or_default())
+}
+
+fn step_frame(lines: &StepLines) -> Message {
+    let mut bytes = Vec::new();
+    _ = lines.write(&mut bytes);
+    text_frame(bytes)
+}
+
+fn skipped_frame(count: u64) -> Message {
+    let note = json!({"note": format!("{count} steps came too fast, and are left out")});
+    Message::text(note.to_string())
 }

@@ -7,14 +7,16 @@ use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
 
+use axum::Router;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 
 use super::cannot_listen::CannotListen;
-use super::http;
+use super::guard::Peer;
 use super::socket::SEND_BUFFER_BYTES;
 use super::state::Server;
+use super::{http, routes};
 
-/// How long clients get to answer our goodbye.
+/// How long clients get to answer our close frame.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
 /// Connections past the limit are told so; past this many more, they are just dropped.
 const MAX_BEING_REFUSED: usize = 256;
@@ -38,19 +40,21 @@ impl Listeners {
         let port = local.port();
         let mut sockets = vec![first];
         if bind != local.ip() {
-            let (socket, _) = listen_on(bind, port).or_else(|refusal| {
-                if !(bind.is_unspecified() && refusal.is_port_taken()) {
-                    return Err(refusal);
-                }
+            let (socket, _) = match listen_on(bind, port) {
                 // On Linux our own socket is in the way, and the new one covers loopback too.
-                sockets.clear();
-                listen_on(bind, port)
-            })?;
+                Err(refusal) if bind.is_unspecified() && refusal.is_port_taken() => {
+                    sockets.clear();
+                    listen_on(bind, port)?
+                }
+                result => result?,
+            };
             sockets.push(socket);
         }
         // Windows tries ::1 first for `localhost`, and waits two seconds if nobody is there. IPv6
         // may be off, so failing is fine.
-        sockets.extend(listen_on(Ipv6Addr::LOCALHOST.into(), port).map(|(socket, _)| socket));
+        if let Ok((socket, _)) = listen_on(Ipv6Addr::LOCALHOST.into(), port) {
+            sockets.push(socket);
+        }
         Ok(Self { sockets, local })
     }
 
@@ -69,17 +73,19 @@ impl Listeners {
     }
 
     async fn accept_for(&self, server: &Arc<Server>) -> Infallible {
-        let mut failing = false;
+        let router = routes::router(server);
+        let mut has_warned = false;
         loop {
             match self.accept().await {
                 Ok((stream, peer)) => {
-                    failing = false;
-                    admit(server, stream, peer);
+                    has_warned = false;
+                    admit(server, &router, stream, peer);
                 }
                 Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
-                // Out of file descriptors, as a rule. Those who are connected are still served.
+                // This usually means that no file descriptor is left. Open connections go on.
                 Err(error) => {
-                    if !std::mem::replace(&mut failing, true) {
+                    if !has_warned {
+                        has_warned = true;
                         tracing::warn!("cannot accept connections for now: {error}");
                     }
                     tokio::time::sleep(RETRY_ACCEPT).await;
@@ -111,12 +117,14 @@ fn listen(address: SocketAddr) -> io::Result<(TcpListener, SocketAddr)> {
     Ok((socket.listen(1024)?, bound))
 }
 
-fn admit(server: &Arc<Server>, stream: TcpStream, peer: SocketAddr) {
+fn admit(server: &Server, router: &Router, stream: TcpStream, address: SocketAddr) {
     let open = server.connections.len();
     if open >= server.limits.connections + MAX_BEING_REFUSED {
         return;
     }
-    let is_local = peer.ip().to_canonical().is_loopback();
-    let over_limit = open >= server.limits.connections;
-    server.connections.spawn(http::serve(Arc::clone(server), stream, is_local, over_limit));
+    let peer = Peer {
+        is_local: address.ip().to_canonical().is_loopback(),
+        is_over_limit: open >= server.limits.connections,
+    };
+    server.connections.spawn(http::serve(router.clone(), stream, peer, server.limits));
 }

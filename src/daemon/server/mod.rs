@@ -2,12 +2,12 @@
 
 mod access;
 mod cannot_listen;
+mod guard;
 mod http;
 mod inspector;
 mod listen;
 mod phone;
 mod routes;
-mod snapshot;
 mod socket;
 mod state;
 
@@ -15,7 +15,7 @@ pub use self::access::{Access, Origin, Token};
 pub use self::cannot_listen::CannotListen;
 pub use self::listen::Listeners;
 pub use self::phone::network_address;
-pub use self::routes::overlays::OwnOverlays;
+pub use self::routes::OwnOverlays;
 pub use self::state::{Limits, Server};
 
 #[cfg(test)]

@@ -11,11 +11,10 @@ use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::error::ProtocolError;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
-use tokio_tungstenite::tungstenite::{Error, Message};
+use tokio_tungstenite::tungstenite::{Bytes, Error, Message};
 
-use super::snapshot::LargeSnapshot;
 use super::state::Server;
-use crate::daemon::outbox::{Goodbye, Outbox, TOO_SLOW};
+use crate::daemon::outbox::{CloseReason, Outbox, TOO_SLOW};
 use crate::engine::Input;
 use crate::wire::{ClientId, MAX_MESSAGE_BYTES};
 
@@ -25,80 +24,85 @@ pub const SEND_BUFFER_BYTES: usize = 64 * 1024;
 const READ_BUFFER_BYTES: usize = 4096;
 /// A client that always has more to say lets the others go first after this many frames.
 const FRAMES_PER_TURN: u32 = 8;
-const PINGS_UNANSWERED: u32 = 2;
-const CLOSING: Duration = Duration::from_secs(2);
+const MAX_UNANSWERED_PINGS: u32 = 2;
+/// How long the closing handshake may take.
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
-type Socket = WebSocketStream<TcpStream>;
+pub type Socket = WebSocketStream<TcpStream>;
 
-/// `early` is what the client sent right behind its handshake.
-pub async fn open(stream: TcpStream, early: Vec<u8>) -> Socket {
+/// `already_read` is what the client sent right behind its handshake.
+pub async fn open(stream: TcpStream, already_read: Vec<u8>) -> Socket {
     let config = WebSocketConfig::default()
         .read_buffer_size(READ_BUFFER_BYTES)
         .write_buffer_size(0)
         .max_message_size(Some(MAX_MESSAGE_BYTES))
         .max_frame_size(Some(MAX_MESSAGE_BYTES));
-    Socket::from_partially_read(stream, early, Role::Server, Some(config)).await
+    Socket::from_partially_read(stream, already_read, Role::Server, Some(config)).await
 }
 
-pub async fn serve(server: &Server, stream: TcpStream, early: Vec<u8>, read_only: bool) {
-    let mut socket = open(stream, early).await;
+pub async fn serve(server: &Server, mut socket: Socket, read_only: bool) {
     let (client, outbox) = server.hub.connect(read_only);
     tracing::debug!(client, "connected");
 
-    let goodbye = converse(server, &mut socket, client, &outbox).await;
+    let reason = exchange_messages(server, &mut socket, client, &outbox).await;
     server.hub.disconnect(client);
     drop(outbox);
-    tracing::debug!(client, reason = goodbye.map(|(_, reason)| reason), "disconnected");
-    _ = timeout(CLOSING, Box::pin(close(socket, goodbye))).await;
+    tracing::debug!(client, reason = reason.map(|(_, text)| text), "disconnected");
+    // The box keeps the buffers of `close` out of every open connection's memory.
+    _ = timeout(CLOSE_TIMEOUT, Box::pin(close(socket, reason))).await;
 }
 
 /// Returns why we end the connection, or `None` if the client did.
-async fn converse(
+async fn exchange_messages(
     server: &Server,
     socket: &mut Socket,
     client: ClientId,
     outbox: &Outbox,
-) -> Option<Goodbye> {
+) -> Option<CloseReason> {
     let limits = server.limits;
     let mut keepalive = pin!(sleep(limits.keepalive));
-    let (mut pings, mut frames, mut ping_is_due) = (0, 0_u32, false);
+    let mut is_ping_due = false;
+    let mut unanswered_pings = 0;
+    let mut frames_in_a_row = 0;
     loop {
-        let filled = outbox.filled();
         // Nothing more is read until all is written. That slows a flood, and no reply is lost.
-        let letter = match outbox.pop() {
-            Ok(letter) => letter,
-            Err(goodbye) => return Some(goodbye),
+        let outbox_changed = outbox.changed();
+        let outgoing = match outbox.pop() {
+            Err(reason) => return Some(reason),
+            Ok(Some(message)) => Some(Message::Text(message.text().await)),
+            Ok(None) if is_ping_due => {
+                is_ping_due = false;
+                Some(Message::Ping(Bytes::new()))
+            }
+            Ok(None) => None,
         };
-        if let Some(large) = letter.as_ref().and_then(|it| LargeSnapshot::of(&it.message)) {
-            // A frame that breaks off cannot be followed by a reason.
-            socket.flush().await.ok()?;
-            large.send(socket.get_mut(), limits.write).await.ok()?;
-            continue;
+        if let Some(frame) = outgoing {
+            match timeout(limits.write, socket.send(frame)).await {
+                Ok(Ok(())) => continue,
+                Ok(Err(_)) => return None,
+                Err(_) => return Some(TOO_SLOW),
+            }
         }
-        let ping = || std::mem::take(&mut ping_is_due).then(|| Message::Ping(Default::default()));
-        if let Some(message) = letter.map(|it| Message::Text(it.text())).or_else(ping) {
-            let Ok(sent) = timeout(limits.write, socket.send(message)).await else {
-                return Some(TOO_SLOW);
-            };
-            sent.ok()?;
-            continue;
-        }
+
         let frame = tokio::select! {
             biased;
             frame = socket.next() => frame?,
-            // Only reached if the client has nothing to say, which ends its turn.
-            () = async { frames = 0; filled.await } => continue,
+            // This branch starts only if no frame is waiting, so the client's burst is over.
+            () = async { frames_in_a_row = 0; outbox_changed.await } => continue,
             () = &mut keepalive => {
-                if pings == PINGS_UNANSWERED {
+                if unanswered_pings == MAX_UNANSWERED_PINGS {
                     return Some((CloseCode::Policy, "no answer to pings"));
                 }
-                (pings, ping_is_due) = (pings + 1, true);
+                unanswered_pings += 1;
+                is_ping_due = true;
                 keepalive.as_mut().reset(Instant::now() + limits.keepalive);
                 continue;
             }
         };
-        (pings, frames) = (0, (frames + 1) % FRAMES_PER_TURN);
-        if frames == 0 {
+        unanswered_pings = 0;
+        frames_in_a_row += 1;
+        if frames_in_a_row == FRAMES_PER_TURN {
+            frames_in_a_row = 0;
             tokio::task::yield_now().await;
         }
         match frame {
@@ -110,12 +114,12 @@ async fn converse(
                 return Some((CloseCode::Unsupported, "send JSON in text frames"));
             }
             Ok(Message::Close(_)) => return None,
-            Err(error) => return complaint(&error),
+            Err(error) => return close_reason(&error),
         }
     }
 }
 
-const fn complaint(error: &Error) -> Option<Goodbye> {
+const fn close_reason(error: &Error) -> Option<CloseReason> {
     match error {
         Error::Capacity(_) => Some((CloseCode::Size, "a message has at most 64 KiB")),
         Error::Utf8(_) => Some((CloseCode::Invalid, "text frames must be UTF-8")),
@@ -125,15 +129,13 @@ const fn complaint(error: &Error) -> Option<Goodbye> {
     }
 }
 
-async fn close(mut socket: Socket, goodbye: Option<Goodbye>) {
-    if goodbye == Some(TOO_SLOW) {
+async fn close(mut socket: Socket, reason: Option<CloseReason>) {
+    if reason == Some(TOO_SLOW) {
         // Room for the reason, which the client finds when it reads again.
         _ = socket2::SockRef::from(socket.get_ref()).set_send_buffer_size(4 * SEND_BUFFER_BYTES);
     }
-    _ = match goodbye {
-        Some((code, reason)) => {
-            socket.close(Some(CloseFrame { code, reason: reason.into() })).await
-        }
+    _ = match reason {
+        Some((code, text)) => socket.close(Some(CloseFrame { code, reason: text.into() })).await,
         // This sends the answer to the client's own close frame.
         None => socket.flush().await,
     };

@@ -6,18 +6,18 @@ use std::time::Duration;
 use tokio_util::task::TaskTracker;
 
 use super::access::Access;
-use super::routes::overlays::OwnOverlays;
+use super::routes::OwnOverlays;
 use crate::daemon::hub::Hub;
 
 /// Tests shorten these.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     pub connections: usize,
-    /// For the headers of an HTTP request.
+    /// How long a client may take to send the headers of an HTTP request.
     pub handshake: Duration,
-    /// Between pings. A client that ignores two is closed.
+    /// The time between pings. A client that ignores two is closed.
     pub keepalive: Duration,
-    /// For a client to make room for one message.
+    /// How long a client may take to read one message.
     pub write: Duration,
 }
 

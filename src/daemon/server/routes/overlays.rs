@@ -1,19 +1,29 @@
-//! Serves a folder of the streamer's own pages, and nothing outside it.
+//! Serves a folder of the streamer's own pages, and nothing outside it or hidden in it.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-use hyper::header::{self, HeaderValue};
-use hyper::{StatusCode, Uri};
+use axum::Router;
+use axum::extract::{Request, State};
+use axum::http::header::{self, HeaderValue};
+use axum::http::{StatusCode, Uri};
+use axum::middleware::{self, Next};
+use axum::response::{Redirect, Response};
+use axum::routing::get;
 use percent_encoding::percent_decode_str;
+use tower_http::services::ServeDir;
 
-use super::response::{Response, TEXT, content};
-use crate::daemon::server::access::Denial;
+use crate::daemon::server::access::{HttpError, OVERLAYS_PATH, token_cookie};
 
-pub const ROUTE: &str = "/overlays";
 const MAX_FILE_BYTES: u64 = 32 << 20;
-const NOT_FOUND: Denial = (StatusCode::NOT_FOUND, "The folder of overlays has no such file.");
 
+const NO_FOLDER: HttpError = HttpError(StatusCode::NOT_FOUND, "Name your folder with --overlays.");
+const NOT_FOUND: HttpError =
+    HttpError(StatusCode::NOT_FOUND, "The folder of overlays has no such file.");
+const TOO_LARGE: HttpError =
+    HttpError(StatusCode::FORBIDDEN, "A file in the folder of overlays has at most 32 MiB.");
+
+/// The folder, by a path with no links in it.
 #[derive(Clone)]
 pub struct OwnOverlays(PathBuf);
 
@@ -23,51 +33,72 @@ impl OwnOverlays {
         folder.canonicalize().map(Self)
     }
 
-    /// It reads a file, and so it blocks.
-    pub fn serve(&self, uri: &Uri) -> Result<Response, Denial> {
-        let mut path = self.find(&uri.path()[ROUTE.len()..]).ok_or(NOT_FOUND)?;
-        if path.is_dir() && !uri.path().ends_with('/') {
-            // Without the slash, the page's relative links would lead astray.
-            let place = format!("{}/?{}", uri.path(), uri.query().unwrap_or(""));
-            let mut response = content(StatusCode::FOUND, TEXT, "");
-            response.headers_mut().extend(
-                HeaderValue::from_str(place.trim_end_matches('?'))
-                    .ok()
-                    .map(|it| (header::LOCATION, it)),
-            );
-            return Ok(response);
+    /// Refuses what `ServeDir` would serve and we must not. It blocks.
+    fn check(&self, url_path: &str) -> Result<(), HttpError> {
+        let relative = percent_decode_str(url_path).decode_utf8().map_err(|_| NOT_FOUND)?;
+        let mut path = self.0.clone();
+        for name in relative.split('/').filter(|name| !name.is_empty()) {
+            // A dot starts `..` and hidden files. On Windows, the other two start a drive or a share.
+            if name.starts_with('.') || name.contains(['\\', ':']) {
+                return Err(NOT_FOUND);
+            }
+            path.push(name);
         }
         if path.is_dir() {
-            path = self.within(&path.join("index.html")).ok_or(NOT_FOUND)?;
+            path.push("index.html");
         }
-        let about = path.metadata().ok().filter(|it| it.is_file()).ok_or(NOT_FOUND)?;
-        if about.len() > MAX_FILE_BYTES {
-            return Err((
-                StatusCode::FORBIDDEN,
-                "A file in the folder of overlays has at most 32 MiB.",
-            ));
+
+        // A link may lead out of the folder, or to a hidden file in it.
+        let target = path.canonicalize().map_err(|_| NOT_FOUND)?;
+        let inside = target.strip_prefix(&self.0).map_err(|_| NOT_FOUND)?;
+        let is_hidden = inside.iter().any(|name| name.as_encoded_bytes().starts_with(b"."));
+        let metadata = target.metadata().map_err(|_| NOT_FOUND)?;
+        if is_hidden || !metadata.is_file() {
+            return Err(NOT_FOUND);
         }
-        let bytes = std::fs::read(&path)
-            .map_err(|_| (StatusCode::FORBIDDEN, "The daemon cannot read this file."))?;
-        Ok(content(
-            StatusCode::OK,
-            mime_guess::from_path(path).first_or_octet_stream().as_ref(),
-            bytes,
-        ))
+        if metadata.len() > MAX_FILE_BYTES {
+            return Err(TOO_LARGE);
+        }
+        Ok(())
     }
+}
 
-    fn find(&self, encoded: &str) -> Option<PathBuf> {
-        let relative = percent_decode_str(encoded).decode_utf8().ok()?;
-        // A dot starts `..` and hidden files. On Windows, the other two start a drive or a share.
-        let is_plain =
-            relative.split('/').all(|it| !it.starts_with('.') && !it.contains(['\\', ':']));
-        let mut path = is_plain.then(|| self.0.clone())?;
-        path.extend(relative.split('/').filter(|it| !it.is_empty()));
-        self.within(&path)
-    }
+pub fn router(folder: Option<OwnOverlays>) -> Router {
+    let Some(folder) = folder else {
+        return Router::new().nest_service(OVERLAYS_PATH, get(async || NO_FOLDER));
+    };
+    let files = Router::new()
+        .fallback_service(ServeDir::new(&folder.0).redirect_path_prefix(OVERLAYS_PATH))
+        .layer(middleware::from_fn_with_state(folder, check_and_serve));
+    Router::new()
+        .route(OVERLAYS_PATH, get(add_slash))
+        .nest_service(&format!("{OVERLAYS_PATH}/"), files)
+}
 
-    /// A link may lead out of the folder.
-    fn within(&self, path: &Path) -> Option<PathBuf> {
-        path.canonicalize().ok().filter(|it| it.starts_with(&self.0))
+/// Without the slash, the relative links in the folder's `index.html` would lead astray.
+async fn add_slash(uri: Uri) -> Redirect {
+    match uri.query() {
+        Some(query) => Redirect::temporary(&format!("{OVERLAYS_PATH}/?{query}")),
+        None => Redirect::temporary(&format!("{OVERLAYS_PATH}/")),
     }
+}
+
+async fn check_and_serve(
+    State(folder): State<OwnOverlays>,
+    request: Request,
+    next: Next,
+) -> Result<Response, HttpError> {
+    let path = request.uri().path().to_owned();
+    let checked = tokio::task::spawn_blocking(move || folder.check(&path)).await;
+    checked.unwrap_or(Err(NOT_FOUND))?;
+
+    let cookie = token_cookie(request.uri());
+    let mut response = next.run(request).await;
+    let headers = response.headers_mut();
+    // Another site could otherwise load a file as a script or a picture, which sends no `Origin`.
+    headers.insert("cross-origin-resource-policy", HeaderValue::from_static("same-origin"));
+    if let Some(cookie) = cookie {
+        headers.insert(header::SET_COOKIE, cookie);
+    }
+    Ok(response)
 }

@@ -1,0 +1,54 @@
+//! Our own pages, and what only they ask for.
+
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::extract::State;
+use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
+use axum::response::{Html, IntoResponse, Response};
+use serde_json::Value;
+
+use crate::daemon::server::Server;
+use crate::daemon::server::access::{HttpError, Permission};
+use crate::pages;
+
+const NOT_FOUND: HttpError = HttpError(
+    StatusCode::NOT_FOUND,
+    "Nothing is here. The pages are /, /overlay, /practice and /inspect.",
+);
+const WRONG_SOCKET_ADDRESS: HttpError =
+    HttpError(StatusCode::NOT_FOUND, "The WebSocket is at /ws.");
+
+pub async fn embedded(uri: Uri, request_headers: HeaderMap) -> Result<Response, HttpError> {
+    let path = uri.path().trim_end_matches('/');
+    if path.is_empty() && request_headers.contains_key(header::UPGRADE) {
+        return Err(WRONG_SOCKET_ADDRESS);
+    }
+    let asset = pages::find(path).ok_or(NOT_FOUND)?;
+    let headers = [
+        (header::CONTENT_TYPE, asset.content_type),
+        (header::CONTENT_SECURITY_POLICY, asset.policy),
+    ];
+    let mut response = (headers, asset.body).into_response();
+    if path == pages::CLIENT_PATH {
+        let any_origin = HeaderValue::from_static("*");
+        response.headers_mut().insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, any_origin);
+    }
+    Ok(response)
+}
+
+/// The overlay as one file to save, with the options of this request's query.
+pub async fn overlay_file(uri: Uri, headers: HeaderMap) -> impl IntoResponse {
+    let host = headers.get(header::HOST).and_then(|host| host.to_str().ok());
+    let file = pages::local_overlay(host.unwrap_or("127.0.0.1:7773"), uri.query().unwrap_or(""));
+    ([(header::CONTENT_DISPOSITION, "attachment; filename=roshambo-overlay.html")], Html(file))
+}
+
+pub async fn phone_link(
+    State(server): State<Arc<Server>>,
+    Extension(permission): Extension<Permission>,
+) -> impl IntoResponse {
+    let link = server.access.phone_link(permission.read_only);
+    let json = link.map_or(Value::Null, |link| link.for_page());
+    ([(header::CONTENT_TYPE, "application/json")], json.to_string())
+}
