@@ -82,21 +82,9 @@ impl StepLines {
         self
     }
 
-    /// About how much memory it keeps in use. A snapshot shares its schedules with the engine.
-    pub fn rough_bytes(&self) -> usize {
-        let of_input = |it: &InputLine| {
-            it.frame().len() + it.lines.iter().flatten().map(String::len).sum::<usize>()
-        };
-        let of_output = |it: &OutputLine<ServerMessage>| match &it.out.body {
-            Response::Snapshot(snapshot) => 8 * (snapshot.schedules.len() + it.to.len()),
-            Response::Schedule(schedule) => 2048 + schedule.answer.edgework.len() + 8 * it.to.len(),
-            _ => 512 + 8 * it.to.len(),
-        };
-        256 + self
-            .input
-            .iter()
-            .map(of_input)
-            .chain(self.outputs.iter().map(of_output))
-            .sum::<usize>()
+    pub fn count(&self) -> usize {
+        usize::from(self.input.is_some())
+            + self.outputs.len()
+            + usize::from(self.deadline.is_some())
     }
 }

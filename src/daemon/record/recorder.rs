@@ -12,43 +12,48 @@ use crate::engine::{Input, Step};
 use crate::fanfare::Timestamp;
 use crate::session::{self, Form, Header, ReadError, Reader, Transcript, Wanted};
 
-/// A disk that falls this far behind has failed us.
-const MAX_BEHIND_BYTES: usize = 32 << 20;
-const LAST_WRITE: Duration = Duration::from_secs(3);
+/// The recording stops if the disk falls this far behind. A line has about 2 KB.
+const MAX_LINES_BEHIND: usize = 32_768;
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub struct Recorder {
     transcript: Transcript,
-    spool: Spool,
-    alarm: Alarm,
+    writer: Spool,
+    failure: FailureFlag,
     pub path: PathBuf,
 }
 
 /// The recording so far.
 pub struct RecordingFile {
     path: PathBuf,
-    spool: Spool,
+    writer: Spool,
 }
 
 impl RecordingFile {
     /// One bomb as a recording of its own, or `None` if there is no such bomb. It blocks.
     pub fn cut(&self, bomb: String) -> Result<Option<Vec<u8>>, ReadError> {
-        self.spool.drain(LAST_WRITE);
+        self.writer.drain(DRAIN_TIMEOUT);
         let open = || Reader::new(File::open(&self.path)?);
-        let (selection, mut text) = (session::select(open, &Wanted::Bomb(bomb))?, Vec::new());
+        let selection = session::select(open, &Wanted::Bomb(bomb))?;
+        if selection.bombs.is_empty() {
+            return Ok(None);
+        }
+        let mut text = Vec::new();
         session::cut(open()?, &selection, None, Form::Recording, &mut text)?;
-        Ok((!selection.bombs.is_empty()).then_some(text))
+        Ok(Some(text))
     }
 }
 
+/// Says once that the recording has stopped, whichever thread finds out.
 #[derive(Clone)]
-struct Alarm {
-    raised: Arc<AtomicBool>,
+struct FailureFlag {
+    is_set: Arc<AtomicBool>,
     terminal: Spool,
 }
 
-impl Alarm {
-    fn raise(&self, cause: &dyn std::fmt::Display) {
-        if !self.raised.swap(true, Ordering::Relaxed) {
+impl FailureFlag {
+    fn set(&self, cause: &dyn std::fmt::Display) {
+        if !self.is_set.swap(true, Ordering::Relaxed) {
             let message =
                 format!("RECORDING STOPPED: {cause}. The file is incomplete. Serving goes on.");
             tracing::error!("{message}");
@@ -64,32 +69,35 @@ impl Recorder {
         header: &Header,
         terminal: Spool,
     ) -> io::Result<Self> {
-        let alarm = Alarm { raised: Arc::default(), terminal };
-        let on_error = alarm.clone();
+        let failure = FailureFlag { is_set: Arc::default(), terminal };
+        let on_error = failure.clone();
         // No pause: a daemon that is killed loses whatever is still queued.
-        let spool = Spool::start(MAX_BEHIND_BYTES, Duration::ZERO, file, move |error| {
-            on_error.raise(&error)
+        let writer = Spool::start(MAX_LINES_BEHIND, Duration::ZERO, file, move |error| {
+            on_error.set(&error)
         })?;
         let mut first = Vec::new();
         let transcript = Transcript::begin(&mut first, header);
-        spool.push_bytes(first);
-        Ok(Self { transcript, spool, alarm, path })
+        writer.push_line(first);
+        Ok(Self { transcript, writer, failure, path })
     }
 
     pub fn file(&self) -> RecordingFile {
-        RecordingFile { path: self.path.clone(), spool: self.spool.clone() }
+        RecordingFile { path: self.path.clone(), writer: self.writer.clone() }
     }
 
     pub fn has_failed(&self) -> bool {
-        self.alarm.raised.load(Ordering::Relaxed)
+        self.failure.is_set.load(Ordering::Relaxed)
     }
 
     pub fn step(&mut self, at: Timestamp, input: Input<'_>, step: &Step) {
-        // A snapshot takes long to encode, so that is left to the spool's thread.
+        if self.has_failed() {
+            return;
+        }
+        // A snapshot takes long to encode, so that is left to the writer's thread.
         let lines = self.transcript.lines(at, input, step);
-        if !self.has_failed() && !self.spool.push(lines.rough_bytes(), move |out| lines.write(out))
-        {
-            self.alarm.raise(&"the disk cannot keep up");
+        let is_queued = self.writer.push(lines.count(), move |out| lines.write(out));
+        if !is_queued {
+            self.failure.set(&"the disk cannot keep up");
         }
     }
 
@@ -97,6 +105,6 @@ impl Recorder {
     pub fn finish(self) -> bool {
         let mut line = Vec::new();
         Transcript::end(&mut line);
-        !self.has_failed() && self.spool.push_bytes(line) && self.spool.drain(LAST_WRITE)
+        !self.has_failed() && self.writer.push_line(line) && self.writer.drain(DRAIN_TIMEOUT)
     }
 }
