@@ -26,8 +26,9 @@ impl Clock {
     pub fn start() -> Self {
         let since_epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         // Counting from the whole millisecond keeps our ticks in step with the system's.
-        let (now, fraction) = (Instant::now(), u64::from(since_epoch.subsec_nanos() % 1_000_000));
-        let origin = now.checked_sub(Duration::from_nanos(fraction)).unwrap_or(now);
+        let now = Instant::now();
+        let past_the_millisecond = u64::from(since_epoch.subsec_nanos() % 1_000_000);
+        let origin = now.checked_sub(Duration::from_nanos(past_the_millisecond)).unwrap_or(now);
         Self {
             started_at: Timestamp::default() + since_epoch.into(),
             origin,
@@ -58,7 +59,7 @@ impl Clock {
         }
         tokio::select! {
             _ = tokio::task::spawn_blocking(move || std::thread::sleep(left())) => {}
-            // In case every thread is taken.
+            // The runtime's timer is the fallback for when no blocking thread is free.
             () = tokio::time::sleep(left()) => {}
         }
     }

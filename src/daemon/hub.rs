@@ -13,7 +13,7 @@ use super::background_writer::Spool;
 use super::clock::Clock;
 use super::outbox::{CloseReason, Outbox, SharedMessage};
 use super::record::{Recorder, RecordingFile};
-use super::traffic::Tap;
+use super::traffic::Traffic;
 use crate::engine::{Engine, Input, Settings};
 use crate::fanfare::Timestamp;
 use crate::session::{StepLines, WATCHER, WATCHER_REQUESTS};
@@ -21,11 +21,19 @@ use crate::wire::{ClientId, Response, ServerMessage, Snapshot};
 
 const SHUTTING_DOWN: CloseReason = (CloseCode::Away, "the daemon is shutting down");
 
+/// How much of a step its clients and the terminal are told.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Delivery {
+    Everything,
+    /// No beats, outcomes or announcements. This is for the part of a recording that is skipped.
+    StateOnly,
+}
+
 pub struct Hub {
     pub(super) clock: Clock,
     state: Mutex<State>,
     deadline_moved: Notify,
-    client_came: Notify,
+    client_connected: Notify,
     pub(super) terminal: Spool,
 }
 
@@ -36,7 +44,7 @@ struct State {
     latest_at: Timestamp,
     deadline: Option<Timestamp>,
     recorder: Option<Recorder>,
-    tap: Tap,
+    traffic: Traffic,
     closed: bool,
 }
 
@@ -54,14 +62,14 @@ impl Hub {
             latest_at: clock.started_at,
             deadline: None,
             recorder,
-            tap: Tap::default(),
+            traffic: Traffic::default(),
             closed: false,
         };
         Arc::new(Self {
             clock,
             state: Mutex::new(state),
             deadline_moved: Notify::new(),
-            client_came: Notify::new(),
+            client_connected: Notify::new(),
             terminal,
         })
     }
@@ -71,39 +79,36 @@ impl Hub {
     }
 
     pub(super) fn connect(&self, read_only: bool) -> (ClientId, Arc<Outbox>) {
-        let (mut state, outbox) = (self.state(), Arc::new(Outbox::default()));
+        let outbox = Arc::new(Outbox::default());
+        let mut state = self.state();
         state.last_client += 1;
         let client = state.last_client;
         state.outboxes.insert(client, Arc::clone(&outbox));
         if state.closed {
             outbox.close(SHUTTING_DOWN);
         }
-        self.step_locked(
-            &mut state,
-            self.clock.now(),
-            Input::Connected { client, read_only },
-            false,
-        );
-        self.client_came.notify_one();
+        let input = Input::Connected { client, read_only };
+        self.step_locked(&mut state, self.clock.now(), input, Delivery::Everything);
+        self.client_connected.notify_one();
         (client, outbox)
     }
 
     pub(super) fn disconnect(&self, client: ClientId) {
         let mut state = self.state();
         state.outboxes.remove(&client);
-        self.step_locked(&mut state, self.clock.now(), Input::Disconnected { client }, false);
+        let input = Input::Disconnected { client };
+        self.step_locked(&mut state, self.clock.now(), input, Delivery::Everything);
     }
 
     pub(super) fn step(&self, input: Input<'_>) {
-        self.step_at(self.clock.now(), input, false);
+        self.step_at(self.clock.now(), input, Delivery::Everything);
     }
 
-    /// Of a step that `is_past`, clients learn the state that it leaves, and not its events.
-    pub(super) fn step_at(&self, at: Timestamp, input: Input<'_>, is_past: bool) {
-        self.step_locked(&mut self.state(), at, input, is_past);
+    pub(super) fn step_at(&self, at: Timestamp, input: Input<'_>, delivery: Delivery) {
+        self.step_locked(&mut self.state(), at, input, delivery);
     }
 
-    fn step_locked(&self, state: &mut State, at: Timestamp, input: Input<'_>, is_past: bool) {
+    fn step_locked(&self, state: &mut State, at: Timestamp, input: Input<'_>, delivery: Delivery) {
         if state.closed {
             return;
         }
@@ -113,10 +118,11 @@ impl Hub {
         if let Some(recorder) = &mut state.recorder {
             recorder.step(state.latest_at, input, &step);
         }
-        state.tap.note(state.latest_at, input, &step);
-        if is_past {
-            step.outputs
-                .retain(|it| !matches!(it.message.body, Response::Beat(_) | Response::Outcome(_)));
+        state.traffic.note(state.latest_at, input, &step);
+        if delivery == Delivery::StateOnly {
+            step.outputs.retain(|output| {
+                !matches!(output.message.body, Response::Beat(_) | Response::Outcome(_))
+            });
             step.announcements.clear();
         }
         for mut output in step.outputs {
@@ -126,24 +132,27 @@ impl Hub {
                 outbox.push(Arc::clone(&message));
             }
         }
-        step.announcements.iter().for_each(|line| self.terminal.line(line));
-        if std::mem::replace(&mut state.deadline, step.deadline) != step.deadline {
+        for line in &step.announcements {
+            self.terminal.line(line);
+        }
+        if state.deadline != step.deadline {
+            state.deadline = step.deadline;
             self.deadline_moved.notify_one();
         }
     }
 
-    /// One request, from a client that is gone again after its reply. `None` during shutdown.
+    /// Connects a client for one request, and gives the reply. `None` during shutdown.
     pub(super) fn ask(&self, read_only: bool, text: &str) -> Option<Arc<SharedMessage>> {
         let (client, outbox) = self.connect(read_only);
         self.step(Input::Text { client, text });
         self.disconnect(client);
-        // The first is the greeting.
-        std::iter::from_fn(|| outbox.pop().ok()?).nth(1)
+        let _hello = outbox.pop();
+        outbox.pop().ok()?
     }
 
     pub(super) fn snapshot(&self) -> ServerMessage {
-        let mut body =
-            Response::Snapshot(Snapshot { now: self.clock.now(), ..self.read(Engine::snapshot) });
+        let snapshot = Snapshot { now: self.clock.now(), ..self.read(Engine::snapshot) };
+        let mut body = Response::Snapshot(snapshot);
         self.clock.to_real_time(&mut body);
         ServerMessage { body, id: None }
     }
@@ -157,22 +166,22 @@ impl Hub {
         self.state().deadline
     }
 
-    pub(super) async fn first_client(&self) {
+    pub(super) async fn wait_for_first_client(&self) {
         while self.state().last_client == 0 {
-            self.client_came.notified().await;
+            self.client_connected.notified().await;
         }
     }
 
-    /// Has the recording hold what is pushed, even while no client is there to get it.
+    /// Subscribes a client of our own, so that the recording has every push even with no overlay open.
     pub fn record_pushes(&self) {
         self.step(Input::Connected { client: WATCHER, read_only: false });
-        WATCHER_REQUESTS
-            .into_iter()
-            .for_each(|text| self.step(Input::Text { client: WATCHER, text }));
+        for text in WATCHER_REQUESTS {
+            self.step(Input::Text { client: WATCHER, text });
+        }
     }
 
     pub(super) fn inspect(&self) -> (Vec<u8>, Receiver<Arc<StepLines>>) {
-        self.state().tap.open(self.clock.now())
+        self.state().traffic.open(self.clock.now())
     }
 
     pub(super) fn recording(&self) -> Option<RecordingFile> {
@@ -193,8 +202,8 @@ impl Hub {
         recorder.is_none_or(Recorder::finish)
     }
 
-    /// Ticks the engine at each deadline, and sleeps for good while there is none.
-    pub(super) async fn keep_time(&self) -> Infallible {
+    /// Ticks the engine at each deadline, and does not wake while there is none.
+    pub(super) async fn run_timer(&self) -> Infallible {
         loop {
             let Some(deadline) = self.deadline() else {
                 self.deadline_moved.notified().await;
@@ -211,7 +220,11 @@ impl Hub {
     /// Takes no more input, and tells every client.
     pub(super) fn close(&self) {
         let mut state = self.state();
-        (state.closed, state.tap) = (true, Tap::default());
-        state.outboxes.values().for_each(|outbox| outbox.close(SHUTTING_DOWN));
+        state.closed = true;
+        // This ends the inspectors' feed, and so their connections.
+        state.traffic = Traffic::default();
+        for outbox in state.outboxes.values() {
+            outbox.close(SHUTTING_DOWN);
+        }
     }
 }

@@ -3,17 +3,27 @@
 
 use std::io::Read;
 
-use super::hub::Hub;
+use super::hub::{Delivery, Hub};
 use crate::engine::Input;
-use crate::fanfare::TimeSpan;
+use crate::fanfare::{TimeSpan, Timestamp};
 use crate::session::{Entry, InputKind, ReadError, Reader, RecordedStep, shift_request};
 use crate::wire::{ClientId, LogState};
 
 /// Recorded clients count up from here, apart from the real ones. What they are sent goes nowhere.
-const RECORDED: ClientId = 1_000_000_000;
+const FIRST_RECORDED_CLIENT: ClientId = 1_000_000_000;
 /// Lets the first client subscribe before anything happens.
 const LEAD_IN: TimeSpan = TimeSpan::from_millis(300);
-const INTERVAL: TimeSpan = TimeSpan::from_secs(3);
+/// How long the end of one pass stays on show.
+const PAUSE_BETWEEN_PASSES: TimeSpan = TimeSpan::from_secs(3);
+/// A deadline that is further away than this is that of a silent bomb or an overdue check.
+const LONGEST_WAIT_FOR_DEADLINE: TimeSpan = TimeSpan::from_secs(6);
+
+/// The first step that is played: its time in the recording, and on the hub's clock.
+#[derive(Clone, Copy)]
+struct Start {
+    recorded: TimeSpan,
+    played: Timestamp,
+}
 
 /// What comes before `from` happens at once, and unannounced.
 pub async fn play(
@@ -21,23 +31,26 @@ pub async fn play(
     mut reader: Reader<impl Read>,
     from: TimeSpan,
 ) -> Result<(), ReadError> {
-    hub.first_client().await;
-    let mut origin = None;
+    hub.wait_for_first_client().await;
+    let mut start: Option<Start> = None;
     while let Some(entry) = reader.next_entry()? {
         let Entry::Step(RecordedStep { input: mut line, .. }) = entry else { continue };
-        line.client = Some(RECORDED + line.client() % RECORDED);
-        // The wait for the first request is cut short.
-        if origin.is_none() && matches!(line.kind, InputKind::Connect | InputKind::Disconnect) {
-            hub.step(line.input());
-            continue;
-        }
-        if origin.is_none() {
-            hub.clock.sleep_until(hub.clock.now() + LEAD_IN.scaled(hub.clock.speed)).await;
-            origin = Some((line.t, hub.clock.now()));
-            hub.clock.skip(from - line.t);
-        }
-        let at =
-            origin.map(|(first_t, first_at)| first_at + (line.t - first_t)).unwrap_or_default();
+        line.client = Some(FIRST_RECORDED_CLIENT + line.client() % FIRST_RECORDED_CLIENT);
+        let Start { recorded, played } = match start {
+            Some(start) => start,
+            // The wait for the first request is cut short.
+            None if matches!(line.kind, InputKind::Connect | InputKind::Disconnect) => {
+                hub.step(line.input());
+                continue;
+            }
+            None => {
+                hub.clock.sleep_until(hub.clock.now() + LEAD_IN.scaled(hub.clock.speed)).await;
+                let first = Start { recorded: line.t, played: hub.clock.now() };
+                hub.clock.skip(from - line.t);
+                *start.insert(first)
+            }
+        };
+        let at = played + (line.t - recorded);
         let is_skipped = line.t < from;
         if !is_skipped {
             hub.clock.sleep_until(at).await;
@@ -47,7 +60,8 @@ pub async fn play(
             Input::Text { client, .. } => Input::Text { client, text },
             other => other,
         };
-        hub.step_at(at, input, is_skipped);
+        let delivery = if is_skipped { Delivery::StateOnly } else { Delivery::Everything };
+        hub.step_at(at, input, delivery);
     }
     Ok(())
 }
@@ -55,14 +69,13 @@ pub async fn play(
 /// Lets the last run end and stay on show for a while, then wipes the state for another pass.
 pub async fn rewind(hub: &Hub) {
     loop {
-        hub.clock.sleep_until(hub.clock.now() + INTERVAL).await;
-        // The deadline of a silent bomb or an overdue check is minutes away.
-        if hub.deadline().is_none_or(|due| due > hub.clock.now() + INTERVAL + INTERVAL) {
+        hub.clock.sleep_until(hub.clock.now() + PAUSE_BETWEEN_PASSES).await;
+        if hub.deadline().is_none_or(|due| due > hub.clock.now() + LONGEST_WAIT_FOR_DEADLINE) {
             break;
         }
     }
-    hub.step(Input::Connected { client: RECORDED, read_only: false });
-    hub.step(Input::Text { client: RECORDED, text: r#"{"type":"clear"}"# });
+    hub.step(Input::Connected { client: FIRST_RECORDED_CLIENT, read_only: false });
+    hub.step(Input::Text { client: FIRST_RECORDED_CLIENT, text: r#"{"type":"clear"}"# });
     hub.step(Input::Backlog { lines: &[], age: TimeSpan::ZERO });
     hub.step(Input::WrongLog(None));
     hub.step(Input::LogState(LogState::Off));

@@ -6,69 +6,83 @@ use std::sync::Arc;
 use serde_json::json;
 use tokio::sync::broadcast::{self, Receiver, Sender};
 
-use crate::engine::{Input, Step};
+use crate::engine::{Input, Settings, Step};
 use crate::fanfare::Timestamp;
 use crate::notation::printable;
 use crate::session::{Header, StepLines, Transcript};
 use crate::wire::{ClientId, Id, Response};
 
 /// An inspector that falls further behind than this many steps skips some.
-const BACKLOG: usize = 256;
+const MAX_STEPS_BEHIND: usize = 256;
 
 #[derive(Default)]
-pub struct Tap {
-    /// Each client that is connected, with whether it is read-only, and its name.
-    clients: BTreeMap<ClientId, (bool, Option<Id>)>,
-    /// Only while an inspector is open.
+pub struct Traffic {
+    clients: BTreeMap<ClientId, Client>,
+    /// It exists only while an inspector is open.
     feed: Option<Sender<Arc<StepLines>>>,
 }
 
-impl Tap {
+struct Client {
+    read_only: bool,
+    /// What it called itself in an `identify`.
+    name: Option<Id>,
+}
+
+impl Traffic {
     pub fn note(&mut self, at: Timestamp, input: Input<'_>, step: &Step) {
         match (input, step.reply()) {
             (Input::Connected { client, read_only }, _) => {
-                _ = self.clients.insert(client, (read_only, None))
+                self.clients.insert(client, Client { read_only, name: None });
             }
-            (Input::Disconnected { client }, _) => _ = self.clients.remove(&client),
-            (Input::Text { client, .. }, Some(Response::Identified(it))) => {
-                _ = self.clients.entry(client).and_modify(|known| known.1 = Some(it.name.clone()))
+            (Input::Disconnected { client }, _) => {
+                self.clients.remove(&client);
             }
-            (Input::Text { client, text }, Some(reply)) => {
-                let name =
-                    || self.clients.get(&client).and_then(|it| it.1.as_ref()).map(Id::as_str);
-                tracing::trace!(client, name = name(), "{}", printable(text));
-                reply.complaint().inspect(|it| tracing::debug!(client, name = name(), "{it}"));
+            (Input::Text { client, .. }, Some(Response::Identified(identified))) => {
+                if let Some(known) = self.clients.get_mut(&client) {
+                    known.name = Some(identified.name.clone());
+                }
             }
+            (Input::Text { client, text }, Some(reply)) => self.log_request(client, text, reply),
             _ => {}
         }
-        self.feed.take_if(|it| it.receiver_count() == 0);
-        if let Some(feed) = &self.feed {
-            _ = feed
-                .send(Arc::new(transcript(&mut Vec::new()).lines(at, input, step).without_bulk()));
+        let Some(feed) = &self.feed else { return };
+        let lines = transcript(&mut Vec::new()).lines(at, input, step).without_bulk();
+        let has_inspector = feed.send(Arc::new(lines)).is_ok();
+        if !has_inspector {
+            self.feed = None;
         }
+    }
+
+    fn log_request(&self, client: ClientId, text: &str, reply: &Response) {
+        tracing::trace!(client, name = self.name_of(client), "{}", printable(text));
+        if let Some(complaint) = reply.complaint() {
+            tracing::debug!(client, name = self.name_of(client), "{complaint}");
+        }
+    }
+
+    fn name_of(&self, client: ClientId) -> Option<&str> {
+        self.clients.get(&client)?.name.as_ref().map(Id::as_str)
     }
 
     /// The lines of a recording that starts now: first who is connected, and then each step.
     pub fn open(&mut self, now: Timestamp) -> (Vec<u8>, Receiver<Arc<StepLines>>) {
-        let (mut text, nothing) = (Vec::new(), Step::default());
-        let mut transcript = transcript(&mut text);
-        for (&client, (read_only, name)) in &self.clients {
-            transcript.step(
-                &mut text,
-                now,
-                Input::Connected { client, read_only: *read_only },
-                &nothing,
-            );
+        let mut lines = Vec::new();
+        let mut transcript = transcript(&mut lines);
+        let no_outputs = Step::default();
+        for (&client, Client { read_only, name }) in &self.clients {
+            let connected = Input::Connected { client, read_only: *read_only };
+            transcript.step(&mut lines, now, connected, &no_outputs);
             if let Some(name) = name {
-                let request = json!({"type": "identify", "name": name}).to_string();
-                transcript.step(&mut text, now, Input::Text { client, text: &request }, &nothing);
+                let text = &json!({"type": "identify", "name": name}).to_string();
+                transcript.step(&mut lines, now, Input::Text { client, text }, &no_outputs);
             }
         }
-        (text, self.feed.get_or_insert_with(|| broadcast::channel(BACKLOG).0).subscribe())
+        let feed = self.feed.get_or_insert_with(|| broadcast::channel(MAX_STEPS_BEHIND).0);
+        (lines, feed.subscribe())
     }
 }
 
-/// Its times are those of the daemon's clock.
-fn transcript(header: &mut Vec<u8>) -> Transcript {
-    Transcript::begin(header, &Header::recording(Timestamp::default(), Default::default()))
+/// Writes a header to `out`. It starts at time 0, so that each line has the time of the daemon's clock.
+fn transcript(out: &mut Vec<u8>) -> Transcript {
+    Transcript::begin(out, &Header::recording(Timestamp::default(), Settings::default()))
 }

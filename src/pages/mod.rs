@@ -26,19 +26,18 @@ const OVERLAY_POLICY: &str = policy!(
 );
 
 pub fn find(path: &str) -> Option<Asset> {
-    let (content_type, body) = files::file(match path {
+    let file = match path {
         "" => "/console/index.html",
         "/overlay" => "/overlay/index.html",
         "/practice" => "/practice/index.html",
         "/inspect" => "/inspect/index.html",
+        // A page has one address, and so one policy.
         _ if path.ends_with(".html") => return None,
         _ => path,
-    })?;
-    Some(Asset {
-        content_type,
-        body,
-        policy: if path == "/overlay" { OVERLAY_POLICY } else { POLICY },
-    })
+    };
+    let (content_type, body) = files::file(file)?;
+    let policy = if path == "/overlay" { OVERLAY_POLICY } else { POLICY };
+    Some(Asset { content_type, body, policy })
 }
 
 /// The whole overlay as one file, which needs nothing but the WebSocket of the daemon at `host`.

@@ -13,5 +13,6 @@ pub const EARLIER_LOGS: [&str; 3] = ["output_log_2.txt", "Player_2.log", "Player
 pub const KTANE_LOG: &str = "ktane.log";
 
 pub fn is_named(path: &Path, names: &[&str]) -> bool {
-    path.file_name().is_some_and(|name| names.iter().any(|it| name.eq_ignore_ascii_case(it)))
+    let Some(file_name) = path.file_name() else { return false };
+    names.iter().any(|name| file_name.eq_ignore_ascii_case(name))
 }

@@ -10,38 +10,53 @@ const FLATPAK_HOME: &str = ".var/app/com.valvesoftware.Steam";
 
 /// Every place for this computer. Empty if there is no home folder.
 pub fn log_places() -> Vec<PathBuf> {
-    let config =
-        std::env::var_os("XDG_CONFIG_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
-    let on = |home: PathBuf| places(std::env::consts::OS, &home, config.as_deref());
-    std::env::home_dir().map(on).unwrap_or_default()
+    let Some(home) = std::env::home_dir() else { return Vec::new() };
+    let config = std::env::var_os("XDG_CONFIG_HOME").map(PathBuf::from);
+    let config = config.filter(|folder| folder.is_absolute());
+    places(std::env::consts::OS, &home, config.as_deref())
 }
 
 fn places(system: &str, home: &Path, config: Option<&Path>) -> Vec<PathBuf> {
-    let windows = |profile: &Path| profile.join("AppData/LocalLow").join(GAME).join(WINDOWS_LOG);
-    let linux = |config: &Path| config.join("unity3d").join(GAME).join(UNIX_LOG);
     let found = match system {
-        "windows" => vec![windows(home)],
+        "windows" => vec![windows_log(home)],
         "macos" => vec![home.join("Library/Logs/Unity").join(UNIX_LOG)],
-        _ => {
-            let homes = [home.to_owned(), home.join(FLATPAK_HOME)];
-            let native = homes.iter().map(|home| linux(&home.join(".config")));
-            let steams = [
-                homes[0].join(".local/share/Steam"),
-                homes[1].join(".local/share/Steam"),
-                home.join(".steam/steam"),
-            ];
-            // The last is often a link to the first, and one file must not count as two.
-            let distinct = if steams[0].exists() && steams[2].is_symlink() { 2 } else { 3 };
-            let proton =
-                steams[..distinct].iter().map(|steam| windows(&steam.join(PROTON_PROFILE)));
-            native
-                .chain(config.filter(|it| **it != home.join(".config")).map(linux))
-                .chain(proton)
-                .collect()
-        }
+        _ => linux_places(home, config),
     };
     // This gives Windows its own separators.
     found.iter().map(|path| path.components().collect()).collect()
+}
+
+fn windows_log(profile: &Path) -> PathBuf {
+    profile.join("AppData/LocalLow").join(GAME).join(WINDOWS_LOG)
+}
+
+fn linux_log(config: &Path) -> PathBuf {
+    config.join("unity3d").join(GAME).join(UNIX_LOG)
+}
+
+/// Those of the native game, and then those of the Windows game under Proton.
+fn linux_places(home: &Path, config: Option<&Path>) -> Vec<PathBuf> {
+    let flatpak_home = home.join(FLATPAK_HOME);
+    let usual_config = home.join(".config");
+    let mut found = vec![linux_log(&usual_config), linux_log(&flatpak_home.join(".config"))];
+    if let Some(config) = config
+        && config != usual_config
+    {
+        found.push(linux_log(config));
+    }
+
+    let usual_steam = home.join(".local/share/Steam");
+    let other_steam = home.join(".steam/steam");
+    // The second is often a link to the first, and one file must not count as two.
+    let is_same_steam = usual_steam.exists() && other_steam.is_symlink();
+    let mut steams = vec![usual_steam, flatpak_home.join(".local/share/Steam")];
+    if !is_same_steam {
+        steams.push(other_steam);
+    }
+    for steam in steams {
+        found.push(windows_log(&steam.join(PROTON_PROFILE)));
+    }
+    found
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! What was added to a file since the last look. The file is only open during a look, and never
+//! What was added to a file since the last poll. The file is only open during a poll, and never
 //! locked, so the game can truncate, replace or rename it.
 
 use std::fs::File;
@@ -9,84 +9,103 @@ use std::time::{Duration, SystemTime};
 /// Every launch of the game starts with the same lines, so it is the end of what was read that
 /// shows whether the file is still the same one.
 const REMEMBERED_BYTES: usize = 64 * 1024;
-const PIECE_BYTES: u64 = 64 * 1024;
+const CHUNK_BYTES: u64 = 64 * 1024;
 
 pub struct Tail {
     pub path: PathBuf,
-    /// Length and time of change when the file was last read to its end.
-    stamp: Option<(u64, Option<SystemTime>)>,
+    /// As it was when the file was last read to its end.
+    version: Option<Version>,
     /// How far it was read. `None` until a first reading is complete.
     offset: Option<u64>,
+    /// The bytes just before `offset`.
     remembered: Vec<u8>,
 }
 
-pub enum Look<'a> {
-    Same,
-    Grown(Pieces<'a>),
-    /// Read from its start: it is the first look, or the file was begun anew.
-    New(Pieces<'a>),
+/// While this stays the same, the file need not be opened.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Version {
+    length: u64,
+    modified: Option<SystemTime>,
 }
 
-pub struct Pieces<'a> {
+pub enum Change<'a> {
+    None,
+    Grown(Chunks<'a>),
+    /// It is read from its start: this is the first poll, or the file was begun anew.
+    New(Chunks<'a>),
+}
+
+pub struct Chunks<'a> {
     tail: &'a mut Tail,
     file: File,
-    stamp: (u64, Option<SystemTime>),
+    version: Version,
 }
 
 impl Tail {
     pub const fn new(path: PathBuf) -> Self {
-        Self { path, stamp: None, offset: None, remembered: Vec::new() }
+        Self { path, version: None, offset: None, remembered: Vec::new() }
     }
 
-    pub fn look(&mut self) -> io::Result<Look<'_>> {
-        let last_stamp = self.stamp.take();
+    pub fn poll(&mut self) -> io::Result<Change<'_>> {
+        // After any error, the next poll must open the file again.
+        let last_version = self.version.take();
         let metadata = self.path.metadata()?;
-        let stamp = (metadata.len(), metadata.modified().ok());
-        if last_stamp == Some(stamp) {
-            self.stamp = last_stamp;
-            return Ok(Look::Same);
+        let version = Version { length: metadata.len(), modified: metadata.modified().ok() };
+        if last_version == Some(version) {
+            self.version = last_version;
+            return Ok(Change::None);
         }
         if !metadata.is_file() {
             return Err(io::Error::other("it is not a file"));
         }
         let mut file = File::open(&self.path)?;
-        if self.continues(&mut file)? {
-            return Ok(Look::Grown(Pieces { tail: self, file, stamp }));
+        if self.is_same_file(&mut file)? {
+            return Ok(Change::Grown(Chunks { tail: self, file, version }));
         }
         file.rewind()?;
         self.offset = None;
         self.remembered.clear();
-        Ok(Look::New(Pieces { tail: self, file, stamp }))
+        Ok(Change::New(Chunks { tail: self, file, version }))
     }
 
-    fn continues(&self, file: &mut File) -> io::Result<bool> {
+    /// If it is, this leaves `file` at the first byte that is new.
+    fn is_same_file(&self, file: &mut File) -> io::Result<bool> {
         let Some(offset) = self.offset else { return Ok(false) };
-        let (length, mut found) =
-            (self.remembered.len() as u64, Vec::with_capacity(self.remembered.len()));
+        let length = self.remembered.len() as u64;
+        let mut found = Vec::with_capacity(self.remembered.len());
         file.seek(SeekFrom::Start(offset - length))?;
         file.take(length).read_to_end(&mut found)?;
         Ok(found == self.remembered)
     }
 }
 
-impl Pieces<'_> {
+impl Chunks<'_> {
     /// How long ago the file was last written.
     pub fn age(&self) -> Duration {
-        self.stamp.1.and_then(|written| written.elapsed().ok()).unwrap_or_default()
+        self.version.modified.and_then(|modified| modified.elapsed().ok()).unwrap_or_default()
     }
 
-    pub fn next_piece(&mut self) -> io::Result<Option<&[u8]>> {
-        let Tail { remembered, offset, stamp, .. } = &mut *self.tail;
-        remembered.drain(..remembered.len().saturating_sub(REMEMBERED_BYTES));
-        let before = remembered.len();
-        let read = (&mut self.file).take(PIECE_BYTES).read_to_end(remembered);
-        let count = read.inspect_err(|_| remembered.truncate(before))?;
+    pub fn next_chunk(&mut self) -> io::Result<Option<&[u8]>> {
+        let tail = &mut *self.tail;
+        let surplus = tail.remembered.len().saturating_sub(REMEMBERED_BYTES);
+        tail.remembered.drain(..surplus);
+        let chunk_start = tail.remembered.len();
+        let count = match (&mut self.file).take(CHUNK_BYTES).read_to_end(&mut tail.remembered) {
+            Ok(count) => count,
+            Err(error) => {
+                tail.remembered.truncate(chunk_start);
+                return Err(error);
+            }
+        };
         if count == 0 {
-            (*offset, *stamp) = (Some(self.file.stream_position()?), Some(self.stamp));
+            tail.offset = Some(self.file.stream_position()?);
+            tail.version = Some(self.version);
             return Ok(None);
         }
-        *offset = offset.map(|it| it + count as u64);
-        Ok(Some(&remembered[before..]))
+        if let Some(offset) = &mut tail.offset {
+            *offset += count as u64;
+        }
+        Ok(Some(&tail.remembered[chunk_start..]))
     }
 }
 
@@ -96,15 +115,15 @@ mod tests {
 
     use super::*;
 
-    fn look(tail: &mut Tail) -> (&'static str, String) {
-        let (kind, mut pieces) = match tail.look().unwrap() {
-            Look::Same => return ("same", String::new()),
-            Look::Grown(pieces) => ("grown", pieces),
-            Look::New(pieces) => ("new", pieces),
+    fn poll(tail: &mut Tail) -> (&'static str, String) {
+        let (kind, mut chunks) = match tail.poll().unwrap() {
+            Change::None => return ("same", String::new()),
+            Change::Grown(chunks) => ("grown", chunks),
+            Change::New(chunks) => ("new", chunks),
         };
         let mut text = String::new();
-        while let Some(piece) = pieces.next_piece().unwrap() {
-            text.push_str(str::from_utf8(piece).unwrap());
+        while let Some(chunk) = chunks.next_chunk().unwrap() {
+            text.push_str(str::from_utf8(chunk).unwrap());
         }
         (kind, text)
     }
@@ -122,8 +141,8 @@ mod tests {
             ("more".into(), "grown", None),
         ] {
             fs::write(&file, &content).unwrap();
-            assert!(look(&mut tail) == (kind, read.map_or(content, String::from)));
-            assert_eq!(look(&mut tail).0, "same");
+            assert!(poll(&mut tail) == (kind, read.map_or(content, String::from)));
+            assert_eq!(poll(&mut tail).0, "same");
         }
     }
 }

@@ -8,8 +8,8 @@ use std::time::SystemTime;
 use crate::session::Reader;
 
 const PREFIX: &str = "roshambo-";
-/// The folder is looked at again after this many bytes.
-const ALLOWANCE: u64 = 1_000_000;
+/// A recording may grow by this much before the folder's size is checked again.
+const BYTES_PER_CHECK: u64 = 1_000_000;
 
 /// Creates `roshambo-2026-12-26T18-30-00Z.jsonl`, and the folder if need be.
 pub fn new_file(folder: &Path) -> io::Result<(PathBuf, File)> {
@@ -26,61 +26,72 @@ pub fn new_file(folder: &Path) -> io::Result<(PathBuf, File)> {
     }
 }
 
-/// A file that was renamed is someone's to keep.
+/// Whether `new_file` made it. A recording that was renamed is one that someone wants to keep.
 fn is_ours(path: &Path) -> bool {
-    let name = path
-        .file_name()
-        .and_then(|it| it.to_str())
-        .and_then(|it| it.strip_prefix(PREFIX)?.strip_suffix(".jsonl"));
-    let is_stamp = name.and_then(|it| it.split_once('Z')).is_some_and(|(time, launch)| {
-        time.len() == "2026-12-26T18-30-00".len()
-            && time.bytes().all(|it| b"0123456789-T".contains(&it))
-            && (launch.is_empty()
-                || launch.strip_prefix('_').is_some_and(|it| it.parse::<u32>().is_ok()))
-    });
-    is_stamp && File::open(path).is_ok_and(|it| Reader::new(it).is_ok())
+    let is_plain_file = path.is_file() && !path.is_symlink();
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    is_plain_file
+        && is_our_name(&name)
+        && File::open(path).is_ok_and(|file| Reader::new(file).is_ok())
 }
 
-/// Writes one recording, and deletes the oldest others to keep them all within `most_bytes`.
+fn is_our_name(name: &str) -> bool {
+    let Some(name) = name.strip_prefix(PREFIX) else { return false };
+    let Some(name) = name.strip_suffix(".jsonl") else { return false };
+    let Some((time, suffix)) = name.split_once('Z') else { return false };
+    let is_time = time.len() == "2026-12-26T18-30-00".len()
+        && time.bytes().all(|byte| b"0123456789-T".contains(&byte));
+    let is_numbered = suffix.strip_prefix('_').is_some_and(|number| number.parse::<u32>().is_ok());
+    is_time && (suffix.is_empty() || is_numbered)
+}
+
+/// Writes one recording, and deletes the oldest others to keep them all within `max_bytes`.
 pub struct Capped {
     path: PathBuf,
     file: File,
-    most_bytes: u64,
+    max_bytes: u64,
     written: u64,
     /// How far it may write before it must make room again.
     room_until: u64,
 }
 
 impl Capped {
-    pub const fn new(path: PathBuf, file: File, most_bytes: u64) -> Self {
-        Self { path, file, most_bytes, written: 0, room_until: 0 }
+    pub const fn new(path: PathBuf, file: File, max_bytes: u64) -> Self {
+        Self { path, file, max_bytes, written: 0, room_until: 0 }
     }
 
     fn make_room(&mut self, needed: u64) -> io::Result<()> {
-        if needed > self.most_bytes {
+        if needed > self.max_bytes {
             return Err(io::Error::other(format!(
                 "this launch has filled the {} MB that are kept",
-                self.most_bytes / 1_000_000
+                self.max_bytes / 1_000_000
             )));
         }
-        self.room_until = self.most_bytes.min(needed + ALLOWANCE);
-        let entries =
-            self.path.parent().map(fs::read_dir).transpose()?.into_iter().flatten().flatten();
-        let others = entries
-            .map(|it| it.path())
-            .filter(|it| it.is_file() && !it.is_symlink() && *it != self.path && is_ours(it));
-        let mut others = Vec::from_iter(others);
-        others.sort();
+        self.room_until = self.max_bytes.min(needed + BYTES_PER_CHECK);
         let mut total = self.room_until;
-        for path in others.iter().rev() {
-            total += path.metadata().map_or(0, |it| it.len());
-            if total > self.most_bytes
+        for path in self.other_recordings()?.iter().rev() {
+            total += path.metadata().map_or(0, |metadata| metadata.len());
+            if total > self.max_bytes
                 && let Err(error) = fs::remove_file(path)
             {
                 tracing::warn!("cannot delete the old recording {}: {error}", path.display());
             }
         }
         Ok(())
+    }
+
+    /// The oldest comes first, because each name holds its time.
+    fn other_recordings(&self) -> io::Result<Vec<PathBuf>> {
+        let Some(folder) = self.path.parent() else { return Ok(Vec::new()) };
+        let mut paths = Vec::new();
+        for entry in fs::read_dir(folder)?.flatten() {
+            let path = entry.path();
+            if path != self.path && is_ours(&path) {
+                paths.push(path);
+            }
+        }
+        paths.sort();
+        Ok(paths)
     }
 }
 
@@ -90,7 +101,9 @@ impl Write for Capped {
         if needed > self.room_until {
             self.make_room(needed)?;
         }
-        self.file.write(bytes).inspect(|&count| self.written += count as u64)
+        let count = self.file.write(bytes)?;
+        self.written += count as u64;
+        Ok(count)
     }
 
     fn flush(&mut self) -> io::Result<()> {

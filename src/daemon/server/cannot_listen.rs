@@ -1,4 +1,4 @@
-//! Why the port could not be had, and what to do about it.
+//! Why the daemon cannot listen on its port, and what to do about it.
 
 use std::fmt;
 use std::io::{self, ErrorKind};

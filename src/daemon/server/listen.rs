@@ -63,7 +63,7 @@ impl Listeners {
         let result = tokio::select! {
             result = shutdown => result,
             never = self.accept_for(&server) => match never {},
-            never = server.hub.keep_time() => match never {},
+            never = server.hub.run_timer() => match never {},
         };
         drop(self);
         server.hub.close();

@@ -2,14 +2,14 @@
 
 use std::net::{IpAddr, SocketAddr};
 
+use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
-use qrcode::{Color, QrCode};
 use serde_json::{Value, json};
 
 /// Where other devices reach a daemon that listens on `bind`, if they do.
 pub fn network_address(bind: IpAddr, port: u16) -> Option<SocketAddr> {
     let address = if bind.is_unspecified() { local_ip_address::local_ip().ok()? } else { bind };
-    (!address.is_loopback()).then_some((address, port).into())
+    if address.is_loopback() { None } else { Some(SocketAddr::new(address, port)) }
 }
 
 /// It holds a token, so it must stay out of logs.
@@ -36,8 +36,11 @@ impl PhoneLink {
 
     /// Each row has `#` for a dark square.
     pub(super) fn for_page(&self) -> Value {
-        let squares = self.code.to_colors();
-        let row = |row: &[Color]| String::from_iter(row.iter().map(|it| it.select('#', ' ')));
-        json!({"url": self.url, "rows": Vec::from_iter(squares.chunks(self.code.width()).map(row))})
+        let mut rows = Vec::new();
+        for squares in self.code.to_colors().chunks(self.code.width()) {
+            let row: String = squares.iter().map(|square| square.select('#', ' ')).collect();
+            rows.push(row);
+        }
+        json!({"url": self.url, "rows": rows})
     }
 }
