@@ -8,29 +8,29 @@ import { animator, cueFor } from "../shared/run.js";
 import { Speaker } from "../shared/voice.js";
 import { VoiceChoice } from "../shared/voice-choice.js";
 import { shownStatus } from "../shared/words.js";
-import { AnswerView } from "./answer.js";
-import { Board } from "./board.js";
+import { AnswerView } from "./answer/answer.js";
+import { keepHistory } from "./answer/history.js";
+import { drawNote, noteOf } from "./answer/note.js";
+import { drawWorking } from "./answer/working.js";
 import { enable, keepingFocus, onPress } from "./controls.js";
 import { copies } from "./copy.js";
-import { Counter, KINDS } from "./counters.js";
-import { Desk } from "./desk.js";
-import { current, isBlank, isFinished } from "./draft.js";
-import { Follower } from "./follow.js";
-import { keepHistory } from "./history.js";
-import { drawNote, noteOf } from "./note.js";
-import { drawOverlayLink } from "./overlay-link.js";
-import { drawPhoneLink } from "./phone-link.js";
-import { Sender } from "./sender.js";
-import { SerialPad } from "./serial-pad.js";
-import { Sharing } from "./share.js";
-import { doubtOf } from "./standing.js";
-import { StrikePanel } from "./strike.js";
+import { Board } from "./entry/board.js";
+import { Counter, KINDS } from "./entry/counters.js";
+import { SerialPad } from "./entry/serial-pad.js";
+import { StrikePanel } from "./entry/strike.js";
+import { TextBox } from "./entry/text-box.js";
+import { drawOverlayLink } from "./share/overlay-link.js";
+import { drawPhoneLink } from "./share/phone-link.js";
+import { Sharing } from "./share/share.js";
+import { Desk } from "./state/desk.js";
+import { current, isBlank, isFinished } from "./state/draft.js";
+import { Follower } from "./state/follow.js";
+import { Sender } from "./state/sender.js";
+import { doubtOf } from "./state/standing.js";
 import { Tabs } from "./tabs.js";
-import { TextBox } from "./text-box.js";
-import { drawWorking } from "./working.js";
 
 /** @import { EventKind } from "../messages.js" */
-/** @import { Draft } from "./draft.js" */
+/** @import { Draft } from "./state/draft.js" */
 
 const LOG_STATES = { off: "No game log", waiting: "Waiting for the game's log", following: "Following the game's log" };
 

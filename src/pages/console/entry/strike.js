@@ -1,15 +1,15 @@
 // After a strike: what lit up, and the single mistakes that would explain it.
 
-import { byId, html, redraw, setChildren } from "../shared/dom.js";
-import { capital, MOVES } from "../shared/words.js";
-import { button, moveByArrows, press } from "./controls.js";
-import { confirm, current, isAhead, say } from "./draft.js";
-import { changesTo, FIELDS, known, patchOf, same, valuesFrom, valuesOf } from "./fields.js";
+import { byId, html, redraw, setChildren } from "../../shared/dom.js";
+import { capital, MOVES } from "../../shared/words.js";
+import { button, moveByArrows, press } from "../controls.js";
+import { confirm, current, isAhead, say } from "../state/draft.js";
+import { changesTo, FIELDS, known, patchOf, same, valuesFrom, valuesOf } from "../state/fields.js";
 
-/** @import { Misreading, Move } from "../messages.js" */
-/** @import { Roshambo } from "../roshambo.js" */
-/** @import { Child } from "../shared/dom.js" */
-/** @import { Draft } from "./draft.js" */
+/** @import { Misreading, Move } from "../../messages.js" */
+/** @import { Roshambo } from "../../roshambo.js" */
+/** @import { Child } from "../../shared/dom.js" */
+/** @import { Draft } from "../state/draft.js" */
 
 export class StrikePanel {
   /** @type {Draft | undefined} */

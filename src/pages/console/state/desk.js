@@ -1,16 +1,16 @@
 // The drafts of this browser tab, and which of them is on show.
 
-import { keyOf } from "../roshambo.js";
-import { cueFor } from "../shared/run.js";
-import { recall, remember } from "../shared/storage.js";
-import { shownStatus, warningOf } from "../shared/words.js";
+import { keyOf } from "../../roshambo.js";
+import { cueFor } from "../../shared/run.js";
+import { recall, remember } from "../../shared/storage.js";
+import { shownStatus, warningOf } from "../../shared/words.js";
 import { BOXES, current, isAhead, isBlank, isFinished, newDraft, overruled, putBack, say, see } from "./draft.js";
 import { areTwoBombs, known, same, valuesOf } from "./fields.js";
 
-/** @import { ModuleName } from "../messages.js" */
-/** @import { Roshambo } from "../roshambo.js" */
+/** @import { ModuleName } from "../../messages.js" */
+/** @import { Roshambo } from "../../roshambo.js" */
 /** @import { Draft } from "./draft.js" */
-/** @import { SharedBomb } from "./link.js" */
+/** @import { SharedBomb } from "../share/link.js" */
 
 /** It changes with the form of a draft, so that an older one is never misread. */
 const STORE = "roshambo.drafts.1";

@@ -1,13 +1,13 @@
 // The one line under the moves: the most pressing thing to settle or to know.
 
-import { byId, html, redraw } from "../shared/dom.js";
-import { onPress } from "./controls.js";
-import { keptQuestion } from "./standing.js";
+import { byId, html, redraw } from "../../shared/dom.js";
+import { onPress } from "../controls.js";
+import { keptQuestion } from "../state/standing.js";
 
-/** @import { EventKind, Schedule } from "../messages.js" */
-/** @import { ShownStatus } from "../shared/words.js" */
-/** @import { Desk } from "./desk.js" */
-/** @import { Choices, Doubt } from "./standing.js" */
+/** @import { EventKind, Schedule } from "../../messages.js" */
+/** @import { ShownStatus } from "../../shared/words.js" */
+/** @import { Desk } from "../state/desk.js" */
+/** @import { Choices, Doubt } from "../state/standing.js" */
 
 /** @typedef {{ text: string, actions?: [string, () => void][], isRepeat?: boolean }} Note */
 

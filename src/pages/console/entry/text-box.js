@@ -1,14 +1,14 @@
 // A box to type in. What is not understood is underlined in a copy of the text that lies behind it.
 
-import { byId, html, redraw } from "../shared/dom.js";
-import { capital, list } from "../shared/words.js";
-import { button } from "./controls.js";
-import { overruled, say, type } from "./draft.js";
-import { known, nameOf } from "./fields.js";
+import { byId, html, redraw } from "../../shared/dom.js";
+import { capital, list } from "../../shared/words.js";
+import { button } from "../controls.js";
+import { overruled, say, type } from "../state/draft.js";
+import { known, nameOf } from "../state/fields.js";
 
-/** @import { Failure } from "../messages.js" */
-/** @import { Child } from "../shared/dom.js" */
-/** @import { Box, Draft } from "./draft.js" */
+/** @import { Failure } from "../../messages.js" */
+/** @import { Child } from "../../shared/dom.js" */
+/** @import { Box, Draft } from "../state/draft.js" */
 
 export class TextBox {
   /** @type {Draft | undefined} */

@@ -1,11 +1,11 @@
 // Batteries, plates and indicators by taps. The rules need two counts of each, and no more.
 
-import { byId, html, setChildren, setText } from "../shared/dom.js";
-import { button, moveByArrows, press } from "./controls.js";
-import { current, tap } from "./draft.js";
+import { byId, html, setChildren, setText } from "../../shared/dom.js";
+import { button, moveByArrows, press } from "../controls.js";
+import { current, tap } from "../state/draft.js";
 
-/** @import { Draft } from "./draft.js" */
-/** @import { Field, Value } from "./fields.js" */
+/** @import { Draft } from "../state/draft.js" */
+/** @import { Field, Value } from "../state/fields.js" */
 
 /**
  * @typedef {object} Kind

@@ -1,13 +1,13 @@
 // The overlay's address, from the form of options. It gives none that would say something else.
 
-import { PARTS } from "../overlay/options.js";
-import { token } from "../shared/daemon.js";
-import { byId, html, setChildren, setText } from "../shared/dom.js";
-import { recall, remember } from "../shared/storage.js";
-import { capital } from "../shared/words.js";
-import { enable } from "./controls.js";
+import { PARTS } from "../../overlay/options.js";
+import { token } from "../../shared/daemon.js";
+import { byId, html, setChildren, setText } from "../../shared/dom.js";
+import { recall, remember } from "../../shared/storage.js";
+import { capital } from "../../shared/words.js";
+import { enable } from "../controls.js";
 
-/** @import { ModuleName } from "../messages.js" */
+/** @import { ModuleName } from "../../messages.js" */
 
 const STORE = "roshambo.overlay-options";
 const form = byId("options", HTMLFormElement);

@@ -1,7 +1,7 @@
 // The console's address as a QR code, where the daemon listens on the network.
 
-import { fromDaemon } from "../shared/daemon.js";
-import { byId, setChildren, svg } from "../shared/dom.js";
+import { fromDaemon } from "../../shared/daemon.js";
+import { byId, setChildren, svg } from "../../shared/dom.js";
 
 /** Scanners need this many light squares around a code. */
 const MARGIN = 4;

@@ -1,8 +1,8 @@
 // A bomb as a flat set of fields, so that each can be compared, kept and sent on its own.
 
-import { capital, MOVES, place } from "../shared/words.js";
+import { capital, MOVES, place } from "../../shared/words.js";
 
-/** @import { Answer, BombState, Buttons, Color, EdgeworkParts, Move, Observation, Position } from "../messages.js" */
+/** @import { Answer, BombState, Buttons, Color, EdgeworkParts, Move, Observation, Position } from "../../messages.js" */
 
 /**
  * `null` is unknown.

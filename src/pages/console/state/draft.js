@@ -5,7 +5,7 @@
 
 import { BUTTON_FIELDS, BUTTONS, changesTo, FIELDS, known, same, valuesOf } from "./fields.js";
 
-/** @import { Answer, Failure, ModuleName, Observation, Schedule } from "../messages.js" */
+/** @import { Answer, Failure, ModuleName, Observation, Schedule } from "../../messages.js" */
 /** @import { Changes, Field, Value, Values } from "./fields.js" */
 
 /** @typedef {"edgework" | "buttons"} Box */

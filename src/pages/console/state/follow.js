@@ -1,11 +1,11 @@
 // Turns to the daemon's active module, unless that would take the page from under the expert.
 
-import { keyOf } from "../roshambo.js";
+import { keyOf } from "../../roshambo.js";
 import { isAhead, isBlank, isFinished, problemsOf } from "./draft.js";
 import { known, valuesOf } from "./fields.js";
 
-/** @import { Schedule } from "../messages.js" */
-/** @import { Roshambo } from "../roshambo.js" */
+/** @import { Schedule } from "../../messages.js" */
+/** @import { Roshambo } from "../../roshambo.js" */
 /** @import { Desk } from "./desk.js" */
 /** @import { Draft } from "./draft.js" */
 

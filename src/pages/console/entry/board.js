@@ -1,14 +1,14 @@
 // Places and colours the three buttons, by taps or keys.
 
-import { byId, html, redraw, setChildren } from "../shared/dom.js";
-import { gestureIcon } from "../shared/icons.js";
-import { COLORS, capital, MOVES, POSITIONS, place } from "../shared/words.js";
-import { button, moveByArrows, press } from "./controls.js";
-import { current, say } from "./draft.js";
-import { BUTTON_FIELDS, valuesOf } from "./fields.js";
+import { byId, html, redraw, setChildren } from "../../shared/dom.js";
+import { gestureIcon } from "../../shared/icons.js";
+import { COLORS, capital, MOVES, POSITIONS, place } from "../../shared/words.js";
+import { button, moveByArrows, press } from "../controls.js";
+import { current, say } from "../state/draft.js";
+import { BUTTON_FIELDS, valuesOf } from "../state/fields.js";
 
-/** @import { Color, Move, Position } from "../messages.js" */
-/** @import { Draft } from "./draft.js" */
+/** @import { Color, Move, Position } from "../../messages.js" */
+/** @import { Draft } from "../state/draft.js" */
 
 export class Board {
   #values = valuesOf(undefined);

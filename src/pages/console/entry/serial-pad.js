@@ -1,10 +1,10 @@
 // The serial by taps: six places, and a key for each letter and digit.
 
-import { byId, setChildren, setText } from "../shared/dom.js";
-import { button, moveByArrows, press } from "./controls.js";
-import { current, tap } from "./draft.js";
+import { byId, setChildren, setText } from "../../shared/dom.js";
+import { button, moveByArrows, press } from "../controls.js";
+import { current, tap } from "../state/draft.js";
 
-/** @import { Draft } from "./draft.js" */
+/** @import { Draft } from "../state/draft.js" */
 
 const LENGTH = 6;
 const KEYS = [..."1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ"];

@@ -1,12 +1,12 @@
 // Has the daemon read each draft's text, and sends what changed. One exchange is under way at a time.
 
-import { RoshamboError } from "../roshambo.js";
-import { messageOf } from "../shared/daemon.js";
+import { RoshamboError } from "../../roshambo.js";
+import { messageOf } from "../../shared/daemon.js";
 import { clashes, current, takeReading, unread } from "./draft.js";
 import { changesTo, FIELDS, patchOf, same } from "./fields.js";
 
-/** @import { Request } from "../messages.js" */
-/** @import { Roshambo } from "../roshambo.js" */
+/** @import { Request } from "../../messages.js" */
+/** @import { Roshambo } from "../../roshambo.js" */
 /** @import { Desk } from "./desk.js" */
 /** @import { Draft } from "./draft.js" */
 /** @import { Field } from "./fields.js" */

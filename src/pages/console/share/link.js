@@ -1,10 +1,10 @@
 // A bomb in the fragment of an address: `#bomb=`, its JSON in base64url, a dot, and a checksum.
 // Links are kept and passed on, so every later release must read this form.
 
-import { MOVES } from "../shared/words.js";
-import { valuesOf } from "./fields.js";
+import { MOVES } from "../../shared/words.js";
+import { valuesOf } from "../state/fields.js";
 
-/** @import { Answer, Observation } from "../messages.js" */
+/** @import { Answer, Observation } from "../../messages.js" */
 
 /** @typedef {{ edgework: string, buttons: string, observed?: Observation[] }} SharedBomb */
 

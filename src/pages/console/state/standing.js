@@ -1,10 +1,10 @@
 // Whether the answer on show belongs to what is on show, and what the expert should know or settle.
 
-import { capital, list, warningOf } from "../shared/words.js";
+import { capital, list, warningOf } from "../../shared/words.js";
 import { clashes, confirm, isAhead, keptFields, problemsOf, say, unread } from "./draft.js";
 import { BUTTONS, changesTo, FIELDS, nameOf, WIDGETS, wordFor } from "./fields.js";
 
-/** @import { Roshambo } from "../roshambo.js" */
+/** @import { Roshambo } from "../../roshambo.js" */
 /** @import { Draft } from "./draft.js" */
 
 /**

@@ -1,10 +1,10 @@
 // The bombs since the daemon started, with how each went.
 
-import { fromDaemon, messageOf } from "../shared/daemon.js";
-import { byId, html, redraw, setText } from "../shared/dom.js";
+import { fromDaemon, messageOf } from "../../shared/daemon.js";
+import { byId, html, redraw, setText } from "../../shared/dom.js";
 
-/** @import { PastBomb } from "../messages.js" */
-/** @import { Roshambo } from "../roshambo.js" */
+/** @import { PastBomb } from "../../messages.js" */
+/** @import { Roshambo } from "../../roshambo.js" */
 
 const panel = byId("past", HTMLDetailsElement);
 

@@ -1,10 +1,10 @@
 // The way from the edgework to the moves.
 
-import { scrollingBracket } from "../shared/bracket.js";
-import { byId, html, redraw } from "../shared/dom.js";
-import { opponentsTable, wizardTable } from "../shared/working.js";
+import { scrollingBracket } from "../../shared/bracket.js";
+import { byId, html, redraw } from "../../shared/dom.js";
+import { opponentsTable, wizardTable } from "../../shared/working.js";
 
-/** @import { Schedule } from "../messages.js" */
+/** @import { Schedule } from "../../messages.js" */
 
 /** @param {Schedule | undefined} schedule */
 export function drawWorking(schedule) {

@@ -1,15 +1,15 @@
 // The moves, and what to say to the defuser next.
 
-import { byId, html, redraw, setText } from "../shared/dom.js";
-import { Lane } from "../shared/lane.js";
-import { marksOf, moveCards } from "../shared/moves.js";
-import { elapsedMs } from "../shared/run.js";
-import { MOVES, needed, STATUSES, sentence, warningOf, whyWait } from "../shared/words.js";
-import { enable } from "./controls.js";
+import { byId, html, redraw, setText } from "../../shared/dom.js";
+import { Lane } from "../../shared/lane.js";
+import { marksOf, moveCards } from "../../shared/moves.js";
+import { elapsedMs } from "../../shared/run.js";
+import { MOVES, needed, STATUSES, sentence, warningOf, whyWait } from "../../shared/words.js";
+import { enable } from "../controls.js";
 
-/** @import { Cue, Missing, Schedule, Source, WarningCode } from "../messages.js" */
-/** @import { ShownStatus } from "../shared/words.js" */
-/** @import { Doubt } from "./standing.js" */
+/** @import { Cue, Missing, Schedule, Source, WarningCode } from "../../messages.js" */
+/** @import { ShownStatus } from "../../shared/words.js" */
+/** @import { Doubt } from "../state/standing.js" */
 
 /** @type {Record<Source, string>} */
 const SOURCES = { computed: "", confirmed: "Confirmed by the game", log: "As the game logged them" };

@@ -1,18 +1,18 @@
 // Copies the bomb on show as a link, and opens the links that come in.
 
-import { isAlone, messageOf } from "../shared/daemon.js";
-import { byId, html, setChildren, setText } from "../shared/dom.js";
-import { button, enable } from "./controls.js";
-import { copies } from "./copy.js";
-import { current, isBlank, isFinished } from "./draft.js";
+import { isAlone, messageOf } from "../../shared/daemon.js";
+import { byId, html, setChildren, setText } from "../../shared/dom.js";
+import { button, enable } from "../controls.js";
+import { copies } from "../copy.js";
+import { current, isBlank, isFinished } from "../state/draft.js";
 import { bombIn, fragmentOf } from "./link.js";
 
-/** @import { Roshambo } from "../roshambo.js" */
-/** @import { Child } from "../shared/dom.js" */
-/** @import { Desk } from "./desk.js" */
-/** @import { Draft } from "./draft.js" */
+/** @import { Roshambo } from "../../roshambo.js" */
+/** @import { Child } from "../../shared/dom.js" */
+/** @import { Desk } from "../state/desk.js" */
+/** @import { Draft } from "../state/draft.js" */
 /** @import { SharedBomb } from "./link.js" */
-/** @import { Doubt } from "./standing.js" */
+/** @import { Doubt } from "../state/standing.js" */
 
 export class Sharing {
   #link = "";
