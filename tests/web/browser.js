@@ -18,12 +18,13 @@ export function launch(...more) {
 /** Opens a page. The test fails if the page logs an error, other than that the daemon is away. */
 export async function open(t, browser, url, { prepare, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
-  const [page, errors] = [await context.newPage(), []];
+  const page = await context.newPage();
+  const errors = [];
   page.on("pageerror", (error) => errors.push(error.stack));
-  page.on(
-    "console",
-    (it) => it.type() === "error" && !/ERR_CONNECTION_(REFUSED|RESET)/.test(it.text()) && errors.push(it.text()),
-  );
+  page.on("console", (message) => {
+    const isOutage = /ERR_CONNECTION_(REFUSED|RESET)/.test(message.text());
+    if (message.type() === "error" && !isOutage) errors.push(message.text());
+  });
   t.after(async () => {
     await context.close();
     assert.deepEqual(errors, []);

@@ -8,6 +8,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import WebSocket from "ws";
 import { Roshambo } from "../../protocol/js/roshambo.js";
+import { reservePort } from "./ports.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const PROGRAM =
@@ -33,24 +34,39 @@ export const next = (client, event) =>
     });
   });
 
+/** Fails if the daemon exits without a word, where waiting for its first line would hang. */
+async function waitUntilListening(child) {
+  const lines = createInterface(child.stdout);
+  const [line] = await Promise.race([once(lines, "line"), once(lines, "close")]);
+  if (line === undefined) throw new Error(`The daemon did not start: ${child.spawnargs.join(" ")}`);
+}
+
+const runningDaemons = new Set();
+// A test file that crashes runs no `after` hooks.
+process.on("exit", () => {
+  for (const child of runningDaemons) child.kill("SIGKILL");
+});
+
 /** `t` is a test's context: all that this starts ends with the test. */
 export async function startDaemon(t, ...options) {
   let child;
+  const port = await reservePort();
   const daemon = {
-    port: 0,
+    port,
+    http: `http://127.0.0.1:${port}`,
+    url: `ws://127.0.0.1:${port}/ws`,
     async start() {
       const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("ROSHAMBO_")));
       child = spawn(PROGRAM, ["serve", "--port", daemon.port, ...options], {
         env,
         stdio: ["ignore", "pipe", "ignore"],
       });
-      const [line] = await once(createInterface(child.stdout), "line");
-      daemon.port = Number(line.match(/:(\d+)\/ws/)[1]);
-      daemon.http = `http://127.0.0.1:${daemon.port}`;
-      daemon.url = `ws://127.0.0.1:${daemon.port}/ws`;
+      runningDaemons.add(child);
+      await waitUntilListening(child);
     },
     async stop() {
       if (child.kill("SIGKILL")) await once(child, "exit");
+      runningDaemons.delete(child);
     },
     client(more) {
       const client = new Roshambo({ url: daemon.url, WebSocket, ...more });
