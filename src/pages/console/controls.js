@@ -1,4 +1,4 @@
-// Buttons that keep the focus and shrug off a double click.
+// Helpers for buttons: they keep the keyboard focus, and ignore the second click of a double click.
 
 import { html } from "../shared/dom.js";
 
@@ -19,7 +19,9 @@ export const press = (element, isPressed) => element.setAttribute("aria-pressed"
  */
 export function onPress(element, action) {
   element.onclick = (event) => {
-    if (event.detail < 2 && element.getAttribute("aria-disabled") !== "true") action();
+    const isRepeatClick = event.detail >= 2;
+    const isDisabled = element.getAttribute("aria-disabled") === "true";
+    if (!isRepeatClick && !isDisabled) action();
   };
 }
 
@@ -49,21 +51,26 @@ export function moveByArrows(buttons, columns) {
       for (const other of buttons) other.tabIndex = other === element ? 0 : -1;
     });
     element.addEventListener("keydown", (event) => {
-      const step = event.altKey ? undefined : steps[event.key];
-      if (step) buttons[index + step]?.focus();
-      if (step) event.preventDefault();
+      const step = steps[event.key];
+      if (!step || event.altKey) return;
+      buttons[index + step]?.focus();
+      event.preventDefault();
     });
   }
 }
 
+/** @type {(element: Element) => boolean} */
+const isVisible = (element) => element.getClientRects().length > 0;
+
 /**
- * If `draw` takes away what has the focus, the part of the page that held it gets it.
+ * Runs `draw`. If that hides or removes the focused element, the section around it gets the focus.
  * @param {() => void} draw
  */
 export function keepingFocus(draw) {
   const focused = document.activeElement;
-  const holders = [focused?.closest("section"), focused?.closest("main")];
+  const containers = [focused?.closest("section"), focused?.closest("main")];
   draw();
-  if (!focused || focused === document.body || focused.getClientRects().length > 0) return;
-  holders.find((it) => it && it.getClientRects().length > 0)?.focus({ preventScroll: true });
+  if (!focused || focused === document.body || isVisible(focused)) return;
+  const container = containers.find((element) => element && isVisible(element));
+  container?.focus({ preventScroll: true });
 }

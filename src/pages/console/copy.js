@@ -1,3 +1,5 @@
+// Buttons that copy text to the clipboard.
+
 import { byId, html, setText } from "../shared/dom.js";
 import { onPress } from "./controls.js";
 
@@ -6,13 +8,15 @@ import { onPress } from "./controls.js";
  * @param {() => string} text
  */
 export function copies(id, text) {
-  const [button, label] = [byId(id), byId(id).textContent ?? ""];
+  const button = byId(id);
+  const label = button.textContent ?? "";
   onPress(button, () => {
-    // A page from another computer has no `navigator.clipboard`.
+    // `navigator.clipboard` needs HTTPS or localhost, so a console that is opened on a phone does not have it.
     const source = html("textarea", { class: "unseen", readonly: true }, text());
     button.after(source);
     source.select();
-    setText(button, document.execCommand("copy") ? "Copied" : "Could not copy");
+    const isCopied = document.execCommand("copy");
+    setText(button, isCopied ? "Copied" : "Could not copy");
     source.remove();
     button.focus();
     setTimeout(() => setText(button, label), 1500);

@@ -1,5 +1,5 @@
-// Every event goes the same way: it changes the desk, then the page is drawn from the desk, and the
-// sender passes on what the daemon lacks.
+// The console's entry point. Every event takes the same path: it changes the drafts, the page is drawn from the
+// drafts, and the sender sends the daemon whatever it does not have yet.
 
 import { keyOf } from "../roshambo.js";
 import { connect, isAlone, messageOf, showConnection } from "../shared/daemon.js";
@@ -54,7 +54,10 @@ const voice = new VoiceChoice("roshambo.console-voice", refresh);
 const sharing = new Sharing(client, desk, refresh);
 const code = byId("code", HTMLInputElement);
 
-/** @param {() => void} action */
+/**
+ * Runs something that the user did, and brings the page up to date.
+ * @param {() => void} action
+ */
 function act(action) {
   setText(byId("failure"), "");
   action();
@@ -77,17 +80,21 @@ function refresh() {
 
 function draw() {
   const draft = desk.shown;
-  const [doubt, isLive] = [doubtOf(draft, client), client.schedules.has(keyOf(draft.name))];
+  const doubt = doubtOf(draft, client);
+  const isLive = client.schedules.has(keyOf(draft.name));
   const cue = cueFor(draft.name, client.cue);
   const status = draft.last && isLive ? shownStatus(draft.last, cue) : "incomplete";
   // A typo must not silence a fanfare that is playing.
   const isTrusted = !doubt || draft.last?.started_at;
   speaker.follow(isTrusted ? cue : null, voice.value);
-  drawFrame(draft, isLive);
+  drawBadges();
+  drawControls(draft, isLive);
   tabs.draw(desk, client);
-  const understood = draft.last && !isBlank(draft) && html("code", {}, draft.last.edgework);
-  if (understood) edgework.draw(draft, "The bomb so far: ", understood);
-  else edgework.draw(draft, "Type it as you hear it, or paste a line from Twitch Plays.");
+  if (draft.last && !isBlank(draft)) {
+    edgework.draw(draft, "The bomb so far: ", html("code", {}, draft.last.edgework));
+  } else {
+    edgework.draw(draft, "Type it as you hear it, or paste a line from Twitch Plays.");
+  }
   buttons.draw(draft, "Initials and cells 1 to 9 work too: r tl b, p 2 r, s 6");
   for (const panel of panels) panel.draw(draft);
   byId("indicators").hidden = !draft.last?.missing.includes("indicators") && !current(draft).indicators;
@@ -100,16 +107,26 @@ function draw() {
   animate();
 }
 
+function drawBadges() {
+  showConnection(client, byId("connection"));
+  const badge = byId("log");
+  const text = client.logWarning?.message ?? LOG_STATES[client.log];
+  setText(badge, client.connected ? text : "");
+  if (client.logWarning) badge.dataset.state = "bad";
+  else if (client.log === "following") badge.dataset.state = "good";
+  else badge.dataset.state = "";
+}
+
 /**
  * @param {Draft} draft
- * @param {boolean} isLive
+ * @param {boolean} isLive Whether the daemon has this module now.
  */
-function drawFrame(draft, isLive) {
-  showConnection(client, byId("connection"));
-  setText(byId("log"), client.connected ? (client.logWarning?.message ?? LOG_STATES[client.log]) : "");
-  byId("log").dataset.state = client.logWarning ? "bad" : client.log === "following" ? "good" : "";
-  for (const controls of client.hello ? document.querySelectorAll(".writes") : []) {
-    controls.toggleAttribute("disabled", client.hello?.read_only === true);
+function drawControls(draft, isLive) {
+  // During an outage the controls stay as they were.
+  if (client.hello) {
+    for (const controls of document.querySelectorAll(".writes")) {
+      controls.toggleAttribute("disabled", client.hello.read_only === true);
+    }
   }
   enable(byId("add-module"), !isBlank(draft));
   enable(byId("remove"), desk.canRemove);

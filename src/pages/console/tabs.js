@@ -14,7 +14,7 @@ import { doubtOf } from "./state/standing.js";
 
 export class Tabs {
   /**
-   * They are kept from one drawing to the next, so that a focus or a press on one survives.
+   * By module key. The elements are reused, because replacing one would drop its focus or a click in progress.
    * @type {Map<string, HTMLElement>}
    */
   #tabs = new Map();
@@ -35,30 +35,42 @@ export class Tabs {
     const local = desk.drafts.filter((it) => it === desk.shown || !isBlank(it)).map((it) => it.name);
     const names = new Map([...client.schedules.values(), ...local].map((it) => [keyOf(it), it]));
     for (const [key, tab] of this.#tabs) {
-      if (!names.has(key) && this.#tabs.delete(key)) tab.remove();
+      if (names.has(key)) continue;
+      this.#tabs.delete(key);
+      tab.remove();
     }
     const serialOf = (/** @type {ModuleName} */ name) => {
       const draft = drafts.get(keyOf(name));
       return draft ? current(draft).serial : client.schedules.get(keyOf(name))?.serial;
     };
-    /** The first bomb with each serial. A later one needs more than that for a name. */
-    const holders = new Map([...names.values()].reverse().map((it) => [serialOf(it), it.bomb]));
+    /**
+     * The first bomb with each serial. A later bomb with that serial also shows its id.
+     * @type {Map<string | null | undefined, string>}
+     */
+    const firstBombs = new Map();
+    for (const name of names.values()) {
+      const serial = serialOf(name);
+      if (!firstBombs.has(serial)) firstBombs.set(serial, name.bomb);
+    }
     for (const [key, name] of names) {
-      const [draft, schedule] = [drafts.get(key), client.schedules.get(key)];
+      const draft = drafts.get(key);
+      const schedule = client.schedules.get(key);
       const tab = this.#tabs.get(key) ?? byId("modules").appendChild(button({}, () => this.#onChoose(name)));
       const status = schedule ? shownStatus(schedule, cueFor(name, client.cue)) : "incomplete";
       const doubt = draft && doubtOf(draft, client);
       const serial = serialOf(name);
-      const bomb = serial && (holders.get(serial) === name.bomb ? serial : `${serial} (${name.bomb})`);
-      const words = [`${bomb ?? `Bomb ${name.bomb}`} · ${name.module}`, doubt?.status ?? STATUSES[status]];
+      let bomb = serial ?? `Bomb ${name.bomb}`;
+      if (serial && firstBombs.get(serial) !== name.bomb) bomb += ` (${name.bomb})`;
+      const title = `${bomb} · ${name.module}`;
+      const subtitle = doubt?.status ?? STATUSES[status];
       this.#tabs.set(key, tab);
       tab.dataset.status = doubt ? "" : status;
       press(tab, draft === desk.shown);
-      redraw(tab, words, () => [words[0], html("small", {}, words[1])]);
+      redraw(tab, [title, subtitle], () => [title, html("small", {}, subtitle)]);
     }
     const shownKey = keyOf(desk.shown.name);
     const scrollToShown = () => byId("modules").scrollTo((this.#tabs.get(shownKey)?.offsetLeft ?? 0) - 40, 0);
-    // Measuring lays the page out, so it waits for the frame that does that anyway.
+    // Reading `offsetLeft` forces a layout, so it waits for the next frame, which needs one anyway.
     if (shownKey !== this.#shownKey) requestAnimationFrame(scrollToShown);
     this.#shownKey = shownKey;
   }

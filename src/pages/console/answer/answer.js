@@ -71,20 +71,15 @@ export class AnswerView {
     enable(byId("stop"), !isIdle);
     setText(byId("stop"), ["struck", "solved"].includes(status) ? "Reset" : "Stop");
 
-    const moves = isPlayable && status !== "waiting" && schedule.twitch;
-    const number = code.replace(/[!\s]/g, "");
-    setText(byId("twitch"), moves ? `${number && `!${number} `}${moves}` : "");
-    enable(byId("copy-twitch"), Boolean(moves && number));
-    byId("lane").classList.toggle(
-      "unused",
-      !(isPlayable && status === "ready") && !["running", "paused"].includes(status),
-    );
+    drawTwitchCommand(isPlayable && status !== "waiting" ? schedule.twitch : null, code);
+    const isLaneInUse = (isPlayable && status === "ready") || status === "running" || status === "paused";
+    byId("lane").classList.toggle("unused", !isLaneInUse);
     this.#lane.show(schedule?.beats ?? [], schedule?.checks_reported);
   }
 
   /**
    * @param {number} now
-   * @returns {boolean} Whether anything moves.
+   * @returns {boolean} Whether another frame is needed.
    */
   animate(now) {
     const schedule = this.#schedule;
@@ -112,6 +107,17 @@ function drawSay(schedule, cue, status, doubt) {
   else if (schedule.missing.length > 0) say(nextQuestion(schedule), ` ${needed(schedule.missing)}.`);
   else if (cue?.action === "wait") say(whyWait(cue)[0], ` ${whyWait(cue)[1]}`);
   else say(`“${sentence(schedule.beats)}”`);
+}
+
+/**
+ * @param {string | null} moves The command without the module's code, or null if there is nothing to play.
+ * @param {string} code As typed, with or without its `!`.
+ */
+function drawTwitchCommand(moves, code) {
+  const bareCode = code.replace(/[!\s]/g, "");
+  const prefix = bareCode ? `!${bareCode} ` : "";
+  setText(byId("twitch"), moves ? prefix + moves : "");
+  enable(byId("copy-twitch"), Boolean(moves && bareCode));
 }
 
 /** @param {Schedule | undefined} schedule */

@@ -13,10 +13,10 @@ export function keepHistory(client) {
   const draw = async () => {
     if (!panel.open || !client.connected) return;
     const { bombs } = await client.request({ type: "history" });
-    const told = bombs.filter((it) => it.serial || it.outcomes.length > 0).reverse();
-    redraw(byId("past-bombs"), told, () => told.map(item));
+    const newestFirst = bombs.filter((bomb) => bomb.serial || bomb.outcomes.length > 0).reverse();
+    redraw(byId("past-bombs"), newestFirst, () => newestFirst.map(item));
   };
-  // After an outage, the next connection draws it.
+  // A request that fails in an outage can be ignored: reconnecting draws the list again.
   const refresh = () => void draw().catch(() => {});
   panel.addEventListener("toggle", refresh);
   client.on("change", refresh);
@@ -47,7 +47,8 @@ function item({ number, bomb, serial, began_at, over, outcomes, observed }) {
 
 /** @type {(number: number, name: string) => Promise<void>} */
 async function save(number, name) {
-  const href = URL.createObjectURL(await (await fromDaemon("/bomb.jsonl", { number: String(number) })).blob());
+  const response = await fromDaemon("/bomb.jsonl", { number: String(number) });
+  const href = URL.createObjectURL(await response.blob());
   html("a", { href, download: name }).click();
   URL.revokeObjectURL(href);
 }

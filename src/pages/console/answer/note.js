@@ -9,7 +9,12 @@ import { keptQuestion } from "../state/standing.js";
 /** @import { Desk } from "../state/desk.js" */
 /** @import { Choices, Doubt } from "../state/standing.js" */
 
-/** @typedef {{ text: string, actions?: [string, () => void][], isRepeat?: boolean }} Note */
+/**
+ * @typedef {object} Note
+ * @property {string} text
+ * @property {[string, () => void][]} [actions] The label and the action of each button.
+ * @property {boolean} [isRepeat] The notices have this text too, so a wide screen leaves it out here.
+ */
 
 /**
  * @param {Desk} desk
@@ -22,7 +27,8 @@ import { keptQuestion } from "../state/standing.js";
 export function noteOf(desk, doubt, passedOver, status, report) {
   /** @type {(choices: Choices) => Note["actions"]} */
   const edits = (choices) => Object.entries(choices).map(([label, change]) => [label, () => desk.edit(change)]);
-  const [kept, { last }] = [keptQuestion(desk.shown), desk.shown];
+  const kept = keptQuestion(desk.shown);
+  const { last } = desk.shown;
   if (doubt?.choices) return { text: "", actions: edits(doubt.choices) };
   // A module that is in play matters more than waking this one.
   if (!passedOver) {
@@ -57,14 +63,17 @@ export function noteOf(desk, doubt, passedOver, status, report) {
  */
 export function drawNote({ text, actions = [], isRepeat }, onAction) {
   const element = byId("note");
-  redraw(element, [text, actions.map((it) => it[0])], () => [
+  redraw(element, [text, actions.map(([label]) => label)], () => [
     html("span", { class: isRepeat && "repeat" }, text),
     ...actions.map(([label]) => html("button", { type: "button" }, label)),
   ]);
-  // A button can stay while what it does changes.
-  for (const [index, it] of element.querySelectorAll("button").entries()) {
-    onPress(it, () => {
-      actions[index]?.[1]();
+  // `redraw` keeps buttons whose labels are unchanged, but their actions may be new.
+  const buttons = element.querySelectorAll("button");
+  for (const [index, [, action]] of actions.entries()) {
+    const button = buttons[index];
+    if (!button) continue;
+    onPress(button, () => {
+      action();
       onAction();
     });
   }

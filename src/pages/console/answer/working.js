@@ -1,4 +1,4 @@
-// The way from the edgework to the moves.
+// The Working section, which shows how the moves follow from the edgework.
 
 import { scrollingBracket } from "../../shared/bracket.js";
 import { byId, html, redraw } from "../../shared/dom.js";

@@ -9,13 +9,14 @@ import { BUTTON_FIELDS, valuesOf } from "../state/fields.js";
 
 /** @import { Color, Move, Position } from "../../messages.js" */
 /** @import { Draft } from "../state/draft.js" */
+/** @import { Changes } from "../state/fields.js" */
 
 export class Board {
   #values = valuesOf(undefined);
   /** @type {Draft | undefined} */
   #draft;
   /**
-   * The gesture that was picked up. Without one, a tap places the first that has no cell.
+   * The button that the user chose to place next. If there is none, a tap places the first button with no position.
    * @type {Move | undefined}
    */
   #picked;
@@ -51,26 +52,26 @@ export class Board {
   /** @param {Draft} draft */
   draw(draft) {
     if (draft !== this.#draft) this.#picked = undefined;
-    [this.#draft, this.#values] = [draft, current(draft)];
+    this.#draft = draft;
+    this.#values = current(draft);
+    // The daemon infers the third colour, but its inference is out of date while a colour is unsent.
     const answer = BUTTON_FIELDS.color.some((it) => it in draft.unsent) ? undefined : draft.last;
     const colorOf = (/** @type {Move} */ move) => this.#values[`${move}.color`] ?? answer?.buttons[move].color;
     for (const [index, cell] of this.#cells.entries()) {
       const position = /** @type {Position} */ (POSITIONS[index]);
       const move = this.#at(position);
       const color = move && colorOf(move);
-      cell.setAttribute(
-        "aria-label",
-        `${capital(place(position))}: ${[color, move ?? "empty"].filter(Boolean).join(" ")}`,
-      );
+      const content = [color, move ?? "empty"].filter(Boolean).join(" ");
+      cell.setAttribute("aria-label", `${capital(place(position))}: ${content}`);
       cell.dataset.color = color ?? "";
       cell.classList.toggle("picked", move !== undefined && move === this.#picked);
       redraw(cell, move, () => [move && gestureIcon(move)]);
     }
     for (const { move, picker, swatches } of this.#rows) {
       press(picker, move === this.#next());
-      for (const it of swatches) {
-        press(it, it.dataset.color === this.#values[`${move}.color`]);
-        it.classList.toggle("implied", it.dataset.color === colorOf(move));
+      for (const swatch of swatches) {
+        press(swatch, swatch.dataset.color === this.#values[`${move}.color`]);
+        swatch.classList.toggle("implied", swatch.dataset.color === colorOf(move));
       }
     }
   }
@@ -93,23 +94,27 @@ export class Board {
 
   /** @param {Position} position */
   #tap(position) {
-    const [here, next] = [this.#at(position), this.#next()];
+    const here = this.#at(position);
+    const next = this.#next();
     if (here && !this.#picked) this.#pick(here);
     else if (next) this.#set(next, "position", next === here ? null : position);
   }
 
   /**
-   * A button that has the value already gets this one's old value in exchange.
+   * Sets a button's position or colour. If another button has that value, the two swap.
    * @param {Move} move
    * @param {"position" | "color"} part
    * @param {Position | Color | null} value
    */
   #set(move, part, value) {
     const field = /** @type {const} */ (`${move}.${part}`);
-    const other = BUTTON_FIELDS[part].find((it) => value !== null && it !== field && this.#values[it] === value);
-    const exchanged = other && { [other]: this.#values[field] === value ? null : this.#values[field] };
+    const oldValue = this.#values[field];
+    const other = BUTTON_FIELDS[part].find((candidate) => candidate !== field && this.#values[candidate] === value);
+    /** @type {Changes} */
+    const changes = { [field]: value };
+    if (other && value !== null) changes[other] = oldValue === value ? null : oldValue;
     if (part === "position") this.#picked = undefined;
-    this.#edit((draft) => say(draft, { ...exchanged, [field]: value }));
+    this.#edit((draft) => say(draft, changes));
   }
 
   /**
@@ -118,7 +123,8 @@ export class Board {
    */
   #key(event, position) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const [move, here] = [MOVES.find((it) => it.charAt(0) === event.key.toLowerCase()), this.#at(position)];
+    const move = MOVES.find((name) => name.charAt(0) === event.key.toLowerCase());
+    const here = this.#at(position);
     if (move) this.#set(move, "position", position);
     else if (here && ["Delete", "Backspace"].includes(event.key)) this.#set(here, "position", null);
     else return;

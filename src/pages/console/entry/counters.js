@@ -11,10 +11,11 @@ import { current, tap } from "../state/draft.js";
  * @typedef {object} Kind
  * @property {Field} field
  * @property {[string, string]} labels
- * @property {(draft: Draft) => number[] | undefined} counts Of the value that is known.
- * @property {(first: number, second: number) => Value} value `null` if no bomb has these counts.
+ * @property {(draft: Draft) => number[] | undefined} counts The two counts, if the field is known.
+ * @property {(first: number, second: number) => Value} value The field for two counts, or `null` if they are impossible.
  */
 
+/** The counts from 0 to 9 have a button each. One more button counts on from there. */
 const CHIPS = 10;
 const MOST = 50;
 
@@ -30,10 +31,12 @@ export const KINDS = [
       const holders = current(draft).battery_holders;
       return holders ? [holders.reduce((sum, it) => sum + it, 0), holders.length] : undefined;
     },
-    value: (cells, holders) =>
-      holders <= cells && cells <= 2 * holders
-        ? [...times(2 * holders - cells, 1), ...times(cells - holders, 2)]
-        : null,
+    value(batteries, holders) {
+      const doubles = batteries - holders;
+      const singles = holders - doubles;
+      if (singles < 0 || doubles < 0) return null;
+      return [...times(singles, 1), ...times(doubles, 2)];
+    },
   },
   {
     field: "port_plates",
@@ -49,7 +52,9 @@ export const KINDS = [
     labels: ["Lit indicators", "Unlit indicators"],
     counts(draft) {
       const { indicators } = current(draft);
-      return indicators ? [true, false].map((lit) => indicators.filter((it) => it.lit === lit).length) : undefined;
+      if (!indicators) return undefined;
+      const lit = indicators.filter((indicator) => indicator.lit).length;
+      return [lit, indicators.length - lit];
     },
     value: (lit, unlit) => [...times(lit, { label: "???", lit: true }), ...times(unlit, { label: "???", lit: false })],
   },
@@ -79,7 +84,11 @@ export class Counter {
         ),
       );
       const more = button({ "aria-label": `${label}: more` }, () => {});
-      more.onclick = () => this.#set(row, Math.min(MOST, Math.max(CHIPS, (this.#counts[row] ?? 0) + 1)));
+      // This replaces the usual handler, because here each click of a double click counts.
+      more.onclick = () => {
+        const oneMore = (this.#counts[row] ?? 0) + 1;
+        this.#set(row, Math.min(MOST, Math.max(CHIPS, oneMore)));
+      };
       moveByArrows([...chips, more], CHIPS + 1);
       const heading = html("div", { class: "label" }, html("span", {}, label), row === 1 && this.#hint);
       return { chips, more, element: html("div", {}, heading, html("div", { class: "keys chips" }, ...chips, more)) };
@@ -106,7 +115,8 @@ export class Counter {
    * @param {number | null} count
    */
   #set(row, count) {
-    const counts = this.#counts.map((it, index) => (index === row ? count : it));
+    const counts = [...this.#counts];
+    counts[row] = count;
     const [first, second] = counts;
     const value = first != null && second != null ? this.#kind.value(first, second) : null;
     this.#edit((draft) => tap(draft, this.#kind.field, counts, value));

@@ -33,7 +33,7 @@ export class SerialPad {
     this.#edit = edit;
     const keys = [...KEYS, null].map((key) => {
       const element = button({ class: key === null && "wide" }, () => {}, key ?? "Delete");
-      // Two quick taps here are a double letter.
+      // This replaces the usual handler, because here a double click enters a double letter.
       element.onclick = () => this.#enter(key);
       return element;
     });
@@ -64,10 +64,9 @@ export class SerialPad {
     const lastFilled = characters.map((it) => it !== null).lastIndexOf(true);
     const place = this.#chosen ?? (key ? characters.indexOf(null) : lastFilled);
     if (place < 0) return;
-    [characters[place], this.#chosen] = [
-      key,
-      key && this.#chosen !== undefined && place + 1 < LENGTH ? place + 1 : undefined,
-    ];
+    characters[place] = key;
+    const movesOn = key !== null && this.#chosen !== undefined && place + 1 < LENGTH;
+    this.#chosen = movesOn ? place + 1 : undefined;
     const serial = characters.join("");
     const isWhole = serial.length === LENGTH && /\d/.test(serial);
     this.#edit((draft) => tap(draft, "serial", characters, isWhole ? serial : null));

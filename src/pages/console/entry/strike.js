@@ -2,7 +2,7 @@
 
 import { byId, html, redraw, setChildren } from "../../shared/dom.js";
 import { capital, MOVES } from "../../shared/words.js";
-import { button, moveByArrows, press } from "../controls.js";
+import { button, enable, moveByArrows, press } from "../controls.js";
 import { confirm, current, isAhead, say } from "../state/draft.js";
 import { changesTo, FIELDS, known, patchOf, same, valuesFrom, valuesOf } from "../state/fields.js";
 
@@ -15,11 +15,14 @@ export class StrikePanel {
   /** @type {Draft | undefined} */
   #draft;
   /**
-   * As chosen here. Until then, it is the round of the strike that was reported.
+   * The round that the user chose. Until one is chosen, the panel shows the round of the reported strike.
    * @type {number | undefined}
    */
   #round;
-  /** @type {{ question: string, misreadings?: Misreading[] }} */
+  /**
+   * The last bomb that the daemon was asked to explain, as JSON, and its reply once that has come.
+   * @type {{ question: string, misreadings?: Misreading[] }}
+   */
   #asked = { question: "" };
   #client;
   #edit;
@@ -54,14 +57,14 @@ export class StrikePanel {
   draw(draft) {
     if (draft !== this.#draft) this.#round = undefined;
     this.#draft = draft;
-    // The moves that the game logged leave nothing to find.
+    // If the game logged the moves, there is no mistake of the user's to look for.
     byId("strike").hidden = (draft.last?.source ?? "computed") !== "computed";
     const round = this.#shownRound(draft);
     const lit = current(draft).observed?.find((it) => it.round === round)?.opponent_move;
-    for (const [index, it] of this.#rounds.entries()) press(it, index + 1 === round);
-    for (const [index, it] of this.#gestures.entries()) {
-      press(it, MOVES[index] === lit);
-      it.setAttribute("aria-disabled", String(round === undefined));
+    for (const [index, element] of this.#rounds.entries()) press(element, index + 1 === round);
+    for (const [index, element] of this.#gestures.entries()) {
+      press(element, MOVES[index] === lit);
+      enable(element, round !== undefined);
     }
     this.#drawFindings(draft);
   }
@@ -74,10 +77,14 @@ export class StrikePanel {
   /** @param {Move} opponent_move */
   #toggle(opponent_move) {
     this.#edit((draft) => {
-      const [round, before] = [this.#shownRound(draft) ?? 1, current(draft).observed ?? []];
-      const others = before.filter((it) => it.round !== round);
-      const isUndone = before.some((it) => same(it, { round, opponent_move }));
-      const observed = isUndone ? others : [...others, { round, opponent_move }].sort((a, b) => a.round - b.round);
+      const round = this.#shownRound(draft) ?? 1;
+      const before = current(draft).observed ?? [];
+      const observed = before.filter((observation) => observation.round !== round);
+      const wasPressed = before.some((observation) => same(observation, { round, opponent_move }));
+      if (!wasPressed) {
+        observed.push({ round, opponent_move });
+        observed.sort((one, other) => one.round - other.round);
+      }
       this.#round = round;
       say(draft, { observed: observed.length > 0 ? observed : null });
     });
@@ -95,33 +102,30 @@ export class StrikePanel {
         return [note("What lit up was entered before the serial or a position changed. ", again)];
       }
       if (!observed || isAhead(draft)) return [];
-      if (!differs)
-        return [
-          note(
-            "Nothing that is entered disagrees with that. If the round was lost, the button or its timing was wrong.",
-          ),
-        ];
+      if (!differs) {
+        const text =
+          "Nothing that is entered disagrees with that. If the round was lost, the button or its timing was wrong.";
+        return [note(text)];
+      }
       if (!misreadings) return [];
       if (misreadings.length === 0) return [note("No single misreading explains it. Ask for the whole bomb again.")];
-      const items = misreadings.map((it) =>
-        html(
-          "li",
-          {},
-          html("span", {}, it.message),
-          button({}, () => this.#apply(it), "That is it"),
-        ),
-      );
+      const items = misreadings.map((misreading) => {
+        const accept = button({}, () => this.#apply(misreading), "That is it");
+        return html("li", {}, html("span", {}, misreading.message), accept);
+      });
       return [note("Each of these would explain it. Check it with the defuser."), html("ul", {}, ...items)];
     });
   }
 
-  /** @type {(draft: Draft) => Misreading[] | undefined} */
+  /**
+   * Asks the daemon once for each bomb. It gives undefined until the reply, and then draws the findings again.
+   * @type {(draft: Draft) => Misreading[] | undefined}
+   */
   #misreadings(draft) {
     const bomb = patchOf(valuesOf(draft.last));
     const question = JSON.stringify(bomb);
-    if (question === this.#asked.question || !this.#client.connected) {
-      return question === this.#asked.question ? this.#asked.misreadings : undefined;
-    }
+    if (question === this.#asked.question) return this.#asked.misreadings;
+    if (!this.#client.connected) return undefined;
     /** @type {{ question: string, misreadings?: Misreading[] }} */
     const asked = { question };
     this.#asked = asked;
@@ -140,14 +144,13 @@ export class StrikePanel {
   /** @param {Misreading} misreading */
   #apply({ edgework, buttons }) {
     this.#edit((draft) => {
-      const [real, values] = [valuesFrom(edgework, buttons), current(draft)];
+      const real = valuesFrom(edgework, buttons);
+      const values = current(draft);
       const shown = valuesFrom(draft.last?.working?.edgework, draft.last?.buttons);
       const wrong = FIELDS.filter((it) => !same(real[it], shown[it]));
-      say(
-        draft,
-        changesTo(wrong, (it) => real[it]),
-      );
-      // It is the same module, though a new serial or position would suggest another.
+      const corrections = changesTo(wrong, (field) => real[field]);
+      say(draft, corrections);
+      // A new serial or position would make the daemon suspect another bomb, so confirm that the rest still holds.
       confirm(draft, "serial" in draft.unsent ? known(values) : ["observed"]);
     });
   }

@@ -37,10 +37,10 @@ export class TextBox {
 
   /**
    * @param {Draft} draft
-   * @param {Child[]} help What stands under the box while there is nothing else to say.
+   * @param {Child[]} help Shown under the box, after any problems.
    */
   draw(draft, ...help) {
-    // The only time that the box is written to: it turns to another module's text.
+    // Writing to the box would lose the caret and the undo history, so that happens only on a switch of module.
     if (draft !== this.#draft) this.#input.value = draft.texts[this.#box];
     this.#draft = draft;
     const { text, problems, assumptions } = draft.readings[this.#box];
@@ -54,18 +54,14 @@ export class TextBox {
     const helpText = help.map((it) => (it instanceof Node ? it.textContent : it));
     const message = byId(`${this.#box}-message`);
     redraw(message, [problems, assumptions, changes, helpText], () => {
-      const messages = [
-        ...problems.map((it) => html("p", { class: "error" }, capital(it.message))),
-        names.length > 0 &&
-          html(
-            "p",
-            { class: "caution" },
-            button({}, () => this.#edit((it) => say(it, changes)), "Use my text"),
-            `Changed since you typed this: ${list(names)}.`,
-          ),
-        ...assumptions.map((it) => html("p", { class: "caution" }, it)),
-      ].filter(Boolean);
-      return [...messages, html("p", { class: "quiet" }, ...help)];
+      const paragraphs = problems.map((problem) => html("p", { class: "error" }, capital(problem.message)));
+      if (names.length > 0) {
+        const useText = button({}, () => this.#edit((edited) => say(edited, changes)), "Use my text");
+        paragraphs.push(html("p", { class: "caution" }, useText, `Changed since you typed this: ${list(names)}.`));
+      }
+      for (const assumption of assumptions) paragraphs.push(html("p", { class: "caution" }, assumption));
+      paragraphs.push(html("p", { class: "quiet" }, ...help));
+      return paragraphs;
     });
     // The keyboard must be able to scroll what does not fit.
     requestAnimationFrame(() => {
@@ -87,5 +83,7 @@ function underlined(text, problems) {
     pieces.push(characters.slice(done, from).join(""), html("mark", {}, characters.slice(from, end).join("")));
     done = end;
   }
-  return done > 0 ? [...pieces, `${characters.slice(done).join("")}\n`] : [];
+  if (done === 0) return [];
+  pieces.push(`${characters.slice(done).join("")}\n`);
+  return pieces;
 }

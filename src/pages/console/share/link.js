@@ -11,29 +11,34 @@ import { valuesOf } from "../state/fields.js";
 const MAX_LENGTH = 20_000;
 
 /**
- * FNV-1a. A link that lost or changed a character could otherwise be another bomb.
+ * 32-bit FNV-1a. Without a checksum, a link that lost or changed a character could open as another bomb.
  * @type {(text: string) => string}
  */
 function checksum(text) {
-  const hash = [...text].reduce((sum, it) => Math.imul(sum ^ it.charCodeAt(0), 0x01000193), 0x811c9dc5);
+  let hash = 0x811c9dc5;
+  for (const character of text) hash = Math.imul(hash ^ character.charCodeAt(0), 0x01000193);
   return (hash >>> 0).toString(16).padStart(8, "0");
 }
 
 /** @type {(answer: Answer) => string} */
 export function fragmentOf(answer) {
   const values = valuesOf(answer);
-  const buttons = MOVES.map((move) => [move, values[`${move}.position`], values[`${move}.color`]].filter(Boolean))
-    .filter((words) => words.length > 1)
-    .map((words) => words.join(" "));
+  const buttons = [];
+  for (const move of MOVES) {
+    const details = [values[`${move}.position`], values[`${move}.color`]].filter(Boolean);
+    if (details.length > 0) buttons.push([move, ...details].join(" "));
+  }
   /** @type {SharedBomb} */
   const bomb = { edgework: answer.edgework, buttons: buttons.join(", "), observed: values.observed ?? undefined };
-  const base64 = btoa(String.fromCharCode(...new TextEncoder().encode(JSON.stringify(bomb))));
+  const bytes = new TextEncoder().encode(JSON.stringify(bomb));
+  const base64 = btoa(String.fromCharCode(...bytes));
   const body = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
   return `#bomb=${body}.${checksum(body)}`;
 }
 
 /**
- * Throws if it holds none, with words for the person. Chat and mail put marks around a link, and break it into lines.
+ * Reads the bomb in a link, or throws an error to show to the user. It ignores the punctuation and line breaks that
+ * chat and mail programs add.
  * @type {(link: string) => SharedBomb}
  */
 export function bombIn(link) {
@@ -48,7 +53,8 @@ export function bombIn(link) {
 /** @type {(body: string) => SharedBomb | undefined} */
 function decoded(body) {
   try {
-    const bytes = Uint8Array.from(atob(body.replaceAll("-", "+").replaceAll("_", "/")), (it) => it.charCodeAt(0));
+    const base64 = body.replaceAll("-", "+").replaceAll("_", "/");
+    const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
     const { edgework, buttons, observed } = JSON.parse(new TextDecoder().decode(bytes));
     const isSighting = (/** @type {Observation} */ it) =>
       [1, 2, 3, 4, 5].includes(it.round) && MOVES.includes(it.opponent_move);

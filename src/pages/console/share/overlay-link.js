@@ -1,4 +1,4 @@
-// The overlay's address, from the form of options. It gives none that would say something else.
+// Builds the overlay's address from the form of options. While an option is invalid, it offers no address.
 
 import { PARTS } from "../../overlay/options.js";
 import { token } from "../../shared/daemon.js";
@@ -18,19 +18,33 @@ const controls = [...form.elements].filter((it) => it instanceof HTMLInputElemen
 
 /** @type {[string, string][] | undefined} */
 const stored = recall("localStorage", STORE);
-for (const it of stored ? controls : []) {
-  const values = new URLSearchParams(stored).getAll(it.name);
-  if (it instanceof HTMLInputElement && it.type === "checkbox") it.checked = values.includes(it.value);
-  else it.value = values[0] ?? "";
-}
+if (stored) fillForm(new URLSearchParams(stored));
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("input", () => remember("localStorage", STORE, chosen()));
 
-/** @returns {[string, string][]} */
+/** @type {(control: Element) => control is HTMLInputElement & { type: "checkbox" }} */
+function isCheckbox(control) {
+  return control instanceof HTMLInputElement && control.type === "checkbox";
+}
+
+/** @param {URLSearchParams} options */
+function fillForm(options) {
+  for (const control of controls) {
+    const values = options.getAll(control.name);
+    if (isCheckbox(control)) control.checked = values.includes(control.value);
+    else control.value = values[0] ?? "";
+  }
+}
+
+/** @returns {[string, string][]} The name and value of each option that is set. */
 function chosen() {
-  return controls
-    .filter((it) => it.value && !(it instanceof HTMLInputElement && it.type === "checkbox" && !it.checked))
-    .map((it) => [it.name, it.value]);
+  /** @type {[string, string][]} */
+  const options = [];
+  for (const control of controls) {
+    const isUnchecked = isCheckbox(control) && !control.checked;
+    if (control.value && !isUnchecked) options.push([control.name, control.value]);
+  }
+  return options;
 }
 
 /** @param {ModuleName} shown */
@@ -41,19 +55,30 @@ export function drawOverlayLink(shown) {
   const isMuted = query.has("voice") && query.has("spoilers");
   if (parts.length === PARTS.length) query.delete("parts");
   else query.set("parts", parts.join(",") || "none");
-  for (const [name, id] of query.has("follows") ? Object.entries(shown) : []) query.set(name, id);
+  if (query.has("follows")) {
+    query.set("bomb", shown.bomb);
+    query.set("module", shown.module);
+  }
   query.delete("follows");
   if (token) query.set("token", token);
   const search = `?${query}`.replaceAll("%2C", ",").replace(/\?$/, "");
 
-  const [link, file] = [byId("overlay-url", HTMLAnchorElement), byId("overlay-file", HTMLAnchorElement)];
-  [link.href, file.href] = [`/overlay${search}`, `/overlay.html${search}`];
-  // The console itself may be on stream.
-  setText(link, invalid ? "" : token ? link.href.replace(token, "…") : link.href);
-  for (const it of invalid ? [link, file] : []) it.removeAttribute("href");
-  for (const it of [file, byId("copy-url")]) enable(it, !invalid);
-  const mistake =
-    invalid &&
-    `${capital(invalid.name)} must be a number from ${invalid.getAttribute("min")} to ${invalid.getAttribute("max")}.`;
-  setText(byId("options-message"), mistake ?? (isMuted ? "The voice stays silent unless spoilers are shown." : ""));
+  const link = byId("overlay-url", HTMLAnchorElement);
+  const file = byId("overlay-file", HTMLAnchorElement);
+  const message = byId("options-message");
+  enable(file, !invalid);
+  enable(byId("copy-url"), !invalid);
+  if (invalid) {
+    link.removeAttribute("href");
+    file.removeAttribute("href");
+    setText(link, "");
+    const range = `from ${invalid.getAttribute("min")} to ${invalid.getAttribute("max")}`;
+    setText(message, `${capital(invalid.name)} must be a number ${range}.`);
+    return;
+  }
+  link.href = `/overlay${search}`;
+  file.href = `/overlay.html${search}`;
+  // The token is hidden, because the console itself may be on stream.
+  setText(link, token ? link.href.replace(token, "…") : link.href);
+  setText(message, isMuted ? "The voice stays silent unless spoilers are shown." : "");
 }

@@ -13,14 +13,17 @@ export async function drawPhoneLink() {
   byId("phone").hidden = !link;
   if (!link) return;
   const size = link.rows.length + 2 * MARGIN;
-  const squares = link.rows.flatMap((row, y) =>
-    [...row].map((it, x) => (it === "#" ? `M${x + MARGIN} ${y + MARGIN}h1v1h-1z` : "")),
-  );
+  let path = "";
+  for (const [y, row] of link.rows.entries()) {
+    for (const [x, square] of [...row].entries()) {
+      if (square === "#") path += `M${x + MARGIN} ${y + MARGIN}h1v1h-1z`;
+    }
+  }
   const attributes = {
     viewBox: `0 0 ${size} ${size}`,
     role: "img",
     "aria-label": "QR code",
     "shape-rendering": "crispEdges",
   };
-  setChildren(byId("qr"), svg("svg", attributes, svg("path", { d: squares.join("") })));
+  setChildren(byId("qr"), svg("svg", attributes, svg("path", { d: path })));
 }

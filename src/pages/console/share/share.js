@@ -35,7 +35,9 @@ export class Sharing {
     byId("open-link").onsubmit = (event) => {
       event.preventDefault();
       const box = byId("pasted-link", HTMLInputElement);
-      if (box.value.trim() && this.#take(box.value, false)) box.value = "";
+      if (!box.value.trim()) return;
+      const isAccepted = this.#take(box.value, false);
+      if (isAccepted) box.value = "";
     };
   }
 
@@ -45,16 +47,18 @@ export class Sharing {
    */
   draw(draft, doubt) {
     const obstacle = obstacleTo(draft, doubt);
-    // Without the query, which can hold a token.
-    this.#link = draft.last && !obstacle ? `${location.href.split(/[?#]/)[0]}${fragmentOf(draft.last)}` : "";
+    // The query is left out, because it can hold a token.
+    const pageAddress = location.href.split(/[?#]/)[0];
+    this.#link = draft.last && !obstacle ? `${pageAddress}${fragmentOf(draft.last)}` : "";
     enable(byId("copy-link"), this.#link !== "");
     setText(byId("link-hint"), obstacle ?? "The link itself holds the bomb, and can be pasted into any console.");
   }
 
   #readAddress() {
     if (!this.#client.connected || !location.hash.startsWith("#bomb")) return;
-    // Any site can send the browser here, and must not put its bomb on an overlay in the middle of a game.
-    this.#take(location.hash, !isAlone && this.#client.active !== null);
+    // Any site can send the browser here. Ask first during a game, or that site's bomb would appear on the overlay.
+    const asksFirst = !isAlone && this.#client.active !== null;
+    this.#take(location.hash, asksFirst);
     // A reload must not bring the bomb back as it was before it was corrected.
     history.replaceState(null, "", location.href.split("#")[0]);
   }
@@ -63,14 +67,20 @@ export class Sharing {
   #open(bomb) {
     this.#desk.open(bomb);
     const others = this.#desk.drafts.filter((it) => it !== this.#desk.shown && !isFinished(it));
-    const serial = others.map((it) => current(it).serial).find((it) => it && bomb.edgework.endsWith(it));
-    if (serial)
+    const otherSerials = others.map((draft) => current(draft).serial);
+    const serial = otherSerials.find((other) => other && bomb.edgework.endsWith(other));
+    if (serial) {
       tell(html("p", { class: "grow" }, `This is the link's ${serial}. The one that you had is in its own tab.`));
-    else tell();
+    } else {
+      tell();
+    }
     this.#onOpen();
   }
 
-  /** @type {(link: string, asksFirst: boolean) => boolean} */
+  /**
+   * Opens a link's bomb, or offers to. If it cannot, it shows why and returns false.
+   * @type {(link: string, asksFirst: boolean) => boolean}
+   */
   #take(link, asksFirst) {
     try {
       const bomb = bombIn(link);
@@ -94,7 +104,10 @@ function obstacleTo(draft, doubt) {
   return undefined;
 }
 
-/** @type {(...news: Child[]) => void} */
+/**
+ * Fills the banner at the top of the page. With no arguments, it empties it.
+ * @type {(...news: Child[]) => void}
+ */
 function tell(...news) {
   setChildren(byId("link-news"), ...news, news.length > 0 && button({}, () => tell(), "Dismiss"));
   requestAnimationFrame(() => scrollTo(0, 0));

@@ -12,27 +12,53 @@ import { areTwoBombs, known, same, valuesOf } from "./fields.js";
 /** @import { Draft } from "./draft.js" */
 /** @import { SharedBomb } from "../share/link.js" */
 
-/** It changes with the form of a draft, so that an older one is never misread. */
+/** Raise the number when the shape of a draft changes, so that an older draft is never misread. */
 const STORE = "roshambo.drafts.1";
-/** An older bomb is over by now, so it goes back to a restarted daemon only on request. */
+/** A draft that was last edited longer ago than this is not sent to a restarted daemon unless the user asks. */
 const RESTORE_WITHIN_MS = 60 * 60 * 1000;
 /** The second half of a double click must not remove the module that comes next. */
 const REMOVE_GUARD_MS = 1000;
 const MAX_UNDOS = 20;
 
-/** @type {(ids: string[]) => string} */
-const nextId = (ids) => String(Math.max(0, ...ids.filter((it) => /^\d{1,9}$/.test(it)).map(Number)) + 1);
+/**
+ * One more than the highest id that is a number.
+ * @type {(ids: string[]) => string}
+ */
+function nextId(ids) {
+  const numbers = ids.filter((id) => /^\d{1,9}$/.test(id)).map(Number);
+  return String(Math.max(0, ...numbers) + 1);
+}
+
+/**
+ * Whether a draft holds work of the user's that is still of use.
+ * @type {(draft: Draft) => boolean}
+ */
+function isWorthKeeping(draft) {
+  const wasEdited = draft.editedAt > 0;
+  if (draft.isGone) return wasEdited && !isFinished(draft) && !isBlank(draft);
+  return wasEdited || draft.isToBeMade || Boolean(draft.code);
+}
+
+/**
+ * Whether a draft holds exactly the bomb of a link, with no change made since.
+ * @type {(draft: Draft, bomb: SharedBomb) => boolean}
+ */
+function matchesLink(draft, { edgework, buttons, observed }) {
+  if (!same(draft.texts, { edgework, buttons })) return false;
+  if (!same(current(draft).observed, observed)) return false;
+  return BOXES.every((box) => known(overruled(draft, box)).length === 0);
+}
 
 export class Desk {
   /** @type {Draft[]} */
   drafts;
   /**
-   * The latest is last.
+   * What Undo can bring back. The latest removal is last.
    * @type {Draft[]}
    */
   removed;
   /**
-   * Its module need not exist yet: the first edit makes it.
+   * The draft on show. The daemon may not have its module yet: the first edit creates it.
    * @type {Draft}
    */
   shown;
@@ -57,19 +83,24 @@ export class Desk {
     remember("sessionStorage", STORE, { drafts, removed, shown: drafts.indexOf(this.shown) });
   }
 
-  /** @param {(draft: Draft) => void} change What the person does to the module on show. */
+  /**
+   * Applies the user's change to the draft on show.
+   * @param {(draft: Draft) => void} change
+   */
   edit(change) {
     const draft = this.shown;
     if (draft.isGone) putBack(draft, undefined);
-    [draft.editedAt, draft.refusal, this.hasRestored] = [Date.now(), "", false];
+    draft.editedAt = Date.now();
+    draft.refusal = "";
+    this.hasRestored = false;
     change(draft);
   }
 
   /** @param {ModuleName} name */
   show(name) {
-    const left = this.shown;
+    const previous = this.shown;
     this.shown = this.#draftOf(name);
-    if (left !== this.shown && left.isOwn && isBlank(left)) this.#discard(left);
+    if (previous !== this.shown && previous.isOwn && isBlank(previous)) this.#discard(previous);
     this.#prune();
   }
 
@@ -78,20 +109,21 @@ export class Desk {
     this.#make();
   }
 
-  /** @param {SharedBomb} bomb It is entered as if typed. A link that is opened twice gives one bomb. */
-  open({ edgework, buttons, observed }) {
-    const isOpen = (/** @type {Draft} */ it) =>
-      same([it.texts, current(it).observed], [{ edgework, buttons }, observed]) &&
-      BOXES.every((box) => known(overruled(it, box)).length === 0);
-    const twin = this.drafts.find((it) => isOpen(it) && !isFinished(it) && !it.isGone);
-    this.show(twin?.name ?? this.#freeBomb());
+  /**
+   * Enters a link's bomb as if it had been typed. Opening a link twice gives one bomb.
+   * @param {SharedBomb} bomb
+   */
+  open(bomb) {
+    const { edgework, buttons, observed } = bomb;
+    const existing = this.drafts.find((draft) => matchesLink(draft, bomb) && !isFinished(draft) && !draft.isGone);
+    this.show(existing?.name ?? this.#freeBomb());
     this.edit((draft) => {
       draft.texts = { edgework, buttons };
       say(draft, { observed: observed ?? null });
     });
   }
 
-  /** A module that was just added is good for a second click too. */
+  /** Adds a module to the bomb on show, unless the module on show was just added and is still untouched. */
   addModule() {
     const { name, isOwn, editedAt } = this.shown;
     if (isBlank(this.shown) || (isOwn && !editedAt)) return;
@@ -129,7 +161,8 @@ export class Desk {
     const hasJustConnected = connected && !this.#wasConnected;
     this.#wasConnected = connected;
     if (!connected) return;
-    this.#giveWay(this.drafts.filter((it) => (hasJustConnected || it.isGone) && this.#isTaken(it)));
+    const displaced = this.drafts.filter((draft) => (hasJustConnected || draft.isGone) && this.#isTaken(draft));
+    this.#giveWay(displaced);
     for (const draft of this.drafts) {
       const schedule = schedules.get(keyOf(draft.name));
       if (hasJustConnected) this.#rejoin(draft, draft.launch !== hello?.launch);
@@ -147,6 +180,7 @@ export class Desk {
   }
 
   /**
+   * After a reconnection, queues for sending whatever the daemon has lost of a draft.
    * @param {Draft} draft
    * @param {boolean} hasRestarted
    */
@@ -154,14 +188,14 @@ export class Desk {
     const schedule = this.#client.schedules.get(keyOf(draft.name));
     draft.refusal = "";
     if (!draft.last || draft.isGone || Date.now() - draft.editedAt > RESTORE_WITHIN_MS) return;
-    // The game tells of its own bomb again, if that is still there.
+    // The game's own bomb is left to the game, which reports it again if it still exists.
     const isTyped = draft.last.source === "computed" && !draft.isGamesBomb;
-    // A module whose last run nobody saw the end of may be solved by now.
+    // If nobody saw how the last run ended, the module may be solved by now.
     const isInDoubt = draft.last.started_at !== null || draft.last.outcome?.result === "unreported";
     const isInPlay = !isFinished(draft) && !isInDoubt && !warningOf(draft.last, "dormant");
     const isLost = hasRestarted && isTyped && isInPlay;
     if (isLost || (!schedule && isAhead(draft))) putBack(draft, schedule);
-    this.hasRestored ||= isLost;
+    if (isLost) this.hasRestored = true;
   }
 
   /**
@@ -172,7 +206,7 @@ export class Desk {
     const schedule = this.#client.schedules.get(keyOf(draft.name));
     const isOwn = draft.isOwn || draft.editedAt > 0;
     if (!isOwn || schedule?.source !== "computed" || isFinished(draft) || this.#client.hello?.read_only) return;
-    // The request would wake it too, and only the person can know that it is still to be played.
+    // The request would also wake a dormant module. Only the user can know whether that is still to be played.
     const status = shownStatus(schedule, cueFor(schedule, this.#client.cue));
     if (status === "dormant" || status === "waiting") return;
     this.#client.request({ type: "bomb_state", ...draft.name }).catch(() => {});
@@ -185,34 +219,42 @@ export class Desk {
   #isTaken(draft) {
     const { schedules } = this.#client;
     if (!draft.last) return draft.editedAt > 0 && known(valuesOf(schedules.get(keyOf(draft.name)))).length > 0;
-    const holder = [...schedules.values()].find((it) => it.bomb === draft.name.bomb);
-    return [draft.last.serial, current(draft).serial].every((it) => areTwoBombs(it, holder?.serial));
+    const daemonsBomb = [...schedules.values()].find((schedule) => schedule.bomb === draft.name.bomb);
+    const daemonsSerial = daemonsBomb?.serial;
+    return areTwoBombs(draft.last.serial, daemonsSerial) && areTwoBombs(current(draft).serial, daemonsSerial);
   }
 
-  /** @param {Draft[]} drafts Those that were on one bomb stay on one. */
+  /**
+   * Gives these drafts bomb ids that are not in use. Drafts that shared a bomb still share one.
+   * @param {Draft[]} drafts
+   */
   #giveWay(drafts) {
-    for (const old of new Set(drafts.map((it) => it.name.bomb))) {
+    const oldIds = new Set(drafts.map((draft) => draft.name.bomb));
+    for (const oldId of oldIds) {
       const { bomb } = this.#freeBomb();
-      for (const it of drafts.filter((it) => it.name.bomb === old)) it.name = { ...it.name, bomb };
+      for (const draft of drafts) {
+        if (draft.name.bomb === oldId) draft.name = { ...draft.name, bomb };
+      }
     }
   }
 
+  /** Has the sender create the module on show, if the daemon does not have it. */
   #make() {
-    if (!this.shown.last || this.shown.isGone)
-      Object.assign(this.shown, { isOwn: true, isToBeMade: true, isGone: false });
+    const draft = this.shown;
+    if (draft.last && !draft.isGone) return;
+    draft.isOwn = true;
+    draft.isToBeMade = true;
+    draft.isGone = false;
   }
 
   /** @param {Draft} draft */
   #discard(draft) {
     this.drafts = this.drafts.filter((it) => it !== draft);
-    // In an outage the module stays, and its tab shows that.
+    // During an outage the daemon keeps the module, and its tab comes back with the connection.
     if (this.#client.connected && !draft.isGone) this.#client.request({ type: "clear", ...draft.name }).catch(() => {});
   }
 
-  /** Forgets the drafts that hold nothing of the person's, and those of finished bombs that are gone. */
   #prune() {
-    const isWorthKeeping = (/** @type {Draft} */ it) =>
-      it.isGone ? it.editedAt > 0 && !isFinished(it) && !isBlank(it) : it.editedAt > 0 || it.isToBeMade || it.code;
     this.drafts = this.drafts.filter((it) => it === this.shown || isWorthKeeping(it));
   }
 
@@ -220,7 +262,8 @@ export class Desk {
   #draftOf(name) {
     const found = this.drafts.find((it) => keyOf(it.name) === keyOf(name));
     if (found) return found;
-    const [draft, schedule] = [newDraft(name), this.#client.schedules.get(keyOf(name))];
+    const draft = newDraft(name);
+    const schedule = this.#client.schedules.get(keyOf(name));
     if (schedule) see(draft, schedule);
     draft.launch = this.#client.hello?.launch;
     this.drafts.push(draft);
@@ -229,7 +272,8 @@ export class Desk {
 
   /** @returns {ModuleName[]} */
   #names() {
-    return [...this.#client.schedules.values(), ...[...this.drafts, ...this.removed].map((it) => it.name)];
+    const draftNames = [...this.drafts, ...this.removed].map((draft) => draft.name);
+    return [...this.#client.schedules.values(), ...draftNames];
   }
 
   /** @returns {ModuleName} */

@@ -1,7 +1,8 @@
-// What one person has entered for one module. It is plain data, so that it can be stored.
+// A draft is what the user has entered for one module. It is plain data that is kept in session storage, so renaming
+// a property would break the drafts that browsers hold.
 //
-// The text is the person's, and nothing here changes it. What it means becomes `unsent`, field by
-// field, and leaves there once the daemon has it.
+// Nothing here changes the user's text. The daemon parses it, and each field that changed goes into `unsent`, where it
+// stays until the daemon has it.
 
 import { BUTTON_FIELDS, BUTTONS, changesTo, FIELDS, known, same, valuesOf } from "./fields.js";
 
@@ -11,12 +12,12 @@ import { BUTTON_FIELDS, BUTTONS, changesTo, FIELDS, known, same, valuesOf } from
 /** @typedef {"edgework" | "buttons"} Box */
 
 /**
- * @typedef {object} Reading What the daemon made of a box.
- * @property {string | null} text
+ * @typedef {object} Reading The result of parsing a text box.
+ * @property {string | null} text The text that was parsed. `null` forces another parse.
  * @property {Failure[]} problems
  * @property {string[]} assumptions
- * @property {Partial<Record<Field, { value: Value, under: Value }>>} said Each field that the text
- *   gives, and what comes back if that is deleted. The value is null while a typo hides it.
+ * @property {Partial<Record<Field, { value: Value, under: Value }>>} said Each field that the text gives. `value` is
+ *   null while a typo hides it. `under` is the field's earlier value, which comes back if the text is deleted.
  */
 
 /**
@@ -24,17 +25,17 @@ import { BUTTON_FIELDS, BUTTONS, changesTo, FIELDS, known, same, valuesOf } from
  * @property {ModuleName} name
  * @property {Record<Box, string>} texts
  * @property {Record<Box, Reading>} readings
- * @property {Partial<Record<Field, (string | number | null)[]>>} taps Those whose value the daemon does not have yet.
+ * @property {Partial<Record<Field, (string | number | null)[]>>} taps Input by taps, for fields that the daemon does not have yet.
  * @property {string} code The module's code in Twitch Plays.
- * @property {Changes} unsent
+ * @property {Changes} unsent Changes that the daemon does not have yet.
  * @property {Changes[]} toRestore What the daemon has lost. It is sent in this order, ahead of `unsent`.
- * @property {Observation[] | null} observed What was last said to have lit up.
+ * @property {Observation[] | null} observed The opponents' moves that were last entered. It outlasts the daemon's copy.
  * @property {string} refusal Why the daemon did not take the last changes.
  * @property {Schedule} [last] The module as it was last seen.
- * @property {number} [launch] Of the daemon that it was last seen in.
- * @property {number} editedAt 0 if never.
+ * @property {number} [launch] The `launch` of the daemon that last had the module. It changes at a restart.
+ * @property {number} editedAt When the user last edited it, or 0 if never.
  * @property {boolean} isOwn This page made the module.
- * @property {boolean} isToBeMade The daemon is to get the module, even if nothing is known of it.
+ * @property {boolean} isToBeMade The module must be created in the daemon, even if no field is known.
  * @property {boolean} [isGamesBomb] The daemon had a bomb named by this serial, as only the game names them.
  * @property {boolean} isGone The daemon no longer has the module.
  */
@@ -63,51 +64,56 @@ export const newDraft = ({ bomb, module }) => ({
 });
 
 /**
- * The bomb as this person means it.
+ * The daemon's values, with the user's unsent changes on top.
  * @type {(draft: Draft) => Values}
  */
 export const current = (draft) => /** @type {Values} */ ({ ...valuesOf(draft.last), ...draft.unsent });
 
-/** @type {(draft: Draft) => Box[]} */
+/**
+ * The boxes whose text has changed since it was parsed.
+ * @type {(draft: Draft) => Box[]}
+ */
 export const unread = ({ texts, readings }) => BOXES.filter((it) => texts[it] !== readings[it].text);
 
-/** @type {(draft: Draft) => boolean} */
-export const isAhead = (draft) => draft.isToBeMade || unread(draft).length + Object.keys(draft.unsent).length > 0;
+/**
+ * Whether the draft holds anything that the daemon does not have yet.
+ * @type {(draft: Draft) => boolean}
+ */
+export const isAhead = (draft) => draft.isToBeMade || unread(draft).length > 0 || Object.keys(draft.unsent).length > 0;
 
 /** @type {(draft: Draft) => Failure[]} */
 export const problemsOf = ({ readings }) => BOXES.flatMap((it) => readings[it].problems);
 
 /** @type {(draft: Draft) => boolean} */
-export const isBlank = (draft) =>
-  known(current(draft)).length === 0 &&
-  BOXES.every((it) => !draft.texts[it].trim()) &&
-  Object.values(draft.taps)
-    .flat()
-    .every((it) => it === null);
+export function isBlank(draft) {
+  if (known(current(draft)).length > 0) return false;
+  if (BOXES.some((box) => draft.texts[box].trim())) return false;
+  const taps = Object.values(draft.taps).flat();
+  return taps.every((tapped) => tapped === null);
+}
 
 /** @type {(draft: Draft) => boolean} */
 export const isFinished = ({ last }) => last?.over === true || last?.status === "solved";
 
 /**
- * Notes that the person gave these fields.
+ * Sets fields as the user gave them, and queues those that changed for sending.
  * @param {Draft} draft
  * @param {Changes} changes
  */
 export function say(draft, changes) {
-  const [before, fields] = [current(draft), FIELDS.filter((it) => it in changes)];
+  const before = current(draft);
+  const fields = FIELDS.filter((field) => field in changes);
   for (const field of fields) {
-    // The next bomb keeps nothing of one that is over, not even what the two have in common.
+    // The daemon carries nothing over from a bomb that has ended, so then even an unchanged value is sent.
     if (draft.last?.over || !same(before[field], changes[field])) draft.unsent[field] = changes[field];
   }
   if ("observed" in changes) draft.observed = current(draft).observed;
-  confirm(
-    draft,
-    keptFields(draft).filter((it) => fields.includes(it)),
-  );
+  const reentered = keptFields(draft).filter((field) => fields.includes(field));
+  confirm(draft, reentered);
 }
 
 /**
- * Notes the taps on a field, which is unknown for as long as they make no value.
+ * Records the taps on a field. `value` is null until they add up to a whole value.
  * @param {Draft} draft
  * @param {Field} field
  * @param {(string | number | null)[]} taps
@@ -128,7 +134,10 @@ export function confirm(draft, fields) {
   for (const field of fields) draft.unsent[field] = values[field];
 }
 
-/** @type {(draft: Draft) => Field[]} */
+/**
+ * The fields that were entered for an earlier serial, and that nobody has confirmed for this one.
+ * @type {(draft: Draft) => Field[]}
+ */
 export const keptFields = ({ last }) => (last?.kept ?? []).map((it) => it.part);
 
 /**
@@ -138,72 +147,95 @@ export const keptFields = ({ last }) => (last?.kept ?? []).map((it) => it.part);
  */
 export function type(draft, box, text) {
   draft.texts[box] = text;
-  // The person has begun again, and means all that follows, even where it is the same as before.
   if (text.trim().length > 1) return;
+  // The user is starting the text afresh. What follows counts as new, even where it repeats the old text.
   for (const field of known(overruled(draft, box))) delete draft.readings[box].said[field];
   draft.readings[box].text = null;
 }
 
 /**
- * Takes the meaning of a box's text. Only what differs from its last meaning counts as said, so that
- * typing on never undoes a tap, or another person's correction.
+ * Applies the daemon's parse of a box. Only fields that differ from the previous parse are set, so that more typing
+ * never undoes a tap or another user's correction.
  * @param {Draft} draft
  * @param {Box} box
  * @param {string} text
  * @param {Answer | undefined} answer A lenient solve of that text alone.
  */
 export function takeReading(draft, box, text, answer) {
-  const [meant, values, problems] = [valuesOf(answer), current(draft), answer?.problems ?? []];
+  const parsed = valuesOf(answer);
+  const values = current(draft);
+  const problems = answer?.problems ?? [];
   const { said } = draft.readings[box];
   /** @type {Changes} */
   const changes = {};
   for (const field of FIELDS) {
-    const [value, earlier] = [meant[field], said[field]];
-    const stillStands = earlier !== undefined && same(values[field], earlier.value);
-    const under = stillStands ? earlier.under : values[field];
-    if (value !== null && !same(value, earlier?.value)) {
-      [said[field], changes[field]] = [{ value, under }, value];
-    } else if (value === null && stillStands && problems.length > 0) {
-      [said[field], changes[field]] = [{ value, under }, null];
-    } else if (value === null) {
-      if (stillStands) changes[field] = under;
+    const value = parsed[field];
+    const earlier = said[field];
+    const cameFromText = earlier !== undefined && same(values[field], earlier.value);
+    const under = cameFromText ? earlier.under : values[field];
+    if (value !== null) {
+      if (same(value, earlier?.value)) continue;
+      said[field] = { value, under };
+      changes[field] = value;
+    } else if (cameFromText && problems.length > 0) {
+      // A typo may be hiding the field, so it is unknown for now.
+      said[field] = { value: null, under };
+      changes[field] = null;
+    } else {
+      // The text does not give the field. If it did before, the field gets its earlier value back.
+      if (cameFromText) changes[field] = under;
       delete said[field];
     }
   }
   say(draft, changes);
-  // What stands in one text with a new serial or a new button was typed for the same bomb.
-  const standing = known(meant).filter((it) => same(current(draft)[it], meant[it]));
-  const keptButtons = keptFields(draft).filter((it) => BUTTONS.includes(it) && standing.includes(it));
-  if ("serial" in changes) confirm(draft, standing);
-  if (BUTTONS.some((it) => it in changes)) confirm(draft, keptButtons);
-  const assumptions = (answer?.warnings ?? []).filter((it) => it.code.startsWith("edgework_")).map((it) => it.message);
+  // Whatever is in the same text as a new serial or a new button was typed for the same bomb.
+  const inText = known(parsed).filter((field) => same(current(draft)[field], parsed[field]));
+  const keptButtons = keptFields(draft).filter((field) => BUTTONS.includes(field) && inText.includes(field));
+  if ("serial" in changes) confirm(draft, inText);
+  if (BUTTONS.some((field) => field in changes)) confirm(draft, keptButtons);
+  const warnings = answer?.warnings ?? [];
+  const assumptions = warnings.filter((it) => it.code.startsWith("edgework_")).map((it) => it.message);
   draft.readings[box] = { text, problems, assumptions, said };
 }
 
 /**
- * What a box says that a tap, or someone else, has changed since.
+ * The values in a box's text that a tap or another user has changed since.
  * @type {(draft: Draft, box: Box) => Changes}
  */
 export function overruled(draft, box) {
-  const [{ said }, values] = [draft.readings[box], current(draft)];
+  const { said } = draft.readings[box];
+  const values = current(draft);
   const fields = FIELDS.filter((it) => said[it]?.value != null && !same(said[it]?.value, values[it]));
   return changesTo(fields, (it) => said[it]?.value);
 }
 
 /**
- * Finds a cell or colour that was typed for one button while another has it. Half-typed text passes
- * through such states, so it never takes anything from that other button.
+ * @typedef {object} Clash A position or colour that was typed for one button while another button has it.
+ * @property {Field} mine The field that was typed.
+ * @property {Field} other The field that has the value already.
+ * @property {Field[]} all The three positions, or the three colours.
+ */
+
+/**
+ * Half-typed text often clashes for a moment. So a clash is only reported, and the other button keeps its value.
  * @param {Draft} draft
- * @returns {{ mine: Field, other: Field, all: Field[] }[]}
+ * @returns {Clash[]} At most one for the positions and one for the colours.
  */
 export function clashes(draft) {
   const values = current(draft);
-  return Object.values(BUTTON_FIELDS).flatMap((all) => {
-    const rival = (/** @type {Field} */ mine) => all.find((it) => it !== mine && values[it] === values[mine]);
-    const mine = all.find((it) => draft.unsent[it] != null && rival(it));
-    const other = mine && rival(mine);
-    return mine && other ? [{ mine, other, all }] : [];
-  });
+  /** @type {Clash[]} */
+  const found = [];
+  for (const all of Object.values(BUTTON_FIELDS)) {
+    for (const mine of all) {
+      if (draft.unsent[mine] == null) continue;
+      const other = all.find((field) => field !== mine && values[field] === values[mine]);
+      if (other) {
+        found.push({ mine, other, all });
+        break;
+      }
+    }
+  }
+  return found;
 }
 
 /**
@@ -213,27 +245,31 @@ export function clashes(draft) {
  */
 export function see(draft, schedule) {
   const after = valuesOf(schedule);
-  for (const field of known(after).filter((it) => !(it in draft.unsent) || same(draft.unsent[it], after[it]))) {
-    delete draft.taps[field];
+  for (const field of known(after)) {
+    const hasNewerValue = field in draft.unsent && !same(draft.unsent[field], after[field]);
+    if (!hasNewerValue) delete draft.taps[field];
   }
   if (after.observed && !same(after.observed, valuesOf(draft.last).observed)) draft.observed = after.observed;
-  [draft.last, draft.isGone] = [schedule, false];
+  draft.last = schedule;
+  draft.isGone = false;
 }
 
 /**
- * Sends again all that the daemon has lost. What it holds stays, since that may be a correction.
+ * Queues the fields that the daemon has lost. Those that it still has are left alone, since they may be corrections.
  * @param {Draft} draft
- * @param {Schedule | undefined} held
+ * @param {Schedule | undefined} held What the daemon has of the module now.
  */
 export function putBack(draft, held) {
-  const [mine, theirs] = [valuesOf(draft.last), valuesOf(held)];
+  const mine = valuesOf(draft.last);
+  const theirs = valuesOf(held);
   const lost = known(mine).filter((it) => theirs[it] === null);
-  // Parts of an earlier serial go first and with that serial, so that they are still known as such.
+  // Fields that were entered for an earlier serial go first, with that serial, so that the daemon still flags them.
   const kept = lost.includes("serial") ? (draft.last?.kept ?? []).filter((it) => lost.includes(it.part)) : [];
   const rest = lost.filter((field) => kept.every((it) => it.part !== field));
   draft.toRestore = [
     ...kept.map(({ part, serial }) => ({ serial, [part]: mine[part] })),
     changesTo(rest, (it) => mine[it]),
   ];
-  [draft.isToBeMade, draft.isGone] = [true, false];
+  draft.isToBeMade = true;
+  draft.isGone = false;
 }

@@ -36,30 +36,35 @@ export const changesTo = (fields, pick) => Object.fromEntries(fields.map((it) =>
  * @returns {Values}
  */
 export function valuesFrom(edgework, buttons) {
-  const ofButtons = MOVES.flatMap((move) => [
-    [`${move}.position`, buttons?.[move].position ?? null],
-    [`${move}.color`, buttons?.[move].color ?? null],
-  ]);
-  return { ...changesTo(FIELDS, () => null), ...edgework, ...Object.fromEntries(ofButtons) };
+  const values = { ...changesTo(FIELDS, () => null), ...edgework };
+  for (const move of MOVES) {
+    values[`${move}.position`] = buttons?.[move].position ?? null;
+    values[`${move}.color`] = buttons?.[move].color ?? null;
+  }
+  return /** @type {Values} */ (values);
 }
 
 /**
- * @param {Answer | undefined} answer With its working.
+ * @param {Answer | undefined} answer It must include `working`, which holds the edgework.
  * @returns {Values}
  */
 export function valuesOf(answer) {
   const values = valuesFrom(answer?.working?.edgework, answer?.buttons);
+  // The third colour follows from the other two. Nobody entered it, so it must not be sent back.
   if (answer?.implied_color) values[`${answer.implied_color}.color`] = null;
-  const seen = (answer?.beats ?? []).flatMap(({ round, opponent_move, observed }) =>
-    observed && opponent_move ? [{ round, opponent_move }] : [],
-  );
-  return { ...values, observed: seen.length > 0 ? seen : null };
+  /** @type {Observation[]} */
+  const observations = [];
+  for (const { round, opponent_move, observed } of answer?.beats ?? []) {
+    if (observed && opponent_move) observations.push({ round, opponent_move });
+  }
+  return { ...values, observed: observations.length > 0 ? observations : null };
 }
 
 /** @type {(values: Changes) => Field[]} */
 export const known = (values) => FIELDS.filter((it) => values[it] != null);
 
 /**
+ * The changes in the shape of a `bomb_state` request. Other fields are undefined, so the JSON leaves them out.
  * @param {Changes} changes
  * @returns {Pick<BombState, "edgework" | "buttons" | "observed">}
  */
@@ -88,8 +93,15 @@ export const wordFor = (field, value) =>
   field.endsWith(".position") && value ? place(/** @type {Position} */ (value)) : String(value);
 
 /**
- * Two serials that differ in more places than this are hardly one bomb's, misheard.
+ * Whether two serials differ in too many places for one to be a mishearing of the other.
+ *
+ * This copies the engine's `Serial::is_far_from`, and a test in drafts.test.js holds the two to the same answers. After
+ * an outage, the console must decide whether a draft belongs to the bomb that now has its name. The daemon compares
+ * serials only when it is sent one, and by then the draft would have overwritten that bomb.
  * @type {(one: string | null | undefined, other: string | null | undefined) => boolean}
  */
-export const areTwoBombs = (one, other) =>
-  Boolean(one && other && [...one].filter((it, at) => it !== other[at]).length > 2);
+export function areTwoBombs(one, other) {
+  if (!one || !other) return false;
+  const differences = [...one].filter((character, index) => character !== other[index]);
+  return differences.length > 2;
+}

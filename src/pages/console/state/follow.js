@@ -1,4 +1,4 @@
-// Turns to the daemon's active module, unless that would take the page from under the expert.
+// Switches the console to the daemon's active module, unless the user is busy with the module on show.
 
 import { keyOf } from "../../roshambo.js";
 import { isAhead, isBlank, isFinished, problemsOf } from "./draft.js";
@@ -23,14 +23,14 @@ function isAtWork(draft) {
 
 export class Follower {
   /**
-   * The active module, if it came from the game while the expert was at work on another.
+   * The active module, if the console did not switch to it because the user was busy.
    * @type {Schedule | undefined}
    */
   passedOver;
-  /** The last active module that was turned to or passed over. */
+  /** The key of the last active module that was switched to or skipped. */
   #handled = "";
   #hasLooked = false;
-  /** The last one that was blank when it became active, so that a person is entering it. */
+  /** The key of the last module that was blank while active, which means that someone is entering it by hand. */
   #enteredByHand = "";
   #client;
   #desk;
@@ -44,7 +44,7 @@ export class Follower {
     this.#desk = desk;
   }
 
-  /** With no game to follow, it is the other way round: the module on show becomes the active one. */
+  /** For roshambo.html, which has no game to follow: makes the module on show the active one. */
   lead() {
     const { name } = this.#desk.shown;
     if (keyOf(name) === this.#handled || !this.#client.schedules.has(keyOf(name))) return;
@@ -55,14 +55,19 @@ export class Follower {
   /** @param {boolean} hasCaret Whether the caret is in one of the boxes. */
   update(hasCaret) {
     const { active, schedules } = this.#client;
-    const [key, { shown }] = [active ? keyOf(active) : "", this.#desk];
-    const [target, isFirstLook] = [schedules.get(key), !this.#hasLooked];
-    this.#hasLooked ||= this.#client.connected;
+    const { shown } = this.#desk;
+    const key = active ? keyOf(active) : "";
+    const target = schedules.get(key);
+    const isFirstLook = !this.#hasLooked;
+    if (this.#client.connected) this.#hasLooked = true;
     const isShown = key === keyOf(shown.name);
     if (!target?.playable || isShown) this.passedOver = undefined;
     if (!target) {
-      // The next one may have the same name.
-      if (this.#client.connected) this.#handled = this.#enteredByHand = "";
+      if (this.#client.connected) {
+        // The next active module may reuse the last one's name.
+        this.#handled = "";
+        this.#enteredByHand = "";
+      }
       return;
     }
     if (known(valuesOf(target)).length === 0 && target.source === "computed") {
@@ -73,10 +78,9 @@ export class Follower {
     this.#handled = key;
     const isAnothersTyping = key === this.#enteredByHand;
     // After a reload the page stays with the draft that it showed.
-    const stays =
-      isAtWork(shown) ||
-      (isFirstLook && shown.editedAt > 0 && !isBlank(shown) && !isFinished(shown)) ||
-      (isAnothersTyping && (hasCaret || (shown.isOwn && !shown.editedAt)));
+    const isReloadedDraft = isFirstLook && shown.editedAt > 0 && !isBlank(shown) && !isFinished(shown);
+    const isAboutToType = hasCaret || (shown.isOwn && !shown.editedAt);
+    const stays = isAtWork(shown) || isReloadedDraft || (isAnothersTyping && isAboutToType);
     if (!stays) this.#desk.show(target);
     this.passedOver = stays && !isShown && !isAnothersTyping ? target : undefined;
   }

@@ -1,4 +1,4 @@
-// Has the daemon read each draft's text, and sends what changed. One exchange is under way at a time.
+// Asks the daemon to parse each draft's text, and sends it the fields that changed. One exchange runs at a time.
 
 import { RoshamboError } from "../../roshambo.js";
 import { messageOf } from "../../shared/daemon.js";
@@ -12,6 +12,8 @@ import { changesTo, FIELDS, patchOf, same } from "./fields.js";
 /** @import { Field } from "./fields.js" */
 
 const TYPING_PAUSE_MS = 200;
+/** More than the daemon parses, so that it reports the text as too long, but too few to close the connection. */
+const MAX_CHARACTERS = 9000;
 
 export class Sender {
   #isBusy = false;
@@ -32,7 +34,7 @@ export class Sender {
     this.#onChange = onChange;
   }
 
-  /** Text is read once the typing pauses, and not at every key. */
+  /** Call it at each key. Text is parsed only once the typing pauses. */
   awaitPause() {
     clearTimeout(this.#typingTimer);
     this.#typingTimer = setTimeout(() => {
@@ -46,7 +48,8 @@ export class Sender {
     this.#isBusy = true;
     for (let draft = this.#next(); draft; draft = this.#next()) {
       try {
-        await (this.#needsReading(draft) ? this.#read(draft) : this.#send(draft));
+        if (this.#needsReading(draft)) await this.#read(draft);
+        else await this.#send(draft);
       } catch (error) {
         const isOutage = error instanceof RoshamboError && error.code === "disconnected";
         if (!isOutage) draft.refusal = messageOf(error);
@@ -62,7 +65,7 @@ export class Sender {
   }
 
   /**
-   * The one on show goes first: of modules that arrive together, the first becomes the active one.
+   * The next draft with work to do. The one on show goes first, so that a restarted daemon makes it the active module.
    * @returns {Draft | undefined}
    */
   #next() {
@@ -84,31 +87,42 @@ export class Sender {
 
   /** @param {Draft} draft */
   async #send(draft) {
-    const [fields, { active }, { toRestore }] = [sendable(draft), this.#client, draft];
+    const fields = sendable(draft);
+    const { active } = this.#client;
+    const { toRestore } = draft;
     const sent = changesTo(fields, (it) => draft.unsent[it]);
     const isRestored = draft.isToBeMade && draft.last !== undefined;
     /** @type {Request[]} */
     const requests = [...toRestore, sent].map((it) => ({ type: "bomb_state", ...draft.name, ...patchOf(it) }));
-    if (isRestored) requests.push(...endings(draft));
-    if (isRestored && active) requests.push({ type: "module_event", ...active, event: "selected" });
+    if (isRestored) {
+      requests.push(...endings(draft));
+      // Restoring a module must not change which one is active.
+      if (active) requests.push({ type: "module_event", ...active, event: "selected" });
+    }
     // The pong comes after the push, so the page holds the new schedule by then.
     requests.push({ type: "ping" });
     const replies = await Promise.allSettled(requests.map((it) => this.#client.request(it)));
-    const state = replies[toRestore.length];
-    if (state?.status === "rejected") throw state.reason;
-    // It was removed and put back meanwhile, or the daemon may have gone before it took this.
+    const replyToChanges = replies[toRestore.length];
+    if (replyToChanges?.status === "rejected") throw replyToChanges.reason;
+    // If the connection was lost, or the draft was removed and restored meanwhile, it must all be sent again.
     if (!this.#client.connected || draft.toRestore !== toRestore) return;
-    for (const field of fields.filter((it) => same(draft.unsent[it], sent[it]))) delete draft.unsent[field];
-    [draft.isToBeMade, draft.toRestore] = [false, []];
+    for (const field of fields) {
+      // A field that was edited again meanwhile is still unsent.
+      if (same(draft.unsent[field], sent[field])) delete draft.unsent[field];
+    }
+    draft.isToBeMade = false;
+    draft.toRestore = [];
   }
 }
 
 /**
- * Half of a surrogate pair is not text. The length is more than the daemon reads, so that it says
- * so, and less than would close the connection.
+ * Replaces unpaired surrogates, which are not valid in a request, and cuts very long text.
  * @type {(text: string) => string}
  */
-const fitToSend = (text) => [...text.replace(/\p{Surrogate}/gu, "\ufffd")].slice(0, 9000).join("");
+function fitToSend(text) {
+  const characters = [...text.replace(/\p{Surrogate}/gu, "\ufffd")];
+  return characters.slice(0, MAX_CHARACTERS).join("");
+}
 
 /** @type {(draft: Draft) => Field[]} */
 function sendable(draft) {
@@ -117,13 +131,15 @@ function sendable(draft) {
 }
 
 /**
- * A module that is put back must not come back to life.
+ * The events that mark a restored module as solved, or its bomb as over, if it was so before.
  * @type {(draft: Draft) => Request[]}
  */
 function endings(draft) {
   const { last, name } = draft;
   if (!last || last.serial !== current(draft).serial) return [];
   /** @type {Request[]} */
-  const requests = last.status === "solved" ? [{ type: "module_event", ...name, event: "solved" }] : [];
-  return last.over ? [...requests, { type: "bomb_event", bomb: name.bomb, event: "abandoned" }] : requests;
+  const requests = [];
+  if (last.status === "solved") requests.push({ type: "module_event", ...name, event: "solved" });
+  if (last.over) requests.push({ type: "bomb_event", bomb: name.bomb, event: "abandoned" });
+  return requests;
 }

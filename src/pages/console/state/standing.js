@@ -1,4 +1,4 @@
-// Whether the answer on show belongs to what is on show, and what the expert should know or settle.
+// Finds what blocks the answer on show from being played, such as an outage, a typo or parts of another bomb.
 
 import { capital, list, warningOf } from "../../shared/words.js";
 import { clashes, confirm, isAhead, keptFields, problemsOf, say, unread } from "./draft.js";
@@ -10,22 +10,26 @@ import { BUTTONS, changesTo, FIELDS, nameOf, WIDGETS, wordFor } from "./fields.j
 /**
  * @typedef {Record<string, (draft: Draft) => void>} Choices Edits to offer, by their labels.
  * @typedef {object} Doubt Why the answer must not be played yet.
- * @property {string} status Stands in place of Ready.
- * @property {string} text Stands in place of the sentence to read.
+ * @property {string} status Shown instead of Ready.
+ * @property {string} text Shown instead of the sentence to read.
  * @property {Choices} [choices]
  * @property {boolean} [keepsMoves] The moves are right for as much as was understood.
  */
 
 /**
+ * The most pressing blocker, if there is one.
  * @param {Draft} draft
  * @param {Roshambo} client
  * @returns {Doubt | undefined}
  */
 export function doubtOf(draft, client) {
-  const [[clash], [problem], kept] = [clashes(draft), problemsOf(draft), keptQuestion(draft)];
+  const [clash] = clashes(draft);
+  const [problem] = problemsOf(draft);
+  const kept = keptQuestion(draft);
   if (!client.connected) {
     return { status: "Offline", text: "What you enter is kept, and sent when the daemon is back." };
   }
+  // Any edit restores a removed module and clears a refusal, so the next two choices need change nothing.
   if (draft.isGone) {
     return { status: "Removed", text: "The daemon no longer has this module.", choices: { "Put it back": () => {} } };
   }
@@ -47,7 +51,7 @@ export function doubtOf(draft, client) {
 }
 
 /**
- * A new serial is a correction, or else the next bomb on top of the last one's parts.
+ * After the serial has changed, asks whether that was a correction, or a new bomb with the old one's fields left over.
  * @param {Draft} draft
  * @returns {{ text: string, choices: Choices, isAnotherBomb: boolean } | undefined}
  */
@@ -58,7 +62,7 @@ export function keptQuestion(draft) {
   const isLogged = draft.last?.source !== "computed";
   // While the game reports its own bomb, no confirmation makes this serial that bomb's.
   if (isAnotherBomb && (isLogged || fields.length === 0)) {
-    // What was entered with the serial goes with it, or that would be left mixed in.
+    // Take back all that was entered with the serial too, or it would stay mixed into the game's bomb.
     const entered = FIELDS.filter((it) => !fields.includes(it));
     return {
       text: "This serial is not that of the bomb in the game's log. For another bomb, press New bomb.",
