@@ -30,9 +30,10 @@
  */
 
 const RETRY_MS = { first: 250, longest: 2000 };
+/** A daemon that takes longer than this to greet or to answer the pings counts as gone. */
 const PATIENCE_MS = 10_000;
 const SYNC_EVERY_MS = 30_000;
-/** A beat that is older than this would only mislead. */
+/** A beat that is overdue by more than this is skipped. */
 const STALE_BEAT_MS = 250;
 
 /** A request was refused, or lost with the connection. Then its code is `disconnected`. */
@@ -62,7 +63,7 @@ export function keyOf({ bomb, module }) {
 }
 
 /**
- * Every snapshot has the cue. Without the topic, that one would stand for ever.
+ * Every snapshot has a cue. Without the topic `cue` it would never be updated, so it must not be kept.
  * @param {Request | undefined} request
  * @returns {boolean}
  */
@@ -124,10 +125,13 @@ export class Roshambo {
   };
   /** @type {Map<number, { request: Request, text: string, resolve: (reply: Response) => void, reject: (error: Error) => void }>} */
   #pending = new Map();
-  /** @type {Map<string, { startedAt: number | null, next: number, timer?: ReturnType<typeof setTimeout> }>} */
+  /**
+   * By module key: the index of the next beat to announce, and the timer that will.
+   * @type {Map<string, { startedAt: number | null, next: number, timer?: ReturnType<typeof setTimeout> }>}
+   */
   #runs = new Map();
   /**
-   * One at a time: the next attempt, the next clock check, or giving up on a silent daemon.
+   * The connection's one timer: for the next attempt, the next clock sync, or giving up on a silent daemon.
    * @type {ReturnType<typeof setTimeout> | undefined}
    */
   #timer;
@@ -135,6 +139,7 @@ export class Roshambo {
   #announcedCue = "null";
   #lastId = 0;
   #retryMs = RETRY_MS.first;
+  /** The daemon's clock minus `performance.now()`. */
   #offset = Date.now() - performance.now();
 
   /** @param {Options} [options] */
@@ -167,7 +172,9 @@ export class Roshambo {
       throw new RangeError(`There is no event "${name}". There are: ${Object.keys(this.#listeners).join(", ")}.`);
     }
     this.#listeners[name].add(listener);
-    return () => void this.#listeners[name].delete(listener);
+    return () => {
+      this.#listeners[name].delete(listener);
+    };
   }
 
   /**
@@ -195,8 +202,13 @@ export class Roshambo {
   #connect() {
     const socket = /** @type {WebSocket} */ (new this.#Socket(this.#url.href));
     this.#socket = socket;
-    socket.onmessage = ({ data }) => socket === this.#socket && this.#receive(JSON.parse(data));
-    socket.onclose = () => socket === this.#socket && this.#drop(true);
+    // A socket that has been replaced may still deliver events.
+    socket.onmessage = ({ data }) => {
+      if (socket === this.#socket) this.#receive(JSON.parse(data));
+    };
+    socket.onclose = () => {
+      if (socket === this.#socket) this.#drop(true);
+    };
     // A close follows every error, and Node throws errors that nobody listens for.
     socket.onerror = () => {};
     this.#after(PATIENCE_MS, () => this.#drop(true));
@@ -204,8 +216,10 @@ export class Roshambo {
 
   /** @param {boolean} retry */
   #drop(retry) {
-    const [socket, wasConnected] = [this.#socket, this.connected];
-    this.#socket = this.hello = undefined;
+    const socket = this.#socket;
+    const wasConnected = this.connected;
+    this.#socket = undefined;
+    this.hello = undefined;
     this.connected = false;
     this.active = null;
     this.cue = null;
@@ -230,37 +244,79 @@ export class Roshambo {
 
   /** @param {ServerMessage} message */
   #receive(message) {
-    if (message.type === "snapshot") {
-      for (const key of this.schedules.keys()) this.#forget(key);
-      for (const schedule of message.schedules) this.#keep(schedule);
+    const { id } = message;
+    const hasChanged = typeof id === "number" ? this.#receiveReply(id, message) : this.#receivePush(message);
+    if (hasChanged && this.connected) this.#emitChange();
+  }
+
+  /**
+   * @param {number} id
+   * @param {ServerMessage} reply
+   * @returns {boolean} Whether it changed the client's state.
+   */
+  #receiveReply(id, reply) {
+    const pending = this.#pending.get(id);
+    this.#pending.delete(id);
+    if (reply.type === "error") pending?.reject(new RoshamboError(reply));
+    else pending?.resolve(/** @type {Response} */ (reply));
+
+    switch (reply.type) {
+      case "snapshot":
+        for (const key of this.schedules.keys()) this.#forget(key);
+        for (const schedule of reply.schedules) this.#keep(schedule);
+        this.active = reply.active;
+        this.cue = asksForCues(pending?.request) ? reply.cue : null;
+        this.tally = reply.tally;
+        this.#setLog(reply);
+        return true;
+      case "unsubscribed":
+        this.cue = null;
+        return true;
+      default:
+        return false;
     }
-    if (message.type === "snapshot" || message.type === "active") this.active = message.active;
-    if (message.type === "cue") this.cue = message.cue;
-    if (message.type === "unsubscribed") this.cue = null;
-    if (message.type === "snapshot" || message.type === "outcome") this.tally = message.tally;
-    if (message.type === "hello" || message.type === "snapshot" || message.type === "log") {
-      [this.log, this.logWarning] = [message.log, message.log_warning];
+  }
+
+  /**
+   * @param {ServerMessage} push
+   * @returns {boolean} Whether it changed the client's state.
+   */
+  #receivePush(push) {
+    switch (push.type) {
+      case "hello":
+        this.#setLog(push);
+        this.#begin(push);
+        return true;
+      case "schedule":
+        this.#keep(push);
+        return true;
+      case "cleared":
+        for (const name of push.modules) this.#forget(keyOf(name));
+        return true;
+      case "active":
+        this.active = push.active;
+        return true;
+      case "cue":
+        this.cue = push.cue;
+        return true;
+      case "log":
+        this.#setLog(push);
+        return true;
+      case "outcome":
+        this.tally = push.tally;
+        if (push.result === "solved") this.#emit("solve", push);
+        if (push.result === "struck") this.#emit("strike", push);
+        return true;
+      default:
+        // A newer daemon may push types that this client does not know.
+        return false;
     }
-    if (typeof message.id === "number") {
-      const pending = this.#pending.get(message.id);
-      this.#pending.delete(message.id);
-      if (message.type === "snapshot") this.cue = asksForCues(pending?.request) ? message.cue : null;
-      if (message.type === "error") pending?.reject(new RoshamboError(message));
-      else pending?.resolve(message);
-      if (message.type !== "snapshot" && message.type !== "unsubscribed") return;
-    } else if (message.type === "hello") {
-      this.#begin(message);
-    } else if (message.type === "schedule") {
-      this.#keep(message);
-    } else if (message.type === "cleared") {
-      for (const name of message.modules) this.#forget(keyOf(name));
-    } else if (message.type === "outcome") {
-      if (message.result === "solved") this.#emit("solve", message);
-      if (message.result === "struck") this.#emit("strike", message);
-    } else if (!["log", "active", "cue"].includes(message.type)) {
-      return;
-    }
-    if (this.connected) this.#emitChange();
+  }
+
+  /** @param {Pick<Hello, "log" | "log_warning">} message */
+  #setLog(message) {
+    this.log = message.log;
+    this.logWarning = message.log_warning;
   }
 
   #emitChange() {
@@ -282,7 +338,7 @@ export class Roshambo {
     this.hello = hello;
     this.#offset = hello.now - performance.now();
     for (const { text } of this.#pending.values()) this.#socket?.send(text);
-    // A daemon that knows no names serves all the same.
+    // An older daemon refuses `identify`, which does no harm.
     if (this.#name) this.request({ type: "identify", name: this.#name }).catch(() => {});
     try {
       await this.#synchronise();
@@ -298,7 +354,7 @@ export class Roshambo {
     this.#emitChange();
   }
 
-  /** Trusts the quickest of a few pings. It also shows a connection that died without a word. */
+  /** Sets the clock from the quickest of three pings. The pings also reveal a connection that died silently. */
   async #synchronise() {
     this.#after(PATIENCE_MS, () => this.#drop(true));
     let quickest = Infinity;
@@ -306,9 +362,12 @@ export class Roshambo {
       const sent = performance.now();
       const { now } = await this.request({ type: "ping" });
       const trip = performance.now() - sent;
-      if (trip < quickest) [quickest, this.#offset] = [trip, now - sent - trip / 2];
+      if (trip < quickest) {
+        quickest = trip;
+        this.#offset = now - sent - trip / 2;
+      }
     }
-    // If it fails, the connection is lost and being made again already.
+    // A sync fails only when the connection is lost, and `#drop` deals with that.
     if (this.#socket) this.#after(SYNC_EVERY_MS, () => this.#synchronise().catch(() => {}));
   }
 
@@ -320,22 +379,27 @@ export class Roshambo {
     const run = earlier?.startedAt === schedule.started_at ? earlier : { startedAt: schedule.started_at, next: 0 };
     this.schedules.set(key, schedule);
     this.#runs.set(key, run);
-    const awaitBeat = () => {
-      const dueIn = (/** @type {Beat} */ beat) => (beat.check_at ?? 0) - this.now();
-      const beat = schedule.beats.slice(run.next).find((it) => dueIn(it) > -STALE_BEAT_MS);
-      if (!beat || schedule.status !== "running" || (schedule.checks_reported && !beat.checked)) return;
-      // A timer can fire a little early, so the time is looked at again.
-      run.timer = setTimeout(
-        () => {
-          if (dueIn(beat) > 0) return awaitBeat();
-          run.next = beat.round;
-          awaitBeat();
-          this.#emit("beat", beat, schedule);
-        },
-        Math.max(0, Math.ceil(dueIn(beat))),
-      );
+    this.#awaitBeat(schedule, run);
+  }
+
+  /**
+   * Sets the timer for the run's next `beat` event.
+   * @param {Schedule} schedule
+   * @param {{ next: number, timer?: ReturnType<typeof setTimeout> }} run
+   */
+  #awaitBeat(schedule, run) {
+    const dueIn = (/** @type {Beat} */ beat) => (beat.check_at ?? 0) - this.now();
+    const beat = schedule.beats.slice(run.next).find((candidate) => dueIn(candidate) > -STALE_BEAT_MS);
+    if (!beat || schedule.status !== "running") return;
+    if (schedule.checks_reported && !beat.checked) return;
+    const onTimer = () => {
+      // A timer can fire a little early.
+      const isDue = dueIn(beat) <= 0;
+      if (isDue) run.next = beat.round;
+      this.#awaitBeat(schedule, run);
+      if (isDue) this.#emit("beat", beat, schedule);
     };
-    awaitBeat();
+    run.timer = setTimeout(onTimer, Math.max(0, Math.ceil(dueIn(beat))));
   }
 
   /** @param {string} key */
