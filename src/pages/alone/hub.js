@@ -1,5 +1,5 @@
-// Does for the engine in the page what the daemon's hub does: it keeps time, and hands out messages.
-// The engine is a function of its inputs, so a journal of those brings it through a reload.
+// Stands in for the daemon's hub: it gives the engine its inputs and the time, and delivers the engine's messages.
+// The engine's state depends only on its inputs, so replaying a journal of them restores it after a reload.
 
 import { recall, remember } from "../shared/storage.js";
 import { Session } from "./engine.js";
@@ -10,10 +10,10 @@ import { Session } from "./engine.js";
  */
 
 const STORE = "roshambo.journal.1";
-/** More would slow the start. The console then sends its drafts again, as after a daemon's restart. */
+/** A longer journal would slow the start, so it is dropped. The console then sends its drafts again. */
 const MAX_INPUTS = 500;
 const CHANGING_REQUESTS = ["bomb_state", "module_event", "bomb_event", "clear"];
-/** Stands for every client from before the reload. */
+/** In the journal, every request comes from this one client. */
 const EARLIER_CLIENT = 1;
 
 export class Hub {
@@ -34,7 +34,9 @@ export class Hub {
     const { startedAt, inputs } = this.#journal;
     const header = { format: "roshambo-session", version: 1, started_at: startedAt };
     this.#session = new Session(JSON.stringify(header));
-    this.#clockOffset = Math.max(Date.now() - startedAt, inputs.at(-1)?.t ?? 0) - performance.now();
+    // The engine's time must not go back, even if the wall clock has.
+    const elapsed = Math.max(Date.now() - startedAt, inputs.at(-1)?.t ?? 0);
+    this.#clockOffset = elapsed - performance.now();
     this.#step({ t: 0, in: "connect", client: EARLIER_CLIENT });
     for (const input of inputs) this.#step(input);
     this.disconnect(EARLIER_CLIENT);
@@ -64,7 +66,9 @@ export class Hub {
   send(client, text) {
     const input = { t: this.#now(), in: "message", client, text };
     this.#step(input);
-    if (!CHANGING_REQUESTS.includes(JSON.parse(text).type) || this.#journal.inputs.length > MAX_INPUTS) return;
+    const changesState = CHANGING_REQUESTS.includes(JSON.parse(text).type);
+    const isFull = this.#journal.inputs.length > MAX_INPUTS;
+    if (!changesState || isFull) return;
     this.#journal.inputs.push({ ...input, client: EARLIER_CLIENT });
     remember("sessionStorage", STORE, this.#journal);
   }
@@ -76,7 +80,9 @@ export class Hub {
 
   /** @param {Input} input */
   #step(input) {
-    for (const line of this.#session.step(JSON.stringify(input)).split("\n").filter(Boolean)) {
+    const lines = this.#session.step(JSON.stringify(input)).split("\n");
+    for (const line of lines) {
+      if (!line) continue;
       /** @type {{ to?: number[], out?: object, deadline?: number | null }} */
       const { to = [], out, deadline } = JSON.parse(line);
       for (const client of to) this.#receivers.get(client)?.(JSON.stringify(out));
@@ -88,8 +94,11 @@ export class Hub {
   #tickAt(deadline) {
     clearTimeout(this.#timer);
     if (deadline === null) return;
-    // A timer can fire a little early.
-    const tick = () => (this.#now() < deadline ? this.#tickAt(deadline) : this.#step({ t: this.#now(), in: "tick" }));
+    const tick = () => {
+      // A timer can fire a little early.
+      if (this.#now() < deadline) this.#tickAt(deadline);
+      else this.#step({ t: this.#now(), in: "tick" });
+    };
     this.#timer = setTimeout(tick, deadline - this.#now());
   }
 }

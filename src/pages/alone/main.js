@@ -13,7 +13,7 @@ const copyOf = (/** @type {string} */ id) => document.importNode(byId(id, HTMLTe
 function engineBytes() {
   const text = atob(byId("engine").textContent ?? "");
   const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
   return bytes;
 }
 
@@ -26,12 +26,13 @@ async function showPage(name) {
   document.head.prepend(...page.querySelectorAll("title, style"));
   document.body.append(page, copyOf("footer"));
   await import("../shared/theme.js");
-  await (name === "practice" ? import("../practice/main.js") : import("../console/main.js"));
+  if (name === "practice") await import("../practice/main.js");
+  else await import("../console/main.js");
 }
 
 /**
- * The two pages use the same ids, and loading the file again may need the network. So practice gets a
- * frame, which covers the console.
+ * Shows the page that the address names. The two pages use the same ids, and loading the file again may need the
+ * network, so practice runs in a frame that covers the console.
  * @param {Element} blank This file, with no page put in yet.
  */
 function turnToAddress(blank) {
@@ -46,6 +47,7 @@ function turnToAddress(blank) {
 
 async function start() {
   if (isInFrame) {
+    // The frame shares its parent's engine.
     Object.assign(globalThis, { WebSocket: parent.window.WebSocket });
     return showPage("practice");
   }

@@ -1,4 +1,4 @@
-// As much of a WebSocket as the client uses, with the hub at its other end.
+// A stand-in for WebSocket that talks to the hub in this page. It has only what the client uses.
 
 /** @import { Hub } from "./hub.js" */
 

@@ -1,12 +1,41 @@
-// Follows the daemon's traffic. This is no client, and nothing here can change anything.
+// Shows the daemon's traffic as it happens. The feed is read-only, and the daemon does not count it as a client.
 
 import { socketAddress } from "../shared/daemon.js";
 import { byId, html, redraw, setText } from "../shared/dom.js";
 import { drawMessages } from "./messages.js";
 import { Traffic } from "./traffic.js";
 
-const [MAX_STEPS, MAX_GONE_CLIENTS] = [2000, 20];
-const [RETRY_MS, DRAW_EVERY_MS] = [1000, 100];
+/** @import { Client } from "./traffic.js" */
+
+const MAX_STEPS = 2000;
+const MAX_GONE_CLIENTS = 20;
+const RETRY_MS = 1000;
+const DRAW_EVERY_MS = 100;
+
+/** @type {(t: number) => string} */
+function timeOfDay(t) {
+  return new Date(t).toLocaleTimeString("en-GB", {
+    hour: "2-digit",
+    minute: "2-digit",
+    second: "2-digit",
+    fractionalSecondDigits: 3,
+  });
+}
+
+/** @type {(client: Client) => HTMLElement} */
+function clientRow({ name, isReadOnly, isGone, requests, received, troubles }) {
+  let label = name;
+  if (isReadOnly) label += ", read-only";
+  if (isGone) label += ", gone";
+  return html(
+    "tr",
+    { class: isGone && "gone" },
+    html("td", {}, label),
+    html("td", {}, requests),
+    html("td", {}, received),
+    html("td", { class: troubles > 0 && "error" }, troubles),
+  );
+}
 
 export class Live {
   #traffic = new Traffic();
@@ -27,26 +56,8 @@ export class Live {
   draw() {
     if (this.#isStopped || byId("freeze", HTMLInputElement).checked) return;
     const clients = [...this.#traffic.clients.values()];
-    redraw(byId("client-rows"), clients, () =>
-      clients.map(({ name, isReadOnly, isGone, requests, received, troubles }) =>
-        html(
-          "tr",
-          { class: isGone && "gone" },
-          ...[`${name}${isReadOnly ? ", read-only" : ""}${isGone ? ", gone" : ""}`, requests, received].map((it) =>
-            html("td", {}, it),
-          ),
-          html("td", { class: troubles > 0 && "error" }, troubles),
-        ),
-      ),
-    );
-    drawMessages(this.#traffic.steps, (t) =>
-      new Date(t).toLocaleTimeString("en-GB", {
-        hour: "2-digit",
-        minute: "2-digit",
-        second: "2-digit",
-        fractionalSecondDigits: 3,
-      }),
-    );
+    redraw(byId("client-rows"), clients, () => clients.map(clientRow));
+    drawMessages(this.#traffic.steps, timeOfDay);
   }
 
   #connect() {
@@ -71,7 +82,8 @@ export class Live {
     const { steps, clients } = this.#traffic;
     for (const line of text.split("\n").filter(Boolean)) this.#traffic.read(line);
     steps.splice(0, steps.length - MAX_STEPS);
-    for (const [id] of [...clients].filter((it) => it[1].isGone).slice(0, -MAX_GONE_CLIENTS)) clients.delete(id);
+    const goneClients = [...clients].filter(([, client]) => client.isGone);
+    for (const [id] of goneClients.slice(0, -MAX_GONE_CLIENTS)) clients.delete(id);
     if (this.#isDrawDue) return;
     this.#isDrawDue = true;
     setTimeout(() => {

@@ -1,3 +1,5 @@
+// The inspector's entry point. It shows either the daemon's live traffic or a recording.
+
 import { messageOf } from "../shared/daemon.js";
 import { byId, setText } from "../shared/dom.js";
 import { Live, showState } from "./live.js";
@@ -8,7 +10,7 @@ const picker = byId("file", HTMLInputElement);
 /** @type {Live | Player} */
 let source = new Live();
 
-/** @param {() => Live | Player} begin */
+/** @param {() => Live | Player} begin Makes the new source. It is called once the old one has stopped. */
 function turnTo(begin) {
   source.stop();
   source = begin();
@@ -35,5 +37,7 @@ picker.onchange = async () => {
   picker.value = "";
 };
 byId("open").onclick = () => picker.click();
-byId("live").onclick = () => source instanceof Live || turnTo(() => new Live());
+byId("live").onclick = () => {
+  if (!(source instanceof Live)) turnTo(() => new Live());
+};
 for (const id of ["only-trouble", "with-pings", "freeze"]) byId(id).onchange = () => source.draw();

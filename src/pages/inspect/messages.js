@@ -12,8 +12,12 @@ const rows = new WeakMap();
  * A time in a recording, as `roshambo show` writes it.
  * @type {(t: number) => string}
  */
-export const clock = (t) =>
-  `${Math.floor(Math.max(0, t) / 60_000)}:${((Math.max(0, t) % 60_000) / 1000).toFixed(3).padStart(6, "0")}`;
+export function clock(t) {
+  const ms = Math.max(0, t);
+  const minutes = Math.floor(ms / 60_000);
+  const seconds = (ms % 60_000) / 1000;
+  return `${minutes}:${seconds.toFixed(3).padStart(6, "0")}`;
+}
 
 /**
  * Shows the latest first. Rows that stay are left alone, so that one can be read while more come.
@@ -21,12 +25,18 @@ export const clock = (t) =>
  * @param {(t: number) => string} timeOf
  */
 export function drawMessages(steps, timeOf) {
-  const [onlyTrouble, withPings] = ["only-trouble", "with-pings"].map((it) => byId(it, HTMLInputElement).checked);
-  const wanted = steps.filter((it) => (onlyTrouble ? it.trouble : withPings || !it.isPing)).slice(-MAX_ROWS);
-  const [list, elements] = [byId("messages"), wanted.reverse().map((it) => rows.get(it) ?? row(it, timeOf))];
-  for (const old of [...list.children].filter((it) => !elements.some((element) => element === it))) old.remove();
-  for (const [index, it] of elements.entries()) {
-    if (list.children[index] !== it) list.insertBefore(it, list.children[index] ?? null);
+  const onlyTrouble = byId("only-trouble", HTMLInputElement).checked;
+  const withPings = byId("with-pings", HTMLInputElement).checked;
+  const wanted = steps.filter((step) => (onlyTrouble ? step.trouble : withPings || !step.isPing));
+  const newestFirst = wanted.slice(-MAX_ROWS).reverse();
+  /** @type {Element[]} */
+  const elements = newestFirst.map((step) => rows.get(step) ?? row(step, timeOf));
+  const list = byId("messages");
+  for (const child of [...list.children]) {
+    if (!elements.includes(child)) child.remove();
+  }
+  for (const [index, element] of elements.entries()) {
+    if (list.children[index] !== element) list.insertBefore(element, list.children[index] ?? null);
   }
 }
 

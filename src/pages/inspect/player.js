@@ -40,20 +40,20 @@ export class Player {
   }
 
   draw() {
-    const [t, { traffic }] = [this.#scrubber.valueAsNumber, this.#recording];
+    const t = this.#scrubber.valueAsNumber;
+    const { traffic } = this.#recording;
     setText(byId("time"), clock(t));
     const schedule = this.#recording.shownAt(t, this.#key);
     this.#view.draw(schedule, cueFor(schedule, this.#recording.cueAt(t)), traffic.startedAt + t);
     for (const row of this.#rows) row.moveCursor(t);
-    drawMessages(
-      traffic.steps.filter((it) => it.t <= t),
-      clock,
-    );
+    const stepsSoFar = traffic.steps.filter((step) => step.t <= t);
+    drawMessages(stepsSoFar, clock);
   }
 
   /** @type {(t: number, key: string | undefined) => void} */
   #goTo(t, key) {
-    [this.#scrubber.valueAsNumber, this.#key] = [t, key];
+    this.#scrubber.valueAsNumber = t;
+    this.#key = key;
     this.draw();
   }
 }

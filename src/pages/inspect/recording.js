@@ -9,15 +9,34 @@ import { Traffic } from "./traffic.js";
 
 /**
  * @typedef {object} Run Its times count from the recording's start.
- * @property {Schedule} schedule As it last stood in the run.
+ * @property {Schedule} schedule The last schedule of the run.
  * @property {number} start
  * @property {number} end
  * @property {number[]} predicted For each check, the last estimate before its report.
- * @property {[number, number][]} stalls
+ * @property {[number, number][]} stalls The start and end of each pause.
  * @property {Schedule["outcome"]} outcome
  */
 
 const MAX_BYTES = 128 * 2 ** 20;
+
+/**
+ * Unlike `file.text()`, a FileReader heeds a byte-order mark, so it also reads UTF-16.
+ * @type {(file: File) => Promise<string>}
+ */
+function readText(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = reject;
+    reader.readAsText(file);
+  });
+}
+
+/**
+ * The last entry that is no later than `t`.
+ * @type {<Entry extends { t: number }>(entries: Entry[], t: number) => Entry | undefined}
+ */
+const latestAt = (entries, t) => entries.filter((entry) => entry.t <= t).at(-1);
 
 export class Recording {
   traffic = new Traffic();
@@ -46,14 +65,14 @@ export class Recording {
    */
   static async open(file) {
     if (file.size > MAX_BYTES) throw new Error("This file is over 128 MiB. Take a part of it with roshambo cut.");
-    // Unlike `file.text()`, this heeds a byte-order mark.
-    const reader = new FileReader();
-    await new Promise((onload, onerror) => Object.assign(reader, { onload, onerror }).readAsText(file));
-    const [lines, recording] = [String(reader.result).split("\n"), new Recording()];
+    const text = await readText(file);
+    const lines = text.split("\n");
+    const recording = new Recording();
     const header = lines.find((it) => it.trim()) ?? "";
     if (!header.includes('"roshambo-session"')) throw new Error("This file is no recording.");
-    if (!/"outputs": *true/.test(header))
+    if (!/"outputs": *true/.test(header)) {
       throw new Error("This is a scenario. Give it outputs with roshambo replay --bless.");
+    }
     for (const [index, line] of lines.entries()) {
       try {
         if (line.trim()) recording.#read(line);
@@ -76,38 +95,46 @@ export class Recording {
    * @param {string} [key] Of a module to show instead.
    * @returns {Schedule | undefined}
    */
-  shownAt(t, key = this.#active.filter((it) => it.t <= t).at(-1)?.key) {
-    return this.#states.filter((it) => it.t <= t && (key ?? it.key) === it.key).at(-1)?.schedule;
+  shownAt(t, key) {
+    const shownKey = key ?? latestAt(this.#active, t)?.key;
+    const states = shownKey === undefined ? this.#states : this.#states.filter((state) => state.key === shownKey);
+    return latestAt(states, t)?.schedule;
   }
 
   /**
-   * A recording has the cues only if a client was sent them. A snapshot's is of no use, since no change may follow it.
+   * A recording has cues only while a client was subscribed to them. The cue in a snapshot is ignored, because the
+   * recording may not show when it changed.
    * @param {number} t
    * @returns {Cue | null}
    */
   cueAt(t) {
-    return this.#cues.filter((it) => it.t <= t).at(-1)?.cue ?? null;
+    return latestAt(this.#cues, t)?.cue ?? null;
   }
 
   /** @param {string} line */
   #read(line) {
-    this.isWhole ||= /^\s*\{\s*"end"/.test(line);
-    const [message, t] = [this.traffic.read(line), this.length];
+    if (/^\s*\{\s*"end"/.test(line)) this.isWhole = true;
+    const message = this.traffic.read(line);
+    const t = this.length;
     if (message?.type === "active") this.#active.push({ t, key: message.active ? keyOf(message.active) : "" });
     if (message?.type === "cue") {
       this.#cues.push({ t, cue: message.cue });
       this.#cueReceivers = JSON.parse(line).to;
     }
-    // Once they are gone, the recording would not show that the cue has changed.
+    // Once the cue's receivers have all left, the recording cannot show a change, so the cue is unknown.
     if (this.#cues.at(-1)?.cue && this.#cueReceivers.every((id) => this.traffic.clients.get(id)?.isGone)) {
       this.#cues.push({ t, cue: null });
     }
-    for (const name of message?.type === "cleared" ? message.modules : []) {
-      this.#states.push({ t, key: keyOf(name) });
-      this.#playing.delete(keyOf(name));
+    if (message?.type === "cleared") {
+      for (const name of message.modules) {
+        this.#states.push({ t, key: keyOf(name) });
+        this.#playing.delete(keyOf(name));
+      }
+    } else if (message?.type === "schedule") {
+      this.#take(message, t);
+    } else if (message?.type === "snapshot") {
+      for (const schedule of message.schedules) this.#take(schedule, t);
     }
-    if (message?.type === "schedule") this.#take(message, t);
-    for (const schedule of message?.type === "snapshot" ? message.schedules : []) this.#take(schedule, t);
   }
 
   /**
@@ -120,12 +147,27 @@ export class Recording {
     if (this.#revisions.get(key) === schedule.revision) return;
     this.#revisions.set(key, schedule.revision);
     this.#states.push({ t, key, schedule: { ...withTodaysFields(schedule), working: undefined } });
+    this.#updateRun(schedule, t);
+  }
 
+  /**
+   * Extends the module's run up to `t`, and ends it or begins another if the schedule says so.
+   * @param {Schedule} schedule
+   * @param {number} t
+   */
+  #updateRun(schedule, t) {
+    const key = keyOf(schedule);
     let run = this.#playing.get(key);
-    const stall = run && isStalled(run.schedule) ? run.stalls.at(-1) : undefined;
-    if (stall) stall[1] = t;
-    if (run) [run.end, run.outcome] = [t, schedule.outcome];
-    if (schedule.started_at === null) return void this.#playing.delete(key);
+    if (run) {
+      const lastStall = run.stalls.at(-1);
+      if (lastStall && isStalled(run.schedule)) lastStall[1] = t;
+      run.end = t;
+      run.outcome = schedule.outcome;
+    }
+    if (schedule.started_at === null) {
+      this.#playing.delete(key);
+      return;
+    }
     if (run?.schedule.started_at !== schedule.started_at) {
       run = {
         schedule,
@@ -140,7 +182,9 @@ export class Recording {
     }
     run.schedule = schedule;
     if (isStalled(schedule)) run.stalls.push([t, t]);
-    for (const it of schedule.beats.filter((it) => !it.checked)) run.predicted[it.round - 1] = run.start + it.check_ms;
+    for (const beat of schedule.beats) {
+      if (!beat.checked) run.predicted[beat.round - 1] = run.start + beat.check_ms;
+    }
   }
 }
 

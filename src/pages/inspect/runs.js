@@ -6,7 +6,12 @@ import { clock } from "./messages.js";
 
 /** @import { Run } from "./recording.js" */
 
-const [WIDTH, HEIGHT, SHORTEST_MS] = [560, 34, 12_000];
+const WIDTH = 560;
+const HEIGHT = 34;
+/** The least time that a line spans. */
+const SHORTEST_MS = 12_000;
+/** An x that is outside the picture. */
+const HIDDEN_X = -9;
 
 /**
  * @param {Run} run
@@ -16,43 +21,42 @@ const [WIDTH, HEIGHT, SHORTEST_MS] = [560, 34, 12_000];
 export function runRow({ schedule, start, end, predicted, stalls, outcome }, goTo) {
   const length = Math.max(SHORTEST_MS, end - start + 500);
   const x = (/** @type {number} */ t) => ((t - start) / length) * WIDTH;
-  // What was planned for after its end never came.
-  const last = outcome ? end : Infinity;
+  // Holds and checks that were planned for after the run's end never happened, and are not drawn.
+  const cutoff = outcome ? end : Infinity;
   /** @type {(from: number, to: number) => { x: number, width: number }} */
-  const span = (from, to) => ({ x: x(from), width: Math.max(0, x(Math.min(to, last)) - x(from)) });
+  const span = (from, to) => ({ x: x(from), width: Math.max(0, x(Math.min(to, cutoff)) - x(from)) });
+
+  const picture = svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": "true" });
+  for (const [from, to] of stalls) picture.append(svg("rect", { class: "stall", ...span(from, to), height: HEIGHT }));
+  for (const { first, last } of holdsOf(schedule.beats)) {
+    if (!first.move) continue;
+    const extent = span(start + first.press_ms, start + last.release_ms);
+    picture.append(svg("rect", { class: "hold", "data-move": first.move, ...extent, y: 3, height: 12, rx: 5 }));
+  }
+  for (const t of predicted) {
+    if (t <= cutoff) picture.append(svg("circle", { class: "predicted", cx: x(t), cy: 25, r: 6 }));
+  }
+  for (const beat of schedule.beats) {
+    if (beat.checked) picture.append(svg("circle", { class: "real", cx: x(start + beat.check_ms), cy: 25, r: 3.5 }));
+  }
+  if (outcome?.result === "struck") {
+    picture.append(svg("path", { class: "strike", d: `M${x(end) - 7} 10l14 14m0-14l-14 14` }));
+  }
   const cursor = svg("rect", { class: "cursor", width: 2, height: HEIGHT });
-  const picture = svg(
-    "svg",
-    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": "true" },
-    ...stalls.map(([from, to]) => svg("rect", { class: "stall", ...span(from, to), height: HEIGHT })),
-    ...holdsOf(schedule.beats)
-      .filter((it) => it.first.move)
-      .map(({ first, last }) =>
-        svg("rect", {
-          class: "hold",
-          "data-move": first.move,
-          ...span(start + first.press_ms, start + last.release_ms),
-          y: 3,
-          height: 12,
-          rx: 5,
-        }),
-      ),
-    ...predicted.filter((it) => it <= last).map((it) => svg("circle", { class: "predicted", cx: x(it), cy: 25, r: 6 })),
-    ...schedule.beats
-      .filter((it) => it.checked)
-      .map((it) => svg("circle", { class: "real", cx: x(start + it.check_ms), cy: 25, r: 3.5 })),
-    outcome?.result === "struck" && svg("path", { class: "strike", d: `M${x(end) - 7} 10l14 14m0-14l-14 14` }),
-    cursor,
-  );
-  const label = `${clock(start)} · ${schedule.serial ?? `Bomb ${schedule.bomb}`} · ${schedule.module} · ${outcome?.message ?? "It has no end."}`;
+  picture.append(cursor);
+
+  const bomb = schedule.serial ?? `Bomb ${schedule.bomb}`;
+  const label = `${clock(start)} · ${bomb} · ${schedule.module} · ${outcome?.message ?? "It has no end."}`;
   const element = html("button", { type: "button", class: "run" }, html("span", {}, label), picture);
   element.onclick = ({ clientX, detail }) => {
     const { left, width } = picture.getBoundingClientRect();
-    // A key has no place.
-    goTo(detail === 0 ? start : start + Math.max(0, (clientX - left) / width) * length);
+    // A click that comes from the keyboard has no position.
+    const isFromKeyboard = detail === 0;
+    const fraction = isFromKeyboard ? 0 : Math.max(0, (clientX - left) / width);
+    goTo(start + fraction * length);
   };
   return {
     element,
-    moveCursor: (t) => cursor.setAttribute("x", String(t >= start && t <= start + length ? x(t) : -9)),
+    moveCursor: (t) => cursor.setAttribute("x", String(t >= start && t <= start + length ? x(t) : HIDDEN_X)),
   };
 }

@@ -20,27 +20,33 @@ export class Traffic {
   /** @type {Map<number, Client>} */
   clients = new Map();
   startedAt = 0;
-  /** @type {Client | undefined} */
+  /**
+   * The client that sent the latest input. Any refusal that follows counts against it.
+   * @type {Client | undefined}
+   */
   #sender;
 
   /**
-   * Throws if the line is no JSON.
+   * Throws if the line is not JSON.
    * @param {string} text
    * @returns {ServerMessage | undefined} The line's message, if it is an output.
    */
   read(text) {
     const line = JSON.parse(text);
     const step = this.steps.at(-1);
-    if (line.format) this.startedAt = Number(line.started_at ?? 0);
-    else if (line.in) this.steps.push({ ...this.#describe(line), t: Number(line.t), trouble: "", lines: [text] });
-    else if (line.note)
+    if (line.format) {
+      this.startedAt = Number(line.started_at ?? 0);
+    } else if (line.in) {
+      this.steps.push({ ...this.#describe(line), t: Number(line.t), trouble: "", lines: [text] });
+    } else if (line.note) {
       this.steps.push({ t: step?.t ?? 0, who: "note", what: line.note, isPing: false, trouble: "", lines: [text] });
+    }
     if (!line.out || !step) return undefined;
     step.lines.push(text);
     for (const id of line.to) this.#client(id).received++;
     const trouble = troubleIn(line.out);
     if (trouble && this.#sender) this.#sender.troubles++;
-    step.trouble ||= trouble;
+    if (!step.trouble) step.trouble = trouble;
     return line.out;
   }
 
@@ -71,7 +77,7 @@ export class Traffic {
     }
     if (kind === "message") client.requests++;
     if (message?.type === "identify" && message.name) client.name = `${message.name} (${id})`;
-    client.isReadOnly ||= read_only === true;
+    if (read_only === true) client.isReadOnly = true;
     client.isGone = kind === "disconnect";
     const request = message
       ? [message.type, message.event, message.round].filter(Boolean).join(" ")
@@ -88,7 +94,11 @@ function describeLines(lines) {
 
 /** @type {(message: ServerMessage) => string} */
 function troubleIn(message) {
-  if (message.type === "error") return `Refused: ${message.path && `${message.path}: `}${message.message}`;
-  const ignored = message.type === "schedule" ? message.warnings.find((it) => it.code === "event_ignored") : undefined;
+  if (message.type === "error") {
+    const where = message.path ? `${message.path}: ` : "";
+    return `Refused: ${where}${message.message}`;
+  }
+  if (message.type !== "schedule") return "";
+  const ignored = message.warnings.find((warning) => warning.code === "event_ignored");
   return ignored ? `Ignored: ${ignored.message}` : "";
 }

@@ -6,13 +6,16 @@ import { warningOf } from "../shared/words.js";
 /** @typedef {{ schedule?: Schedule, cue: Cue | null, tally?: Tally }} Scene */
 
 /**
- * The schedule without what it dates after `at`.
+ * Rewinds a schedule to the time `at`, by undoing whatever has a later timestamp.
  * @type {(schedule: Schedule, at: number) => Schedule | undefined}
  */
 function scheduleAt(schedule, at) {
   const past = structuredClone(schedule);
   const laterChecks = past.beats.filter((beat) => beat.checked && (beat.check_at ?? 0) > at);
-  for (const beat of laterChecks) Object.assign(beat, { checked: false, played: null });
+  for (const beat of laterChecks) {
+    beat.checked = false;
+    beat.played = null;
+  }
   if (laterChecks.length > 0) {
     past.rounds_won = Math.min(past.rounds_won, past.beats.filter((beat) => beat.played).length);
   }
@@ -20,8 +23,12 @@ function scheduleAt(schedule, at) {
     past.status = "running";
     past.paused_at = null;
   }
-  // The end of a bomb has no date, so the footage may be on either side of it.
-  if ((past.started_at ?? past.outcome?.at ?? 0) <= at) return past.over ? undefined : past;
+  const lastRunAt = past.started_at ?? past.outcome?.at ?? 0;
+  if (lastRunAt <= at) {
+    // The end of a bomb has no timestamp, so the footage may be on either side of it, and nothing is shown.
+    return past.over ? undefined : past;
+  }
+  // The footage has not reached the run yet, so the module is shown as unplayed.
   return {
     ...past,
     status: past.missing.length > 0 ? "incomplete" : "ready",
@@ -36,11 +43,11 @@ function scheduleAt(schedule, at) {
 }
 
 /**
- * As much of the scene as was surely so at `at` already.
+ * The parts of a scene that were certainly true already at the time `at`.
  * @type {(scene: Scene, at: number) => Scene}
  */
 function sceneAt({ schedule, cue, tally }, at) {
-  // A cue has no date. Only that of a module that was never played cannot be ahead of the footage.
+  // A cue has no timestamp. Any cue may be ahead of the footage, except that of a module that was never played.
   const isUnplayed = cue?.action === "press" && !schedule?.outcome;
   const isTallyAhead = (schedule?.outcome?.at ?? 0) > at;
   return {
@@ -76,7 +83,8 @@ export class Delay {
   }
 
   /**
-   * A page that has just loaded has seen nothing of the past, and makes do with the present's dates.
+   * A page that has just loaded missed the scenes that the footage is about to show. This rebuilds them from the
+   * timestamps in the first scene.
    * @param {Scene} scene
    * @param {number} from The moment that the footage shows.
    */

@@ -1,3 +1,5 @@
+// The overlay's entry point. It picks the module to show, and feeds the view and the sounds through the delay.
+
 import { keyOf } from "../roshambo.js";
 import { loadVoice, wakeSound } from "../shared/audio.js";
 import { Beeper } from "../shared/beeper.js";
@@ -10,15 +12,16 @@ import { Delay } from "./delay.js";
 import { readOptions } from "./options.js";
 import { OverlayView } from "./view.js";
 
-/** @import { Schedule } from "../messages.js" */
+/** @import { Schedule, Tally } from "../messages.js" */
 /** @import { Roshambo } from "../roshambo.js" */
 /** @import { Scene } from "./delay.js" */
 /** @import { OverlayOptions } from "./options.js" */
 
+/** In em. */
 const TALLY_HEIGHT = 2.4;
 const FILE_ADVICE = "this file is for OBS. To see it in a browser, start roshambo with --allow-origin null.";
 
-/** @param {unknown} error Nothing, to take the last one away. */
+/** @param {unknown} error Pass undefined to hide the message. */
 function complain(error) {
   byId("problem").hidden = !error;
   setText(byId("problem"), `Roshambo overlay: ${messageOf(error)}`);
@@ -33,13 +36,20 @@ function complain(error) {
 function choose({ active, schedules }, { bomb, module }) {
   /** @type {(wanted: string | undefined, id: string) => boolean} */
   const fits = (wanted, id) => !wanted || wanted.toLowerCase() === id.toLowerCase();
-  const covered = [...schedules.values()].filter((it) => fits(bomb, it.bomb) && fits(module, it.module));
-  const standIn = bomb || module ? covered.find((it) => it.playable) : undefined;
-  return covered.find((it) => active && keyOf(it) === keyOf(active)) ?? standIn;
+  const candidates = [...schedules.values()].filter(
+    (schedule) => fits(bomb, schedule.bomb) && fits(module, schedule.module),
+  );
+  const activeOne = candidates.find((schedule) => active && keyOf(schedule) === keyOf(active));
+  if (activeOne) return activeOne;
+  const isTied = Boolean(bomb || module);
+  return isTied ? candidates.find((schedule) => schedule.playable) : undefined;
 }
 
 /** @type {(count: number, word: string) => string} */
 const counted = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;
+
+/** @type {(tally: Tally) => string} */
+const tallyText = ({ solves, strikes }) => `${counted(solves, "solve")} · ${counted(strikes, "strike")}`;
 
 /** @param {OverlayOptions} options */
 function start(options) {
@@ -70,14 +80,16 @@ function start(options) {
     sound();
     animate();
     byId("tally").hidden = !options.tally || !next.tally;
-    setText(
-      byId("tally"),
-      next.tally ? `${counted(next.tally.solves, "solve")} · ${counted(next.tally.strikes, "strike")}` : "",
-    );
+    setText(byId("tally"), next.tally ? tallyText(next.tally) : "");
   });
 
   if (options.sound || voice !== "off") {
-    const wake = () => Promise.all([wakeSound(), voice !== "off" && loadVoice()]).then(sound);
+    const wake = async () => {
+      const tasks = [wakeSound()];
+      if (voice !== "off") tasks.push(loadVoice());
+      await Promise.all(tasks);
+      sound();
+    };
     addEventListener("pointerdown", wake);
     client.on("open", wake);
   }
@@ -96,5 +108,5 @@ try {
 } catch (error) {
   complain(error);
 }
-// The files that the first release saved wait for this before they show us.
+// Overlay files that the first release saved load this page in a frame, and keep it hidden until this message.
 if (parent !== window) parent.postMessage("roshambo-overlay-loaded", "*");

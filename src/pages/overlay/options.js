@@ -8,6 +8,8 @@ export const PARTS = ["header", "moves", "lane", "bracket"];
 const LAYOUTS = ["panel", "line"];
 const SPOILERS = ["show", "reveal", "hide"];
 const NAMES = ["parts", "scale", "bomb", "module", "delay", "sound", "voice", "spoilers", "layout", "tally", "token"];
+const YES = ["1", "on", "true", "yes"];
+const NO = ["0", "off", "false", "no"];
 
 /**
  * @typedef {object} OverlayOptions
@@ -24,43 +26,65 @@ const NAMES = ["parts", "scale", "bomb", "module", "delay", "sound", "voice", "s
  */
 
 /**
- * Throws on a mistake: with `spoiler=hide` ignored, the answer would be on stream.
+ * Gives `value` in lower case, or throws if it is not among the choices.
+ * @type {(what: string, value: string, choices: string[]) => string}
+ */
+function oneOf(what, value, choices) {
+  const lowerCase = value.toLowerCase();
+  if (choices.includes(lowerCase)) return lowerCase;
+  throw new Error(`${what} "${value}" is none of ${choices.join(", ")}.`);
+}
+
+/** @type {(text: string | undefined) => string[]} */
+function readParts(text) {
+  if (text === undefined) return [...PARTS];
+  const named = text.split(/[, ]+/).map((part) => oneOf("The part", part, [...PARTS, "none"]));
+  return PARTS.filter((part) => named.includes(part));
+}
+
+/**
+ * `voice=on`, and `voice` with no value, both mean `moves`.
+ * @type {(text: string | undefined) => Voice}
+ */
+function readVoice(text) {
+  if (text === undefined) return "off";
+  const name = oneOf("voice", text || "on", [...VOICES, "on"]);
+  return VOICES.find((voice) => voice === name) ?? "moves";
+}
+
+/**
+ * Throws on any mistake. If a misspelt `spoiler=hide` were ignored, the answer would be on stream.
  * @param {string} query
  * @returns {OverlayOptions}
  */
 export function readOptions(query) {
-  const given = new Map([...new URLSearchParams(query)].map(([name, value]) => [name.toLowerCase(), value.trim()]));
-  /** @type {(what: string, value: string, choices: string[]) => string} */
-  const oneOf = (what, value, choices) => {
-    if (choices.includes(value.toLowerCase())) return value.toLowerCase();
-    throw new Error(`${what} "${value}" is none of ${choices.join(", ")}.`);
-  };
-  /** @type {(name: string, usual: number, least: number, most: number) => number} */
-  const number = (name, usual, least, most) => {
-    const value = Number(given.get(name)?.replace(",", ".") || usual);
-    if (value >= least && value <= most) return value;
-    throw new Error(`${name} must be a number from ${least} to ${most}.`);
-  };
+  /** @type {Map<string, string>} */
+  const given = new Map();
+  for (const [name, value] of new URLSearchParams(query)) given.set(name.toLowerCase(), value.trim());
   for (const name of given.keys()) oneOf("The option", name, NAMES);
-  const [yes, no] = [
-    ["1", "on", "true", "yes"],
-    ["0", "off", "false", "no"],
-  ];
-  const isOn = (/** @type {string} */ name) =>
-    given.has(name) && yes.includes(oneOf(name, given.get(name) || "1", [...yes, ...no]));
-  const parts = given
-    .get("parts")
-    ?.split(/[, ]+/)
-    .map((it) => oneOf("The part", it, [...PARTS, "none"]));
-  const voice = given.has("voice") ? oneOf("voice", given.get("voice") || "on", [...VOICES, "on"]) : "off";
+
+  /** @type {(name: string, fallback: number, min: number, max: number) => number} */
+  const number = (name, fallback, min, max) => {
+    const value = Number(given.get(name)?.replace(",", ".") || fallback);
+    if (value >= min && value <= max) return value;
+    throw new Error(`${name} must be a number from ${min} to ${max}.`);
+  };
+  /** @type {(name: string) => boolean} */
+  const isOn = (name) => {
+    if (!given.has(name)) return false;
+    const value = oneOf(name, given.get(name) || "1", [...YES, ...NO]);
+    return YES.includes(value);
+  };
+  const parts = readParts(given.get("parts"));
+  const voice = readVoice(given.get("voice"));
   return {
-    parts: PARTS.filter((it) => parts?.includes(it) ?? true),
+    parts,
     scale: number("scale", 1, 0.25, 4),
     bomb: given.get("bomb") || undefined,
     module: given.get("module") || undefined,
     delay: number("delay", 0, 0, 600_000),
     sound: isOn("sound"),
-    voice: VOICES.find((it) => it === voice) ?? "moves",
+    voice,
     spoilers: oneOf("spoilers", given.get("spoilers") ?? "show", SPOILERS),
     layout: oneOf("layout", given.get("layout") ?? "panel", LAYOUTS),
     tally: isOn("tally"),

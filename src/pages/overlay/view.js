@@ -17,7 +17,8 @@ const HEIGHTS = new Map([
   ["lane", 8.6],
   ["bracket", 6.6],
 ]);
-const [FRAME_HEIGHT, LINE_HEIGHT] = [2.2, 4.2];
+const FRAME_HEIGHT = 2.2;
+const LINE_HEIGHT = 4.2;
 
 /**
  * @param {Schedule} schedule
@@ -46,7 +47,7 @@ function banner(schedule, cue, tellsAll) {
 }
 
 /**
- * The beats with no more than the viewers may know. Of a module that is not playable, that is what was played.
+ * The beats, without what viewers must not see yet. A module that is not playable shows only what was played.
  * @type {(schedule: Schedule, spoilers: string) => Beat[]}
  */
 function visibleBeats(schedule, spoilers) {
@@ -90,18 +91,21 @@ export class OverlayView {
   /** @returns {number} In em. */
   get height() {
     if (this.#options.layout === "line") return LINE_HEIGHT;
-    return this.#options.parts.reduce((sum, it) => sum + (HEIGHTS.get(it) ?? 0), FRAME_HEIGHT);
+    let height = FRAME_HEIGHT;
+    for (const part of this.#options.parts) height += HEIGHTS.get(part) ?? 0;
+    return height;
   }
 
   /**
-   * With no schedule, it fades with the last one still on it.
+   * With no schedule, the panel fades out, still showing the last one.
    * @param {Schedule | undefined} schedule
-   * @param {Cue | null} cue Without one, no move is called.
+   * @param {Cue | null} cue Without one, the lane names no move.
    * @param {number} now
-   * @returns {boolean} Whether anything moves.
+   * @returns {boolean} Whether another frame is needed.
    */
   draw(schedule, cue, now) {
-    const hasContent = [...HEIGHTS.keys()].some((it) => this.#has(it) && (it !== "bracket" || schedule?.working?.key));
+    const hasBracket = this.#has("bracket") && Boolean(schedule?.working?.key);
+    const hasContent = hasBracket || this.#has("header") || this.#has("moves") || this.#has("lane");
     this.element.classList.toggle("gone", !schedule || !hasContent);
     if (!schedule) return false;
     if (schedule !== this.#drawn?.schedule || cue !== this.#drawn.cue) this.#drawState(schedule, cue);
@@ -125,7 +129,7 @@ export class OverlayView {
     const status = shownStatus(schedule, cue);
     const tellsAll = this.#options.spoilers === "show";
     const beats = visibleBeats(schedule, this.#options.spoilers);
-    // By the clock, the cue changes a little sooner if the next move is another one.
+    // When checks go by the clock, the cue changes a little early before a different move, which would be a spoiler.
     const marks = marksOf(schedule, tellsAll || schedule.checks_reported ? cue : null);
     const cards = beats.map(({ round, move, position, observed }) => ({ round, move, position, observed }));
     redraw(this.#moves, [cards, marks], () => [moveCards(cards, marks)]);

@@ -4,7 +4,11 @@ import { COLORS, MOVES, POSITIONS } from "../shared/words.js";
 
 /** @import { Solve } from "../messages.js" */
 
-const [LETTERS, DIGITS] = ["ABCDEFGHIJKLMNPQRSTUVWXZ", "0123456789"];
+const LETTERS = "ABCDEFGHIJKLMNPQRSTUVWXZ";
+const DIGITS = "0123456789";
+/** The characters that each place of a serial may have. */
+const SERIAL_PATTERN = [LETTERS + DIGITS, LETTERS + DIGITS, DIGITS, LETTERS, LETTERS, DIGITS];
+const WIDGET_COUNT = 5;
 const LABELS = ["SND", "CLR", "CAR", "IND", "FRQ", "SIG", "NSA", "MSA", "TRN", "BOB", "FRK"];
 const PLATES = [
   ["Parallel", "Serial"],
@@ -21,24 +25,34 @@ const below = (count) => Math.floor(Math.random() * count);
  */
 function shuffled(items) {
   const rest = [...items];
-  return items.flatMap(() => rest.splice(below(rest.length), 1));
+  const result = [];
+  while (rest.length > 0) result.push(...rest.splice(below(rest.length), 1));
+  return result;
+}
+
+/** @returns {string[]} */
+function randomPlate() {
+  const possiblePorts = PLATES[below(PLATES.length)] ?? [];
+  return possiblePorts.filter(() => Math.random() < 0.5);
 }
 
 /** @returns {Solve} */
 export function deal() {
-  const serial = [LETTERS + DIGITS, LETTERS + DIGITS, DIGITS, LETTERS, LETTERS, DIGITS];
-  const widgets = shuffled(LABELS)
-    .slice(0, 5)
-    .map((label) => ({ label, kind: below(3) }));
-  const ofKind = (/** @type {number} */ kind) => widgets.filter((it) => it.kind === kind);
-  const [positions, colors] = [shuffled(POSITIONS), shuffled(COLORS)];
+  const serial = SERIAL_PATTERN.map((characters) => characters.charAt(below(characters.length))).join("");
+  const battery_holders = [];
+  const indicators = [];
+  const port_plates = [];
+  // Each widget draws a label, so that no two indicators have the same one.
+  for (const label of shuffled(LABELS).slice(0, WIDGET_COUNT)) {
+    const kind = below(3);
+    if (kind === 0) battery_holders.push(1 + below(2));
+    else if (kind === 1) indicators.push({ label, lit: Math.random() < 0.6 });
+    else port_plates.push(randomPlate());
+  }
+  const positions = shuffled(POSITIONS);
+  const colors = shuffled(COLORS);
   return {
-    edgework: {
-      serial: serial.map((it) => it.charAt(below(it.length))).join(""),
-      battery_holders: ofKind(0).map(() => 1 + below(2)),
-      indicators: ofKind(1).map(({ label }) => ({ label, lit: below(10) < 6 })),
-      port_plates: ofKind(2).map(() => (PLATES[below(2)] ?? []).filter(() => below(2))),
-    },
+    edgework: { serial, battery_holders, indicators, port_plates },
     buttons: Object.fromEntries(
       MOVES.map((move, index) => [move, { position: positions[index], color: colors[index] }]),
     ),

@@ -40,20 +40,26 @@ export function posePuzzle(answer, byManual, onSolved) {
   const guesses = answer.beats.map(({ round }) =>
     html("select", { "aria-label": `Move ${round}` }, ...["", ...MOVES].map(option)),
   );
-  const [hint, result] = [html("button", { type: "button" }, "Hint"), byId("guess-result")];
+  const hint = html("button", { type: "button" }, "Hint");
+  const result = byId("guess-result");
   const numbered = guesses.map((it, index) => html("label", {}, index + 1, it));
   hint.onclick = () => {
-    byId("hints").append(...hints.splice(0, 1));
+    const nextHint = hints.shift();
+    if (nextHint) byId("hints").append(nextHint);
     hint.disabled = hints.length === 0;
   };
   byId("guess").onsubmit = (event) => {
     event.preventDefault();
     const wrong = guesses.findIndex((it, index) => it.value !== answer.moves[index]);
+    if (wrong < 0) {
+      setText(result, "That is right. Now play it.");
+      onSolved();
+      return;
+    }
     // Someone who followed the printed manual has made no mistake.
     const isManuals = guesses.every((it, index) => it.value === byManual[index]);
     const advice = isManuals ? " That is the printed manual's answer, and the manual is wrong for this bomb." : "";
-    setText(result, wrong < 0 ? "That is right. Now play it." : `Move ${wrong + 1} is not right yet.${advice}`);
-    if (wrong < 0) onSolved();
+    setText(result, `Move ${wrong + 1} is not right yet.${advice}`);
   };
   setChildren(byId("guess"), ...numbered, html("button", { type: "submit" }, "Check"), hint);
   setText(result, "");

@@ -16,14 +16,15 @@ const NEAR_MS = 700;
 
 export class Holds {
   /**
-   * Each change of the buttons that are down, with the one that the module sees, in milliseconds from the starting press.
+   * Each press and release. `at` is in milliseconds from the starting press, and `move` is the button of `down` that
+   * the module sees.
    * @type {{ at: number, move: Move | undefined, down: Move[] }[]}
    */
   #changes = [];
 
   /**
    * @param {number} at
-   * @param {Set<Move>} down Of several, the module sees the first.
+   * @param {Set<Move>} down Of several, the module sees the first in the order rock, paper, scissors.
    */
   note(at, down) {
     const all = MOVES.filter((it) => down.has(it));
@@ -37,15 +38,21 @@ export class Holds {
 
   /** @type {(beat: Beat) => Margin} */
   margin({ move, check_ms }) {
-    const seen = this.#changes.filter((it, index, all) => it.move !== all[index - 1]?.move);
-    const spans = seen.flatMap((change, index) => {
-      const end = seen[index + 1]?.at;
-      return change.move === move
-        ? [{ before: check_ms - change.at, after: end === undefined ? end : end - check_ms }]
-        : [];
-    });
-    const room = (/** @type {(typeof spans)[number]} */ it) => Math.min(it.before, it.after ?? Infinity);
-    const [nearest] = spans.filter((it) => room(it) > -NEAR_MS).sort((a, b) => room(b) - room(a));
+    const switches = this.#changes.filter((change, index) => change.move !== this.#changes[index - 1]?.move);
+    // Of all the times that the right button was held, find the one that came nearest to covering the check.
+    let nearest;
+    let bestRoom = -NEAR_MS;
+    for (const [index, change] of switches.entries()) {
+      if (change.move !== move) continue;
+      const release = switches[index + 1];
+      const before = check_ms - change.at;
+      const after = release ? release.at - check_ms : undefined;
+      const room = Math.min(before, after ?? Infinity);
+      if (room > bestRoom) {
+        bestRoom = room;
+        nearest = { before, after };
+      }
+    }
     return {
       held: this.#changes.filter((it) => it.at <= check_ms).at(-1)?.down ?? [],
       before: nearest?.before,

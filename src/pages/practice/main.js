@@ -1,9 +1,9 @@
-// It only subscribes and asks for solutions, so practice never changes what overlays show.
+// The practice page's entry point. It only subscribes and asks for solutions, so it never changes what overlays show.
 
 import { keyOf } from "../roshambo.js";
 import { play, wakeSound } from "../shared/audio.js";
 import { connect, messageOf, showConnection } from "../shared/daemon.js";
-import { byId, html, redraw, setText } from "../shared/dom.js";
+import { byId, redraw, setText, tableRow } from "../shared/dom.js";
 import { Lane } from "../shared/lane.js";
 import { moveCards } from "../shared/moves.js";
 import { recall, remember } from "../shared/storage.js";
@@ -23,7 +23,9 @@ const STORE = "roshambo.practice-bomb.1";
 const client = connect({ topics: ["schedule", "active"] }, "practice");
 const lane = new Lane();
 const isOn = (/** @type {string} */ id) => byId(id, HTMLInputElement).checked;
-const module = new PracticeModule(draw, (tone) => isOn("sound") && play(tone));
+const module = new PracticeModule(draw, (tone) => {
+  if (isOn("sound")) play(tone);
+});
 const speaker = new Speaker();
 const voice = new VoiceChoice("roshambo.practice-voice", draw);
 let isWorkedOut = false;
@@ -39,7 +41,10 @@ async function solve(bomb) {
   return { ...answer, fanfare };
 }
 
-/** @param {() => Promise<Bomb>} prepare */
+/**
+ * Puts the bomb that `prepare` gives on the page, or shows why that failed.
+ * @param {() => Promise<Bomb>} prepare
+ */
 async function stage(prepare) {
   try {
     const bomb = await prepare();
@@ -65,9 +70,10 @@ function load(bomb, live) {
     if (live && `${live.moves}` !== `${answer.moves}` && live.rules === "game") {
       throw new Error("That bomb cannot be played: its known edgework does not give the game's answer.");
     }
-    // A bomb that is over is not playable either, but is the very one to practise.
-    if (warningOf(live, "mixed_bomb"))
+    // This does not go by `playable`: a bomb that is over is not playable, but is the very one to practise.
+    if (warningOf(live, "mixed_bomb")) {
       throw new Error("That bomb cannot be played: some of it is still the last one's.");
+    }
     remember("sessionStorage", STORE, bomb);
     isWorkedOut = false;
     posePuzzle(answer, byManual.moves, () => {
@@ -79,7 +85,7 @@ function load(bomb, live) {
   });
 }
 
-/** The same bomb from its start, with the puzzle as far as it has come. */
+/** Resets the module with the same bomb. The guess and the hints stay. */
 function again() {
   const { bomb } = module;
   if (bomb) stage(() => solve({ edgework: bomb.edgework, buttons: bomb.buttons }));
@@ -97,7 +103,7 @@ function verdict() {
 function draw() {
   const { bomb, status, elapsed, lost, cue } = module;
   if (!bomb) return;
-  isWorkedOut ||= status === "solved";
+  if (status === "solved") isWorkedOut = true;
   const isSecret = isOn("puzzle") && !isWorkedOut;
   speaker.follow(isSecret ? null : cue, voice.value);
   byId("status").dataset.status = status;
@@ -111,12 +117,10 @@ function draw() {
 
   const played = bomb.beats.filter((it) => it.check_ms <= elapsed);
   const rows = played.map((it) => timingRow(it, module.holds.margin(it)));
-  const marks = bomb.beats.map((it) => (played.includes(it) ? (it === lost ? "lost" : "won") : undefined));
+  const marks = played.map((beat) => (beat === lost ? "lost" : "won"));
   redraw(byId("moves"), [bomb.moves, bomb.buttons, marks, isSecret], () => [!isSecret && moveCards(bomb.beats, marks)]);
   byId("margins").hidden = rows.length === 0;
-  redraw(byId("margin-rows"), rows, () =>
-    rows.map((cells) => html("tr", {}, ...cells.map((it) => html("td", {}, it)))),
-  );
+  redraw(byId("margin-rows"), rows, () => rows.map(tableRow));
 }
 
 function showDaemon() {
@@ -125,20 +129,28 @@ function showDaemon() {
 }
 
 byId("lane").append(lane.element);
-byId("random").onclick = byId("next-bomb").onclick = () => load(deal());
+for (const id of ["random", "next-bomb"]) byId(id).onclick = () => load(deal());
 byId("current").onclick = () => {
   // A bomb that has just been lost is no longer active, and is the one to practise.
   const live = client.active ? client.schedules.get(keyOf(client.active)) : [...client.schedules.values()].at(-1);
   if (live) load({ edgework: live.edgework, buttons: live.buttons }, live);
 };
-byId("again").onclick = byId("same-bomb").onclick = byId("fps").onchange = again;
-// The answer to this bomb has been on show already.
-byId("puzzle").onchange = () => (isOn("puzzle") ? load(deal()) : draw());
+for (const id of ["again", "same-bomb"]) byId(id).onclick = again;
+byId("fps").onchange = again;
+byId("puzzle").onchange = () => {
+  // A puzzle needs a new bomb, because this one's answer has been on show.
+  if (isOn("puzzle")) load(deal());
+  else draw();
+};
 byId("guide").onchange = draw;
 for (const type of ["pointerup", "mousedown", "keydown"]) addEventListener(type, wakeSound);
 client.on("change", showDaemon);
 client.on("open", () => voice.prepare());
-client.on("open", () => module.bomb ?? load(recall("sessionStorage", STORE) ?? deal()));
-// In roshambo.html the other end of the socket outlives this page.
-addEventListener("pagehide", (event) => event.persisted || client.close());
+client.on("open", () => {
+  if (!module.bomb) load(recall("sessionStorage", STORE) ?? deal());
+});
+// In roshambo.html the engine outlives this page, and would otherwise keep it as a client.
+addEventListener("pagehide", (event) => {
+  if (!event.persisted) client.close();
+});
 showDaemon();

@@ -1,4 +1,4 @@
-// The module in the browser: three buttons, and a fanfare that is staged from the daemon's times.
+// The module in the browser: three buttons, and a fanfare that is played from the daemon's times.
 
 import { byId, html, setChildren } from "../shared/dom.js";
 import { gestureIcon } from "../shared/icons.js";
@@ -13,10 +13,19 @@ import { Holds } from "./holds.js";
 const FLASH_MS = 230;
 
 /**
- * In the list of a guess, the same letters choose a move.
+ * In the menus of a guess, R, P and S choose a move, and must not press a button too.
  * @type {(event: Event) => boolean}
  */
 const isGuessing = ({ target }) => target instanceof HTMLSelectElement && byId("guess").contains(target);
+
+/**
+ * Goes by the key's letter, or by its position on a keyboard with no Latin letters.
+ * @type {(event: KeyboardEvent) => Move | undefined}
+ */
+function moveOfKey({ key, code }) {
+  const letter = /^[a-z]$/i.test(key) ? key : code.replace("Key", "");
+  return MOVES.find((move) => move.charAt(0) === letter.toLowerCase());
+}
 
 export class PracticeModule {
   /** @type {Status} */
@@ -43,16 +52,11 @@ export class PracticeModule {
   constructor(onFrame, onTone) {
     this.#onFrame = onFrame;
     this.#onTone = onTone;
-    // By the key's letter, and by its place for keyboards that have no Latin letters.
-    const moveOf = (/** @type {KeyboardEvent} */ { key, code }) => {
-      const letter = /^[a-z]$/i.test(key) ? key : code.replace("Key", "");
-      return MOVES.find((it) => it.charAt(0) === letter.toLowerCase());
-    };
     addEventListener("keydown", (event) => {
-      const isTaken = event.ctrlKey || event.metaKey || event.altKey || isGuessing(event);
-      if (!isTaken) this.#hold(moveOf(event), true);
+      const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
+      if (!hasModifier && !isGuessing(event)) this.#hold(moveOfKey(event), true);
     });
-    addEventListener("keyup", (event) => this.#hold(moveOf(event), false));
+    addEventListener("keyup", (event) => this.#hold(moveOfKey(event), false));
     addEventListener("blur", () => {
       for (const move of MOVES) this.#hold(move, false);
     });
@@ -60,14 +64,17 @@ export class PracticeModule {
 
   /** @param {Bomb} bomb */
   load(bomb) {
-    [this.bomb, this.status, this.holds, this.elapsed, this.lost] = [bomb, "ready", new Holds(), 0, undefined];
+    this.bomb = bomb;
+    this.#reset("ready");
     const cells = POSITIONS.map((position) => {
       const button = this.#buttons.find(({ move }) => bomb.buttons[move].position === position);
-      const color = button && bomb.buttons[button.move].color;
-      button?.element.setAttribute("aria-label", `${capital(button.move)}, ${color}, ${place(position)}`);
-      button?.element.setAttribute("data-color", color ?? "");
-      if (button) setChildren(button.element, gestureIcon(button.move), html("small", {}, color));
-      return button?.element ?? html("span");
+      if (!button) return html("span");
+      const { move, element } = button;
+      const { color } = bomb.buttons[move];
+      element.setAttribute("aria-label", `${capital(move)}, ${color}, ${place(position)}`);
+      element.setAttribute("data-color", color ?? "");
+      setChildren(element, gestureIcon(move), html("small", {}, color));
+      return element;
     });
     setChildren(byId("module"), ...cells);
     this.#redraw();
@@ -97,6 +104,14 @@ export class PracticeModule {
     return { ...common, action: status === "ready" ? "press" : "hold", round, move, position, repeats, reason: null };
   }
 
+  /** @param {Status} status */
+  #reset(status) {
+    this.status = status;
+    this.holds = new Holds();
+    this.elapsed = 0;
+    this.lost = undefined;
+  }
+
   /** @type {(move: Move) => HTMLButtonElement} */
   #button(move) {
     const element = html("button", { type: "button" });
@@ -107,10 +122,18 @@ export class PracticeModule {
       element.setPointerCapture(pointerId);
       this.#hold(move, true);
     };
-    element.onpointerup = element.onpointercancel = () => this.#hold(move, false);
-    element.onkeydown = (event) => void (isPress(event) && this.#hold(move, true));
-    element.onkeyup = (event) => void (isPress(event) && this.#hold(move, false));
-    element.addEventListener("focusout", ({ relatedTarget }) => relatedTarget && this.#hold(move, false));
+    element.onpointerup = () => this.#hold(move, false);
+    element.onpointercancel = () => this.#hold(move, false);
+    element.onkeydown = (event) => {
+      if (isPress(event)) this.#hold(move, true);
+    };
+    element.onkeyup = (event) => {
+      if (isPress(event)) this.#hold(move, false);
+    };
+    // Once the focus has moved on, this button would never hear the key come up.
+    element.addEventListener("focusout", (event) => {
+      if (event.relatedTarget) this.#hold(move, false);
+    });
     element.oncontextmenu = (event) => event.preventDefault();
     return element;
   }
@@ -124,10 +147,10 @@ export class PracticeModule {
     if (isDown) this.#down.add(move);
     else this.#down.delete(move);
     if (isDown && this.status === "ready") {
-      [this.status, this.holds, this.elapsed, this.lost] = ["running", new Holds(), 0, undefined];
+      this.#reset("running");
       this.#startedAt = performance.now();
     }
-    // A press just after a lost check shows how late it was.
+    // Presses are recorded after a lost check too, to tell the player how late they were.
     if (this.status !== "ready") this.holds.note(performance.now() - this.#startedAt, this.#down);
     this.#redraw();
   }
@@ -148,7 +171,7 @@ export class PracticeModule {
   }
 
   /**
-   * Checks go by the noted times, so a slow frame here loses nothing.
+   * Checks are judged from the recorded times of the presses, so a slow frame cannot lose a round.
    * @param {Bomb} bomb
    * @param {number} now
    */
@@ -161,8 +184,9 @@ export class PracticeModule {
       this.status = this.lost ? "struck" : "solved";
       this.#onTone(this.lost ? "strike" : "solve");
     } else if (note) {
-      const isCount = beats.some((it) => it.white_ms === note || it.grey_ms === note);
-      this.#onTone(beats.some((it) => it.check_ms === note) ? "check" : isCount ? "count" : "note");
+      if (beats.some((beat) => beat.check_ms === note)) this.#onTone("check");
+      else if (beats.some((beat) => beat.white_ms === note || beat.grey_ms === note)) this.#onTone("count");
+      else this.#onTone("note");
     }
   }
 

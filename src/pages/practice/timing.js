@@ -27,11 +27,14 @@ export function timingRow({ round, move }, margin) {
 /** @type {(beat: Beat, margin: Margin) => string} */
 export function whyLost({ round, move }, margin) {
   const { held, before, after } = margin;
-  const [needed, seen] = [capital(move ?? "?"), capital(held[0] ?? "")];
-  const lead = `Strike in round ${round}: you held ${heldButtons(margin)}${held.length > 1 ? `, which counts as ${seen}` : ""}, and needed ${needed}.`;
+  const needed = capital(move ?? "?");
+  const seen = capital(held[0] ?? "");
+  const countsAs = held.length > 1 ? `, which counts as ${seen}` : "";
+  const lead = `Strike in round ${round}: you held ${heldButtons(margin)}${countsAs}, and needed ${needed}.`;
   if (before !== undefined && before < 0) {
     const late = move && held.includes(move) ? `${seen} came up` : `${needed} went down`;
     return `${lead} ${late} ${length(before)} too late.`;
   }
-  return after !== undefined && after < 0 ? `${lead} You left it ${length(after)} too soon.` : lead;
+  if (after !== undefined && after < 0) return `${lead} You left it ${length(after)} too soon.`;
+  return lead;
 }

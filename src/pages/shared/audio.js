@@ -1,15 +1,14 @@
 // Tones and spoken clips. They are queued on the audio clock, which keeps time in a hidden tab too.
 
-/** Hertz and seconds. */
 const TONES = {
-  note: [196, 0.05],
-  count: [587, 0.08],
-  check: [1175, 0.16],
-  strike: [92, 0.6],
-  solve: [1568, 0.6],
+  note: { frequency: 196, seconds: 0.05 },
+  count: { frequency: 587, seconds: 0.08 },
+  check: { frequency: 1175, seconds: 0.16 },
+  strike: { frequency: 92, seconds: 0.6 },
+  solve: { frequency: 1568, seconds: 0.6 },
 };
 
-/** Each is named in full, so that a page that is saved as one file takes it along. */
+/** Each path is written out in full, because the bundlers find the files to embed by searching for such strings. */
 const CLIPS = {
   rock: "/voice/rock.mp3",
   paper: "/voice/paper.mp3",
@@ -50,16 +49,17 @@ export const isAwake = () => context?.state === "running";
 /** @returns {boolean} */
 export const hasVoice = () => words.size === Object.keys(CLIPS).length;
 
-/** It may be called again, after an outage kept some from loading. */
+/** Loads the clips that are still missing, so it can be called again after an outage. */
 export async function loadVoice() {
   context ??= new AudioContext();
   const decoder = context;
   const missing = Object.entries(CLIPS).filter(([word]) => !words.has(word));
-  await Promise.allSettled(
-    missing.map(async ([word, path]) =>
-      words.set(word, await decoder.decodeAudioData(await (await fetch(path)).arrayBuffer())),
-    ),
-  );
+  const loads = missing.map(async ([word, path]) => {
+    const response = await fetch(path);
+    const bytes = await response.arrayBuffer();
+    words.set(word, await decoder.decodeAudioData(bytes));
+  });
+  await Promise.allSettled(loads);
 }
 
 /**
@@ -69,11 +69,12 @@ export async function loadVoice() {
  */
 export function play(tone, inMs = 0) {
   if (context?.state !== "running") return () => {};
-  const [frequency = 0, seconds = 0] = TONES[tone];
+  const { frequency, seconds } = TONES[tone];
   const oscillator = new OscillatorNode(context, { frequency, type: tone === "strike" ? "sawtooth" : "triangle" });
   const volume = new GainNode(context);
   const start = context.currentTime + inMs / 1000;
-  volume.gain.setValueAtTime(tone === "note" ? 0.15 : 0.3, start).exponentialRampToValueAtTime(0.001, start + seconds);
+  volume.gain.setValueAtTime(tone === "note" ? 0.15 : 0.3, start);
+  volume.gain.exponentialRampToValueAtTime(0.001, start + seconds);
   oscillator.connect(volume).connect(context.destination);
   oscillator.onended = () => volume.disconnect();
   oscillator.start(start);
@@ -90,19 +91,20 @@ export function speak(sentence, inMs) {
   const audio = context;
   if (audio?.state !== "running") return () => {};
   let start = audio.currentTime + inMs / 1000;
-  const sources = sentence.map((word) => {
+  const sources = [];
+  for (const word of sentence) {
     const source = new AudioBufferSourceNode(audio, { buffer: words.get(word) });
     source.connect(audio.destination);
     source.start(start);
     start += source.buffer?.duration ?? 0;
-    return source;
-  });
+    sources.push(source);
+  }
   return stopper(sources);
 }
 
 /** @type {(sources: AudioScheduledSourceNode[]) => Stop} */
-const stopper =
-  (sources) =>
-  (inMs = 0) => {
-    for (const it of sources) it.stop(it.context.currentTime + inMs / 1000);
+function stopper(sources) {
+  return (inMs = 0) => {
+    for (const source of sources) source.stop(source.context.currentTime + inMs / 1000);
   };
+}

@@ -13,7 +13,8 @@ export class Beeper {
   #given = new Map();
 
   /**
-   * @param {Sound[]} sounds All that belong to the present state.
+   * Cancels the queued sounds that were dropped or moved, and queues those that are new.
+   * @param {Sound[]} sounds Every sound of the current schedule.
    * @param {number} now
    */
   update(sounds, now) {

@@ -5,32 +5,38 @@ import { contestant } from "./words.js";
 
 /** @import { Working } from "../messages.js" */
 
+/** In a row with no more seats than this, there is room for whole words. */
+const MAX_WIDE_SEATS = 8;
+/** @type {Record<string, string>} */
+const NAMES = { "*": "You", "!": "Wizard" };
+
 /**
  * @param {Working} working
  * @param {{ rounds?: number, moves?: boolean }} [show] How many rounds are decided, and whether to
  *   mark what each contestant plays.
  * @returns {HTMLElement}
  */
-export function bracket({ key, bracket: rounds }, { rounds: decided = 5, moves = false } = {}) {
-  const rows = rounds.map(({ seeds, moves: played }, round) => {
+export function bracket({ key, bracket: rounds }, { rounds: decided = 5, moves: showsMoves = false } = {}) {
+  const rows = rounds.map(({ seeds, moves }, round) => {
     const winners = rounds[round + 1]?.seeds ?? [0];
+    const isWide = seeds.length <= MAX_WIDE_SEATS;
     const cells = seeds.map((seed, index) => {
       if (round > decided) return html("span", { class: "seat empty" });
       const symbol = key?.charAt(seed) ?? "";
-      const move = moves ? played[index] : null;
-      const name = seeds.length <= 8 ? { "*": "You", "!": "Wizard" }[symbol] : undefined;
-      const classes = [
-        "seat",
-        symbol === "*" && "you",
-        symbol === "!" && "wizard",
-        round < decided && !winners.includes(seed) && "out",
-        round === decided && index === 1 && "rival",
-      ];
+      const classes = ["seat"];
+      if (symbol === "*") classes.push("you");
+      if (symbol === "!") classes.push("wizard");
+      if (round < decided && !winners.includes(seed)) classes.push("out");
+      if (round === decided && index === 1) classes.push("rival");
+
+      const name = isWide ? (NAMES[symbol] ?? symbol) : symbol;
+      const move = showsMoves ? moves[index] : null;
+      const moveText = isWide ? move : move?.charAt(0);
       return html(
         "span",
-        { class: classes.filter(Boolean).join(" "), title: move && `${contestant(symbol)}: ${move}` },
-        name ?? symbol,
-        moves && html("small", { "data-move": move }, move ? (seeds.length <= 8 ? move : move.charAt(0)) : "?"),
+        { class: classes.join(" "), title: move && `${contestant(symbol)}: ${move}` },
+        name,
+        showsMoves && html("small", { "data-move": move }, moveText ?? "?"),
       );
     });
     return html("div", { class: "tier" }, ...cells);

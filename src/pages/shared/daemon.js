@@ -4,28 +4,36 @@ import { Roshambo } from "../roshambo.js";
 
 /** @import { Options } from "../roshambo.js" */
 
-/** A page that was saved as a file remembers where it came from. */
+/** The page's address on the daemon. An overlay that was saved as a file has it in `data-address`. */
 export const address = new URL(document.documentElement.dataset.address ?? location.href);
 /** In roshambo.html the engine runs in the page, and there is no daemon behind the socket. */
 export const isAlone = "alone" in document.documentElement.dataset;
 export const token = address.searchParams.get("token") ?? undefined;
 
-for (const link of document.querySelectorAll("nav a")) {
-  if (token && link instanceof HTMLAnchorElement) link.search = new URLSearchParams({ token }).toString();
+// The links between our pages pass the token on.
+if (token) {
+  for (const link of document.querySelectorAll("nav a")) {
+    if (link instanceof HTMLAnchorElement) link.search = new URLSearchParams({ token }).toString();
+  }
 }
 
 /** @type {(path: string) => string} */
-export const socketAddress = (path) =>
-  `${address.protocol === "https:" ? "wss" : "ws"}://${address.host}${path}${token ? `?${new URLSearchParams({ token })}` : ""}`;
+export function socketAddress(path) {
+  const scheme = address.protocol === "https:" ? "wss" : "ws";
+  const query = token ? `?${new URLSearchParams({ token })}` : "";
+  return `${scheme}://${address.host}${path}${query}`;
+}
 
 /**
- * Throws the daemon's own words if it refuses.
+ * An HTTP GET with the token. If the daemon refuses, it throws an error with the daemon's message.
  * @param {string} path
  * @param {Record<string, string>} [query]
  * @returns {Promise<Response>}
  */
 export async function fromDaemon(path, query) {
-  const response = await fetch(`${path}?${new URLSearchParams({ ...query, ...(token && { token }) })}`).catch(() => {
+  const parameters = new URLSearchParams(query);
+  if (token) parameters.set("token", token);
+  const response = await fetch(`${path}?${parameters}`).catch(() => {
     throw new Error("The daemon cannot be reached.");
   });
   if (!response.ok) throw new Error(await response.text());
@@ -46,11 +54,18 @@ export function connect(subscribe, name) {
  * @param {HTMLElement} badge
  */
 export function showConnection(client, badge) {
-  const isRemote = !["127.0.0.1", "localhost", "[::1]"].includes(address.hostname);
-  const trouble = isRemote || token ? "Not connected. Check the ?token=" : "Not connected. Is roshambo running?";
-  const fine = isAlone ? "Works offline" : client.hello?.read_only ? "Connected, read-only" : "Connected";
-  badge.textContent = client.connected ? fine : trouble;
+  badge.textContent = connectionText(client);
   badge.dataset.state = client.connected ? "good" : "bad";
+}
+
+/** @type {(client: Roshambo) => string} */
+function connectionText(client) {
+  if (!client.connected) {
+    const isRemote = !["127.0.0.1", "localhost", "[::1]"].includes(address.hostname);
+    return isRemote || token ? "Not connected. Check the ?token=" : "Not connected. Is roshambo running?";
+  }
+  if (isAlone) return "Works offline";
+  return client.hello?.read_only ? "Connected, read-only" : "Connected";
 }
 
 /**

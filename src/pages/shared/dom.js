@@ -1,4 +1,5 @@
-// Builds elements from values. Strings only ever become text, never markup.
+// Builds elements from values. Strings only ever become text, never markup. A child or an attribute that is
+// `false`, `null` or `undefined` is left out, so `condition && value` makes one optional.
 
 /** @typedef {Node | string | number | null | undefined | false} Child */
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Attributes */
@@ -38,6 +39,9 @@ export function html(tag, attributes = {}, ...children) {
 export function svg(tag, attributes = {}, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
+
+/** @type {(cells: Child[]) => HTMLTableRowElement} */
+export const tableRow = (cells) => html("tr", {}, ...cells.map((cell) => html("td", {}, cell)));
 
 /**
  * @param {Element} element

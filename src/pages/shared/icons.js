@@ -1,4 +1,4 @@
-// Hands, drawn from capsules, and the module's grid.
+// The icons: a hand for each move, and the module's grid. A finger is a thick line with round ends.
 
 import { svg } from "./dom.js";
 import { POSITIONS } from "./words.js";
@@ -7,9 +7,12 @@ import { POSITIONS } from "./words.js";
 
 const PALM = "M14 34h36v9c0 10-7 17-17 17h-2c-10 0-17-7-17-17z";
 
-/** @typedef {[number, number, number, number]} Finger From one x and y to another. */
+/** @typedef {[number, number, number, number]} Finger Its x1, y1, x2 and y2. */
 
-/** @type {Record<Move, { behind: Finger[], before: Finger[] }>} */
+/**
+ * The fingers that are drawn behind the palm, and those in front of it.
+ * @type {Record<Move, { behind: Finger[], before: Finger[] }>}
+ */
 const HANDS = {
   rock: {
     behind: [],
@@ -44,14 +47,11 @@ const HANDS = {
   },
 };
 
-/** @type {(className: string) => (finger: Finger) => SVGElement} */
-const line =
-  (className) =>
-  ([x1, y1, x2, y2]) =>
-    svg("line", { class: className, x1, y1, x2, y2 });
+/** @type {(className: string, finger: Finger) => SVGElement} */
+const line = (className, [x1, y1, x2, y2]) => svg("line", { class: className, x1, y1, x2, y2 });
 
 /**
- * Decoration: the move's name always stands beside it.
+ * Screen readers skip it, because the move's name is always given too.
  * @param {Move | null} move
  * @returns {SVGElement}
  */
@@ -67,13 +67,13 @@ export function gestureIcon(move) {
     return svg("svg", attributes, svg("g", { class: "unknown" }, svg("circle", { cx: 32, cy: 32, r: 25 }), mark));
   }
   const { behind, before } = HANDS[move];
-  const outlined = (/** @type {Finger} */ finger) => [line("edge")(finger), line("skin")(finger)];
+  const outlined = (/** @type {Finger} */ finger) => [line("edge", finger), line("skin", finger)];
   return svg(
     "svg",
     attributes,
-    ...behind.map(line("edge")),
+    ...behind.map((finger) => line("edge", finger)),
     svg("path", { class: "palm-edge", d: PALM }),
-    ...behind.map(line("skin")),
+    ...behind.map((finger) => line("skin", finger)),
     svg("path", { class: "palm", d: PALM }),
     ...before.flatMap(outlined),
   );
@@ -85,7 +85,8 @@ export function gestureIcon(move) {
  */
 export function gridIcon(position) {
   const cells = POSITIONS.map((cell, index) => {
-    const [x, y] = [(index % 3) * 11, Math.floor(index / 3) * 11];
+    const x = (index % 3) * 11;
+    const y = Math.floor(index / 3) * 11;
     return svg("rect", { class: cell === position && "here", x, y, width: 9, height: 9, rx: 2 });
   });
   return svg("svg", { class: "grid", viewBox: "0 0 31 31", "aria-hidden": "true" }, ...cells);

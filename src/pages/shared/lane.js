@@ -6,12 +6,22 @@ import { capital, holdsOf, MOVES, place, whyWait } from "./words.js";
 
 /** @import { Beat, Cue } from "../messages.js" */
 
-const [WIDTH, ROW, TOP, LABELS, LINE] = [640, 32, 31, 40, 120];
+// Lengths are in the units of the SVG's view box.
+const WIDTH = 640;
+const ROW = 32;
+/** The strip above the rows, which has the count-in marks. */
+const TOP = 31;
+/** The column at the left, which has the hands. */
+const LABELS = 40;
+/** Where the line is that marks the present moment. */
+const LINE = 120;
 const HEIGHT = TOP + 3 * ROW;
 const UNITS_PER_MS = 0.095;
+/** How long the line lights up at a check. */
+const HIT_MS = 150;
 
 /**
- * A beat with no move stands above the rows, since each of them would suggest one.
+ * The y of a beat's row. A beat with no move goes above the rows, since any row would suggest a move.
  * @type {(beat: Beat) => number}
  */
 const rowOf = ({ move }) => (move ? TOP + ROW * MOVES.indexOf(move) : (TOP - ROW) / 2);
@@ -53,15 +63,18 @@ export class Lane {
    * @param {boolean} [awaitsChecks] Each hold ends when its check is reported, and not at a time.
    */
   show(beats, awaitsChecks = false) {
-    [this.#beats, this.#awaitsChecks] = [beats, awaitsChecks];
+    this.#beats = beats;
+    this.#awaitsChecks = awaitsChecks;
     const holds = holdsOf(beats).filter(({ first }) => first.move);
     const bars = holds.map(({ first, last }) => {
-      const [x, y] = [first.press_ms * UNITS_PER_MS, rowOf(first)];
+      const x = first.press_ms * UNITS_PER_MS;
+      const y = rowOf(first);
       const width = (last.release_ms - first.press_ms) * UNITS_PER_MS;
       return svg("rect", { class: "hold", "data-move": first.move, x, y: y + 4, width, height: ROW - 8, rx: 13 });
     });
     const marks = beats.flatMap((beat) => {
-      const [x, cy] = [beat.check_ms * UNITS_PER_MS, rowOf(beat) + ROW / 2];
+      const x = beat.check_ms * UNITS_PER_MS;
+      const cy = rowOf(beat) + ROW / 2;
       return [
         svg("circle", { class: "count white", cx: beat.white_ms * UNITS_PER_MS, cy: TOP / 2, r: 5 }),
         svg("circle", { class: "count grey", cx: beat.grey_ms * UNITS_PER_MS, cy: TOP / 2, r: 5 }),
@@ -75,12 +88,13 @@ export class Lane {
 
   /**
    * @param {number | null} elapsed Since the starting press, or null before it.
-   * @param {Cue | null} cue Without one, no move is called.
+   * @param {Cue | null} cue Without one, the text names no move.
    */
   moveTo(elapsed, cue) {
     const at = elapsed ?? 0;
-    this.#track.setAttribute("transform", `translate(${(LINE - LABELS - at * UNITS_PER_MS).toFixed(1)} 0)`);
-    const isOnBeat = this.#beats.some((it) => at >= it.check_ms && at < it.check_ms + 150);
+    const offset = LINE - LABELS - at * UNITS_PER_MS;
+    this.#track.setAttribute("transform", `translate(${offset.toFixed(1)} 0)`);
+    const isOnBeat = this.#beats.some((it) => at >= it.check_ms && at < it.check_ms + HIT_MS);
     this.#line.classList.toggle("hit", isOnBeat);
     this.element.classList.toggle("waiting", cue?.action === "wait");
     const [now, next] = this.#words(elapsed, cue);
@@ -91,7 +105,7 @@ export class Lane {
   /**
    * @param {number | null} elapsed
    * @param {Cue | null} cue
-   * @returns {[string, string]}
+   * @returns {[string, string]} What to do now, and what comes next.
    */
   #words(elapsed, cue) {
     if (cue?.action === "wait") return whyWait(cue);
@@ -101,7 +115,8 @@ export class Lane {
     }
     if (elapsed === null) return ["Waiting for the first press", ""];
     const coming = this.#beats.find((beat) => beat.check_ms > elapsed);
-    return coming ? [`Round ${coming.round}`, `Check${within(coming.check_ms - elapsed)}`] : ["All five played", ""];
+    if (!coming) return ["All five played", ""];
+    return [`Round ${coming.round}`, `Check${within(coming.check_ms - elapsed)}`];
   }
 
   /**

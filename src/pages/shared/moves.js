@@ -16,10 +16,11 @@ import { capital, place } from "./words.js";
 export function moveCards(beats, marks = []) {
   const cards = beats.map(({ round, move, position, observed }, index) => {
     const mark = marks[index];
+    const badge = (mark || observed) && html("span", { class: "mark" }, mark ?? "seen");
     return html(
       "li",
       { class: "card", "data-move": move, "data-mark": mark },
-      html("span", { class: "round" }, round, (mark || observed) && html("span", { class: "mark" }, mark ?? "seen")),
+      html("span", { class: "round" }, round, badge),
       gestureIcon(move),
       gridIcon(position),
       html("b", { class: "name" }, move ? capital(move) : "?"),

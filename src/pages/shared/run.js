@@ -1,4 +1,4 @@
-// Where a run stands at a given time.
+// How far a run has come. A run is one attempt at a module's fanfare.
 
 import { keyOf } from "../roshambo.js";
 
@@ -22,14 +22,17 @@ export function cueFor(name, cue) {
  */
 export function elapsedMs({ started_at, paused_at, checks_reported, beats }, now) {
   if (started_at === null) return null;
-  const checked = beats.filter((it) => it.checked).at(-1);
-  const awaited = checks_reported ? beats[checked?.round ?? 0] : undefined;
-  const elapsed = Math.max((paused_at ?? now) - started_at, checked?.check_ms ?? -Infinity);
-  return Math.min(elapsed, (awaited?.check_ms ?? Infinity) - 1);
+  let elapsed = (paused_at ?? now) - started_at;
+  const lastChecked = beats.filter((beat) => beat.checked).at(-1);
+  if (lastChecked) elapsed = Math.max(elapsed, lastChecked.check_ms);
+  // Rounds count from 1, so a round's number is the index of the beat after it.
+  const nextBeat = beats[lastChecked?.round ?? 0];
+  if (checks_reported && nextBeat) elapsed = Math.min(elapsed, nextBeat.check_ms - 1);
+  return elapsed;
 }
 
 /**
- * The round that is known to be lost: in this run, or in the last until it can be tried again.
+ * The round that is known to be lost. After a strike, it stays so until the module can be played again.
  * @param {Schedule} schedule
  * @param {Cue | null} cue
  * @returns {number | null}
@@ -37,7 +40,7 @@ export function elapsedMs({ started_at, paused_at, checks_reported, beats }, now
 export function lostRound({ status, over, outcome, rounds_won }, cue) {
   if (cue?.reason === "lost_check") return cue.round;
   if (outcome?.result !== "struck" || (status !== "struck" && !over)) return null;
-  // The daemon may have told the round from the time. It is sure only if all before it were won.
+  // The daemon may have guessed the round from the time. It is certain only if every earlier round was won.
   return outcome.round === rounds_won + 1 ? outcome.round : null;
 }
 

@@ -5,14 +5,21 @@
 
 /**
  * @typedef {object} Sound
- * @property {string} id It plays once for as long as it stays in the list.
+ * @property {string} id A sound plays only once for as long as its id stays in the list.
  * @property {number} at On the daemon's clock. Infinity while that is not known.
- * @property {number} until After this it would only mislead.
+ * @property {number} until If it has not started by this time, it is skipped.
  * @property {Tone} tone
  */
 
 const STALE_TONE_MS = 300;
 const STALE_OUTCOME_MS = 1500;
+
+/** @type {(outcome: Schedule["outcome"]) => Sound[]} */
+function outcomeSounds(outcome) {
+  if (outcome?.result !== "solved" && outcome?.result !== "struck") return [];
+  const tone = outcome.result === "solved" ? "solve" : "strike";
+  return [{ id: `${tone} ${outcome.at}`, at: outcome.at, until: outcome.at + STALE_OUTCOME_MS, tone }];
+}
 
 /**
  * The count-ins, the checks and the outcome.
@@ -22,14 +29,11 @@ const STALE_OUTCOME_MS = 1500;
 export function soundsOf(schedule) {
   if (!schedule) return [];
   const { status, beats, started_at, checks_reported, outcome } = schedule;
-  if (started_at === null) {
-    const tone = outcome?.result === "solved" ? "solve" : outcome?.result === "struck" ? "strike" : undefined;
-    return outcome && tone
-      ? [{ id: `${tone} ${outcome.at}`, at: outcome.at, until: outcome.at + STALE_OUTCOME_MS, tone }]
-      : [];
-  }
+  if (started_at === null) return outcomeSounds(outcome);
   return beats.flatMap(({ round, white_ms, grey_ms, check_ms, checked }, index) => {
-    const canBeTimed = status === "running" && (!checks_reported || (beats[index - 1]?.checked ?? true));
+    // If checks are reported, a round's times are known only once the check before it has been reported.
+    const isPreviousChecked = beats[index - 1]?.checked ?? true;
+    const canBeTimed = status === "running" && (!checks_reported || isPreviousChecked);
     /** @type {(name: string, tone: Tone, ms: number, isKnown: boolean) => Sound} */
     const sound = (name, tone, ms, isKnown) => {
       const at = isKnown ? started_at + ms : Infinity;

@@ -1,4 +1,4 @@
-// A browser may refuse storage, or have none left. What a page keeps then lasts until it is closed.
+// JSON in the browser's storage. If the browser refuses storage or has no room, saving does nothing.
 
 /** @typedef {"localStorage" | "sessionStorage"} Store */
 

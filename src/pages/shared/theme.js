@@ -1,4 +1,4 @@
-// Light or dark: as the system has it, until the button is pressed.
+// The light or dark theme. It follows the system's setting until the user presses the button.
 
 import { byId } from "./dom.js";
 
@@ -11,21 +11,26 @@ function apply(chosen) {
   byId("theme").textContent = root.dataset.theme === "dark" ? "Light" : "Dark";
 }
 
-/**
- * A browser may be set to refuse storage; the choice then lasts for this page only.
- * @param {string} [chosen]
- * @returns {string | null}
- */
-function stored(chosen) {
+/** @returns {string | null} */
+function loadChoice() {
   try {
-    if (chosen) localStorage.setItem("theme", chosen);
     return localStorage.getItem("theme");
   } catch {
-    return chosen ?? null;
+    return null;
   }
 }
 
-apply(stored());
-system.addEventListener("change", () => apply(stored()));
-addEventListener("storage", () => apply(stored()));
-byId("theme").addEventListener("click", () => apply(stored(root.dataset.theme === "dark" ? "light" : "dark")));
+function toggle() {
+  const chosen = root.dataset.theme === "dark" ? "light" : "dark";
+  try {
+    localStorage.setItem("theme", chosen);
+  } catch {
+    // The browser refuses storage, so the choice lasts for this page only.
+  }
+  apply(chosen);
+}
+
+apply(loadChoice());
+system.addEventListener("change", () => apply(loadChoice()));
+addEventListener("storage", () => apply(loadChoice()));
+byId("theme").addEventListener("click", toggle);

@@ -1,4 +1,4 @@
-// The console's and the trainer's choice of what is spoken. The browser remembers it.
+// The Voice menu of the console and the practice page. The browser remembers the choice.
 
 import { isAwake, loadVoice, wakeSound } from "./audio.js";
 import { byId, setText } from "./dom.js";
@@ -12,8 +12,8 @@ export class VoiceChoice {
   #onChange;
 
   /**
-   * @param {string} key Under which it is remembered.
-   * @param {() => void} onChange There may be something to say now.
+   * @param {string} key The key in local storage.
+   * @param {() => void} onChange Called when the choice changes, and when the voice is ready to speak.
    */
   constructor(key, onChange) {
     this.#onChange = onChange;
@@ -23,7 +23,12 @@ export class VoiceChoice {
       this.prepare();
       onChange();
     });
-    for (const type of ["pointerup", "keydown"]) addEventListener(type, () => isAwake() || this.prepare());
+    // Browsers allow sound only after a click or a key.
+    for (const type of ["pointerup", "keydown"]) {
+      addEventListener(type, () => {
+        if (!isAwake()) this.prepare();
+      });
+    }
     this.prepare();
   }
 
@@ -32,13 +37,17 @@ export class VoiceChoice {
     return VOICES.find((it) => it === this.#select.value) ?? "off";
   }
 
+  /** Unlocks sound and loads the clips, if a voice is chosen. */
   async prepare() {
-    const hint = () =>
-      setText(byId("voice-hint"), this.value === "off" || isAwake() ? "" : "Click anywhere to hear it.");
-    hint();
+    this.#drawHint();
     if (this.value === "off") return;
     await Promise.all([wakeSound(), loadVoice()]);
-    hint();
+    this.#drawHint();
     this.#onChange();
+  }
+
+  #drawHint() {
+    const needsClick = this.value !== "off" && !isAwake();
+    setText(byId("voice-hint"), needsClick ? "Click anywhere to hear it." : "");
   }
 }

@@ -8,7 +8,7 @@ import { hasVoice, isAwake, speak } from "./audio.js";
 
 /** @type {Voice[]} */
 export const VOICES = ["off", "moves", "places"];
-/** A log that is merely late has caught up this long after its check became overdue. */
+/** How long a check must be overdue before the reminder to keep holding. A log that is only late catches up sooner. */
 const REMINDER_MS = 1000;
 
 export class Speaker {
@@ -18,7 +18,7 @@ export class Speaker {
   #stopReminder;
 
   /**
-   * It may be given the same cue any number of times.
+   * Speaks a cue once, however often it is given.
    * @param {Cue | null} cue
    * @param {Voice} voice
    */
@@ -31,7 +31,7 @@ export class Speaker {
     // The action is left out, so that the move of the press is not said again when round 1 begins.
     const key = JSON.stringify([cue.bomb, cue.module, cue.round, cue.move, position]);
     if (key !== this.#said?.key) {
-      // After a correction or a skipped round, the player may hold another move than the one that repeats.
+      // Say to keep holding only if this move was the last one spoken. After a correction or a skipped round it may not be.
       const isHeld = cue.repeats && (this.#said?.move ?? cue.move) === cue.move;
       /** @type {Word[]} */
       const button = position ? [cue.move, position] : [cue.move];
@@ -42,7 +42,7 @@ export class Speaker {
     else this.#cancelReminder();
   }
 
-  /** A move that no longer holds is cut off in mid-word. */
+  /** Stops at once, even in mid-word, because the move that is being spoken may no longer be right. */
   #hush() {
     this.#said?.stop();
     this.#said = undefined;

@@ -27,7 +27,7 @@ export const STATUSES = {
 };
 
 /**
- * A module keeps the status `ready` while it must not be played, so this finds another word for it.
+ * The status to show. The daemon's status can be `ready` for a module that must not be played, which needs another word.
  * @param {Schedule} schedule
  * @param {Cue | null} cue The module's own, if it is the active one.
  * @returns {ShownStatus}
@@ -39,7 +39,7 @@ export function shownStatus(schedule, cue) {
     return warningOf(schedule, "dormant") ? "dormant" : "incomplete";
   }
   if (schedule.status === "incomplete") return "incomplete";
-  // With no cue to go by, a module whose last run nobody saw the end of may well be solved.
+  // Without a cue, go by the last run: if nobody reported how it ended, the module may be solved.
   const isAwaited = cue ? cue.action === "press" : schedule.outcome?.result !== "unreported";
   return isAwaited ? "ready" : "waiting";
 }
@@ -119,8 +119,8 @@ export function holdsOf(beats) {
 export function sentence(beats) {
   const parts = holdsOf(beats).map(({ first, last }, index) => {
     const button = [capital(first.move ?? "?"), first.position && place(first.position)].filter(Boolean).join(", ");
-    const joint = last.round - first.round === 1 ? "and" : "to";
-    const rounds = first === last ? `round ${first.round}` : `rounds ${first.round} ${joint} ${last.round}`;
+    const conjunction = last.round - first.round === 1 ? "and" : "to";
+    const rounds = first === last ? `round ${first.round}` : `rounds ${first.round} ${conjunction} ${last.round}`;
     return `${index === 0 ? "Press and hold" : "Then"} ${button}, for ${rounds}.`;
   });
   return parts.join(" ");

@@ -1,6 +1,6 @@
-// The daemon's working, laid out for people.
+// Tables of the working: the steps by which the daemon got from the edgework to the moves.
 
-import { html } from "./dom.js";
+import { html, tableRow } from "./dom.js";
 import { capital, contestant } from "./words.js";
 
 /** @import { Answer, Basis, Move, Working } from "../messages.js" */
@@ -28,12 +28,13 @@ const chip = (move) => html("span", { class: "chip", "data-move": move }, move ?
  * @returns {HTMLElement}
  */
 function table(caption, headings, rows) {
+  const headingCells = headings.map((heading) => html("th", { scope: "col" }, heading));
   return html(
     "table",
     {},
     html("caption", {}, caption),
-    html("thead", {}, html("tr", {}, ...headings.map((it) => html("th", { scope: "col" }, it)))),
-    html("tbody", {}, ...rows.map((cells) => html("tr", {}, ...cells.map((it) => html("td", {}, it))))),
+    html("thead", {}, html("tr", {}, ...headingCells)),
+    html("tbody", {}, ...rows.map(tableRow)),
   );
 }
 
