@@ -44,7 +44,7 @@ const buttons = new TextBox("buttons", edit, () => sender.awaitPause());
 const panels = [
   new SerialPad(edit),
   new Board(edit),
-  ...KINDS.map((it) => new Counter(it, edit)),
+  ...KINDS.map((kind) => new Counter(kind, edit)),
   new StrikePanel(client, edit),
 ];
 const answer = new AnswerView();

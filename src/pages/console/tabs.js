@@ -31,9 +31,9 @@ export class Tabs {
    * @param {Roshambo} client
    */
   draw(desk, client) {
-    const drafts = new Map(desk.drafts.map((it) => [keyOf(it.name), it]));
-    const local = desk.drafts.filter((it) => it === desk.shown || !isBlank(it)).map((it) => it.name);
-    const names = new Map([...client.schedules.values(), ...local].map((it) => [keyOf(it), it]));
+    const drafts = new Map(desk.drafts.map((draft) => [keyOf(draft.name), draft]));
+    const local = desk.drafts.filter((draft) => draft === desk.shown || !isBlank(draft)).map((draft) => draft.name);
+    const names = new Map([...client.schedules.values(), ...local].map((name) => [keyOf(name), name]));
     for (const [key, tab] of this.#tabs) {
       if (names.has(key)) continue;
       this.#tabs.delete(key);

@@ -43,7 +43,7 @@ export function drawMessages(steps, timeOf) {
 /** @type {(step: Step, timeOf: (t: number) => string) => HTMLElement} */
 function row(step, timeOf) {
   const { t, who, what, trouble, lines } = step;
-  const caused = lines.slice(1).map((it) => JSON.parse(it).out.type);
+  const caused = lines.slice(1).map((line) => JSON.parse(line).out.type);
   const summary = [
     html("time", { class: "mono" }, timeOf(t)),
     html("b", {}, who),
@@ -55,7 +55,7 @@ function row(step, timeOf) {
     { class: trouble && "trouble" },
     html("summary", {}, ...summary, trouble && html("span", { class: "error" }, trouble)),
   );
-  const pretty = () => lines.map((it) => html("pre", { class: "mono" }, JSON.stringify(JSON.parse(it), null, 1)));
+  const pretty = () => lines.map((line) => html("pre", { class: "mono" }, JSON.stringify(JSON.parse(line), null, 1)));
   element.addEventListener("toggle", () => element.append(...pretty()), { once: true });
   rows.set(step, element);
   return element;

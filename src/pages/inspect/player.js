@@ -26,7 +26,7 @@ export class Player {
     this.#rows = recording.runs.map((run) => runRow(run, (t) => this.#goTo(t, keyOf(run.schedule))));
     setChildren(
       byId("runs"),
-      ...this.#rows.map((it) => it.element),
+      ...this.#rows.map((row) => row.element),
       this.#rows.length === 0 && html("p", {}, "It has no run."),
     );
     setChildren(byId("view"), this.#view.element);

@@ -68,7 +68,7 @@ export class Recording {
     const text = await readText(file);
     const lines = text.split("\n");
     const recording = new Recording();
-    const header = lines.find((it) => it.trim()) ?? "";
+    const header = lines.find((line) => line.trim()) ?? "";
     if (!header.includes('"roshambo-session"')) throw new Error("This file is no recording.");
     if (!/"outputs": *true/.test(header)) {
       throw new Error("This is a scenario. Give it outputs with roshambo replay --bless.");

@@ -25,7 +25,7 @@ function hintsFor({ beats, warnings }, working) {
     say(`In rounds 1 to 4 the Wizard plays ${list(working.wizard_moves.slice(0, 4).map(String))}.`),
     wizardTable(working),
     ...matches.slice(4),
-    ...warnings.map((it) => say(it.message)),
+    ...warnings.map((warning) => say(warning.message)),
   ];
 }
 
@@ -42,7 +42,7 @@ export function posePuzzle(answer, byManual, onSolved) {
   );
   const hint = html("button", { type: "button" }, "Hint");
   const result = byId("guess-result");
-  const numbered = guesses.map((it, index) => html("label", {}, index + 1, it));
+  const numbered = guesses.map((guess, index) => html("label", {}, index + 1, guess));
   hint.onclick = () => {
     const nextHint = hints.shift();
     if (nextHint) byId("hints").append(nextHint);
@@ -50,14 +50,14 @@ export function posePuzzle(answer, byManual, onSolved) {
   };
   byId("guess").onsubmit = (event) => {
     event.preventDefault();
-    const wrong = guesses.findIndex((it, index) => it.value !== answer.moves[index]);
+    const wrong = guesses.findIndex((guess, index) => guess.value !== answer.moves[index]);
     if (wrong < 0) {
       setText(result, "That is right. Now play it.");
       onSolved();
       return;
     }
     // Someone who followed the printed manual has made no mistake.
-    const isManuals = guesses.every((it, index) => it.value === byManual[index]);
+    const isManuals = guesses.every((guess, index) => guess.value === byManual[index]);
     const advice = isManuals ? " That is the printed manual's answer, and the manual is wrong for this bomb." : "";
     setText(result, `Move ${wrong + 1} is not right yet.${advice}`);
   };

@@ -27,13 +27,13 @@ export class Holds {
    * @param {Set<Move>} down Of several, the module sees the first in the order rock, paper, scissors.
    */
   note(at, down) {
-    const all = MOVES.filter((it) => down.has(it));
+    const all = MOVES.filter((move) => down.has(move));
     this.#changes.push({ at, move: all[0], down: all });
   }
 
   /** @type {(ms: number) => Move | undefined} */
   at(ms) {
-    return this.#changes.filter((it) => it.at <= ms).at(-1)?.move;
+    return this.#changes.filter((change) => change.at <= ms).at(-1)?.move;
   }
 
   /** @type {(beat: Beat) => Margin} */
@@ -54,7 +54,7 @@ export class Holds {
       }
     }
     return {
-      held: this.#changes.filter((it) => it.at <= check_ms).at(-1)?.down ?? [],
+      held: this.#changes.filter((change) => change.at <= check_ms).at(-1)?.down ?? [],
       before: nearest?.before,
       after: nearest?.after,
     };

@@ -115,8 +115,8 @@ function draw() {
   byId("lane").hidden = isSecret || !isOn("guide");
   lane.moveTo(status === "ready" ? null : elapsed, cue);
 
-  const played = bomb.beats.filter((it) => it.check_ms <= elapsed);
-  const rows = played.map((it) => timingRow(it, module.holds.margin(it)));
+  const played = bomb.beats.filter((beat) => beat.check_ms <= elapsed);
+  const rows = played.map((beat) => timingRow(beat, module.holds.margin(beat)));
   const marks = played.map((beat) => (beat === lost ? "lost" : "won"));
   redraw(byId("moves"), [bomb.moves, bomb.buttons, marks, isSecret], () => [!isSecret && moveCards(bomb.beats, marks)]);
   byId("margins").hidden = rows.length === 0;

@@ -97,7 +97,7 @@ export class PracticeModule {
     });
     if (status === "struck") return wait("lockout", null);
     if (status === "running" && lost) return wait("lost_check", lost.round);
-    const beat = status === "ready" ? bomb.beats[0] : bomb.beats.find((it) => it.check_ms > this.elapsed);
+    const beat = status === "ready" ? bomb.beats[0] : bomb.beats.find((candidate) => candidate.check_ms > this.elapsed);
     if (!beat) return wait("last_check", null);
     const { round, move, position } = beat;
     const repeats = bomb.beats[round - 2]?.move === move;
@@ -176,9 +176,9 @@ export class PracticeModule {
    * @param {number} now
    */
   #advance({ beats, fanfare, solve_ms }, now) {
-    this.lost = beats.find((it) => it.check_ms <= now && this.holds.at(it.check_ms) !== it.move);
+    this.lost = beats.find((beat) => beat.check_ms <= now && this.holds.at(beat.check_ms) !== beat.move);
     const end = this.lost ? (fanfare.strikes_ms[this.lost.round - 1] ?? 0) : solve_ms;
-    const note = fanfare.notes_ms.filter((it) => it > this.elapsed && it <= now).at(-1);
+    const note = fanfare.notes_ms.filter((ms) => ms > this.elapsed && ms <= now).at(-1);
     this.elapsed = Math.min(now, end);
     if (now >= end) {
       this.status = this.lost ? "struck" : "solved";
@@ -194,9 +194,11 @@ export class PracticeModule {
   #light({ beats, fanfare }, move) {
     const since = (/** @type {number} */ ms, length = FLASH_MS) => this.elapsed >= ms && this.elapsed < ms + length;
     const [from, to] = fanfare.intro_ms;
-    if (fanfare.notes_ms.some((it) => it >= from && it < to && since(it, FLASH_MS / 2))) return "white";
-    if (beats.some((it) => since(it.white_ms))) return "white";
-    if (beats.some((it) => since(it.grey_ms))) return "grey";
-    return beats.some((it) => it.opponent_move === move && since(it.check_ms, 1.5 * FLASH_MS)) ? "opponent" : "off";
+    if (fanfare.notes_ms.some((ms) => ms >= from && ms < to && since(ms, FLASH_MS / 2))) return "white";
+    if (beats.some((beat) => since(beat.white_ms))) return "white";
+    if (beats.some((beat) => since(beat.grey_ms))) return "grey";
+    return beats.some((beat) => beat.opponent_move === move && since(beat.check_ms, 1.5 * FLASH_MS))
+      ? "opponent"
+      : "off";
   }
 }

@@ -19,7 +19,7 @@ export class Beeper {
    */
   update(sounds, now) {
     for (const [id, { sound, startsAt, stop }] of this.#given) {
-      const current = sounds.find((it) => it.id === id);
+      const current = sounds.find((candidate) => candidate.id === id);
       const isQueued = startsAt > now;
       if (current && (!isQueued || current.at === sound.at)) continue;
       if (isQueued) stop();

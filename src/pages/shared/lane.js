@@ -94,7 +94,7 @@ export class Lane {
     const at = elapsed ?? 0;
     const offset = LINE - LABELS - at * UNITS_PER_MS;
     this.#track.setAttribute("transform", `translate(${offset.toFixed(1)} 0)`);
-    const isOnBeat = this.#beats.some((it) => at >= it.check_ms && at < it.check_ms + HIT_MS);
+    const isOnBeat = this.#beats.some((beat) => at >= beat.check_ms && at < beat.check_ms + HIT_MS);
     this.#line.classList.toggle("hit", isOnBeat);
     this.element.classList.toggle("waiting", cue?.action === "wait");
     const [now, next] = this.#words(elapsed, cue);

@@ -34,7 +34,7 @@ export class VoiceChoice {
 
   /** @returns {Voice} */
   get value() {
-    return VOICES.find((it) => it === this.#select.value) ?? "off";
+    return VOICES.find((voice) => voice === this.#select.value) ?? "off";
   }
 
   /** Unlocks sound and loads the clips, if a voice is chosen. */

@@ -90,7 +90,7 @@ export const place = (position) => (position === "middle-middle" ? "centre" : po
 export const list = (items) => new Intl.ListFormat("en-GB").format(items);
 
 /** @type {(missing: Missing[]) => string} */
-export const needed = (missing) => `Still needed: ${list(missing.map((it) => NEEDS[it] ?? it))}`;
+export const needed = (missing) => `Still needed: ${list(missing.map((part) => NEEDS[part] ?? part))}`;
 
 /** @type {(symbol: string) => string} */
 export const contestant = (symbol) => ({ "!": "the Wizard", "*": "you", "-": "a guest" })[symbol] ?? symbol;

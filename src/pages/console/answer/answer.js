@@ -19,7 +19,7 @@ const NO_BEATS = [1, 2, 3, 4, 5].map((round) => ({ round, move: null, position: 
 
 /** @type {(schedule: Schedule | undefined) => string} */
 function nextQuestion(schedule) {
-  const lacking = (/** @type {"position" | "color"} */ part) => MOVES.find((it) => !schedule?.buttons[it][part]);
+  const lacking = (/** @type {"position" | "color"} */ part) => MOVES.find((move) => !schedule?.buttons[move][part]);
   /** @type {Record<Missing, string>} */
   const questions = {
     serial: "What is the serial number?",

@@ -38,8 +38,8 @@ function item({ number, bomb, serial, began_at, over, outcomes, observed }) {
     {},
     html("div", { class: "bar" }, title, button),
     trouble,
-    ...outcomes.map((it) =>
-      html("p", { class: "notice", "data-status": it.result }, `Module ${it.module}. ${it.message}`),
+    ...outcomes.map((outcome) =>
+      html("p", { class: "notice", "data-status": outcome.result }, `Module ${outcome.module}. ${outcome.message}`),
     ),
     observed && html("p", { class: "notice", "data-status": "struck" }, observed),
   );

@@ -44,7 +44,7 @@ export function noteOf(desk, doubt, passedOver, status, report) {
     }
   }
   // The moves on show may be wrong, which matters more than any news.
-  const differs = last?.warnings.find((it) => it.code === "observed_differs");
+  const differs = last?.warnings.find((warning) => warning.code === "observed_differs");
   if (differs) return { text: differs.message, isRepeat: true };
   if (passedOver) {
     const text = `${passedOver.serial ?? `Bomb ${passedOver.bomb}`} · ${passedOver.module} is in play now.`;

@@ -46,7 +46,7 @@ export class Board {
     this.#edit = edit;
     moveByArrows(this.#cells, 3);
     setChildren(byId("board"), ...this.#cells);
-    setChildren(byId("gestures"), ...this.#rows.map((it) => it.element));
+    setChildren(byId("gestures"), ...this.#rows.map((row) => row.element));
   }
 
   /** @param {Draft} draft */
@@ -55,7 +55,7 @@ export class Board {
     this.#draft = draft;
     this.#values = current(draft);
     // The daemon infers the third colour, but its inference is out of date while a colour is unsent.
-    const answer = BUTTON_FIELDS.color.some((it) => it in draft.unsent) ? undefined : draft.last;
+    const answer = BUTTON_FIELDS.color.some((field) => field in draft.unsent) ? undefined : draft.last;
     const colorOf = (/** @type {Move} */ move) => this.#values[`${move}.color`] ?? answer?.buttons[move].color;
     for (const [index, cell] of this.#cells.entries()) {
       const position = /** @type {Position} */ (POSITIONS[index]);
@@ -78,12 +78,12 @@ export class Board {
 
   /** @type {(position: Position) => Move | undefined} */
   #at(position) {
-    return MOVES.find((it) => this.#values[`${it}.position`] === position);
+    return MOVES.find((move) => this.#values[`${move}.position`] === position);
   }
 
   /** @returns {Move | undefined} */
   #next() {
-    return this.#picked ?? MOVES.find((it) => this.#values[`${it}.position`] === null);
+    return this.#picked ?? MOVES.find((move) => this.#values[`${move}.position`] === null);
   }
 
   /** @param {Move | undefined} move */

@@ -29,7 +29,7 @@ export const KINDS = [
     labels: ["Batteries", "Holders"],
     counts(draft) {
       const holders = current(draft).battery_holders;
-      return holders ? [holders.reduce((sum, it) => sum + it, 0), holders.length] : undefined;
+      return holders ? [holders.reduce((sum, batteries) => sum + batteries, 0), holders.length] : undefined;
     },
     value(batteries, holders) {
       const doubles = batteries - holders;
@@ -42,7 +42,7 @@ export const KINDS = [
     field: "port_plates",
     labels: ["Plates with parallel or serial", "Plates with DVI, PS/2, RJ or RCA"],
     counts(draft) {
-      const numbers = draft.last?.working?.wizard_list.find((it) => it.basis === "port_plates")?.numbers;
+      const numbers = draft.last?.working?.wizard_list.find((entry) => entry.basis === "port_plates")?.numbers;
       return numbers && current(draft).port_plates ? [numbers[0], numbers[2]] : undefined;
     },
     value: (wide, narrow) => [...times(wide, ["Wide"]), ...times(narrow, ["Narrow"])],
@@ -93,7 +93,7 @@ export class Counter {
       const heading = html("div", { class: "label" }, html("span", {}, label), row === 1 && this.#hint);
       return { chips, more, element: html("div", {}, heading, html("div", { class: "keys chips" }, ...chips, more)) };
     });
-    setChildren(byId(kind.field), ...this.#rows.map((it) => it.element));
+    setChildren(byId(kind.field), ...this.#rows.map((row) => row.element));
   }
 
   /** @param {Draft} draft */

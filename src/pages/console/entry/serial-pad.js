@@ -61,7 +61,7 @@ export class SerialPad {
   /** @param {string | null} key `null` deletes. */
   #enter(key) {
     const characters = this.#draft ? charactersOf(this.#draft) : [];
-    const lastFilled = characters.map((it) => it !== null).lastIndexOf(true);
+    const lastFilled = characters.map((character) => character !== null).lastIndexOf(true);
     const place = this.#chosen ?? (key ? characters.indexOf(null) : lastFilled);
     if (place < 0) return;
     characters[place] = key;

@@ -60,7 +60,7 @@ export class StrikePanel {
     // If the game logged the moves, there is no mistake of the user's to look for.
     byId("strike").hidden = (draft.last?.source ?? "computed") !== "computed";
     const round = this.#shownRound(draft);
-    const lit = current(draft).observed?.find((it) => it.round === round)?.opponent_move;
+    const lit = current(draft).observed?.find((observation) => observation.round === round)?.opponent_move;
     for (const [index, element] of this.#rounds.entries()) press(element, index + 1 === round);
     for (const [index, element] of this.#gestures.entries()) {
       press(element, MOVES[index] === lit);
@@ -93,12 +93,16 @@ export class StrikePanel {
   /** @param {Draft} draft */
   #drawFindings(draft) {
     const { observed } = current(draft);
-    const differs = draft.last?.warnings.some((it) => it.code === "observed_differs");
+    const differs = draft.last?.warnings.some((warning) => warning.code === "observed_differs");
     const misreadings = differs && !isAhead(draft) ? this.#misreadings(draft) : undefined;
     redraw(byId("findings"), [observed, draft.observed, differs, misreadings, isAhead(draft)], () => {
       const note = (/** @type {Child[]} */ ...children) => html("p", { class: "quiet" }, ...children);
       if (!observed && draft.observed) {
-        const again = button({}, () => this.#edit((it) => say(it, { observed: it.observed })), "It still holds");
+        const again = button(
+          {},
+          () => this.#edit((edited) => say(edited, { observed: edited.observed })),
+          "It still holds",
+        );
         return [note("What lit up was entered before the serial or a position changed. ", again)];
       }
       if (!observed || isAhead(draft)) return [];
@@ -147,7 +151,7 @@ export class StrikePanel {
       const real = valuesFrom(edgework, buttons);
       const values = current(draft);
       const shown = valuesFrom(draft.last?.working?.edgework, draft.last?.buttons);
-      const wrong = FIELDS.filter((it) => !same(real[it], shown[it]));
+      const wrong = FIELDS.filter((field) => !same(real[field], shown[field]));
       const corrections = changesTo(wrong, (field) => real[field]);
       say(draft, corrections);
       // A new serial or position would make the daemon suspect another bomb, so confirm that the rest still holds.

@@ -51,7 +51,7 @@ export class TextBox {
 
     const changes = overruled(draft, this.#box);
     const names = known(changes).map(nameOf);
-    const helpText = help.map((it) => (it instanceof Node ? it.textContent : it));
+    const helpText = help.map((child) => (child instanceof Node ? child.textContent : child));
     const message = byId(`${this.#box}-message`);
     redraw(message, [problems, assumptions, changes, helpText], () => {
       const paragraphs = problems.map((problem) => html("p", { class: "error" }, capital(problem.message)));

@@ -56,8 +56,8 @@ function decoded(body) {
     const base64 = body.replaceAll("-", "+").replaceAll("_", "/");
     const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
     const { edgework, buttons, observed } = JSON.parse(new TextDecoder().decode(bytes));
-    const isSighting = (/** @type {Observation} */ it) =>
-      [1, 2, 3, 4, 5].includes(it.round) && MOVES.includes(it.opponent_move);
+    const isSighting = (/** @type {Observation} */ observation) =>
+      [1, 2, 3, 4, 5].includes(observation.round) && MOVES.includes(observation.opponent_move);
     const isBomb = typeof edgework === "string" && typeof buttons === "string" && (observed ?? []).every(isSighting);
     return isBomb ? { edgework, buttons, observed } : undefined;
   } catch {

@@ -14,7 +14,9 @@ const form = byId("options", HTMLFormElement);
 const checkbox = (/** @type {string} */ value) =>
   html("input", { type: "checkbox", name: "parts", value, checked: true });
 setChildren(byId("parts"), ...PARTS.map((part) => html("label", {}, checkbox(part), capital(part))));
-const controls = [...form.elements].filter((it) => it instanceof HTMLInputElement || it instanceof HTMLSelectElement);
+const controls = [...form.elements].filter(
+  (element) => element instanceof HTMLInputElement || element instanceof HTMLSelectElement,
+);
 
 /** @type {[string, string][] | undefined} */
 const stored = recall("localStorage", STORE);
@@ -51,7 +53,7 @@ function chosen() {
 export function drawOverlayLink(shown) {
   const query = new URLSearchParams(chosen());
   const parts = query.getAll("parts");
-  const invalid = controls.find((it) => !it.validity.valid);
+  const invalid = controls.find((control) => !control.validity.valid);
   const isMuted = query.has("voice") && query.has("spoilers");
   if (parts.length === PARTS.length) query.delete("parts");
   else query.set("parts", parts.join(",") || "none");

@@ -66,7 +66,7 @@ export class Sharing {
   /** @param {SharedBomb} bomb */
   #open(bomb) {
     this.#desk.open(bomb);
-    const others = this.#desk.drafts.filter((it) => it !== this.#desk.shown && !isFinished(it));
+    const others = this.#desk.drafts.filter((draft) => draft !== this.#desk.shown && !isFinished(draft));
     const otherSerials = others.map((draft) => current(draft).serial);
     const serial = otherSerials.find((other) => other && bomb.edgework.endsWith(other));
     if (serial) {

@@ -127,8 +127,8 @@ export class Desk {
   addModule() {
     const { name, isOwn, editedAt } = this.shown;
     if (isBlank(this.shown) || (isOwn && !editedAt)) return;
-    const siblings = this.#names().filter((it) => it.bomb === name.bomb);
-    this.show({ bomb: name.bomb, module: nextId(siblings.map((it) => it.module)) });
+    const siblings = this.#names().filter((other) => other.bomb === name.bomb);
+    this.show({ bomb: name.bomb, module: nextId(siblings.map((sibling) => sibling.module)) });
     this.#make();
   }
 
@@ -150,9 +150,9 @@ export class Desk {
     const draft = this.removed.pop();
     if (!draft) return;
     if (this.#isTaken(draft)) draft.name = this.#freeBomb();
-    this.drafts = [...this.drafts.filter((it) => keyOf(it.name) !== keyOf(draft.name)), draft];
+    this.drafts = [...this.drafts.filter((other) => keyOf(other.name) !== keyOf(draft.name)), draft];
     this.show(draft.name);
-    this.edit((it) => putBack(it, undefined));
+    this.edit((restored) => putBack(restored, undefined));
   }
 
   /** Brings the drafts up to date with the daemon. */
@@ -169,7 +169,7 @@ export class Desk {
       draft.launch = hello?.launch;
       if (schedule) {
         see(draft, schedule);
-        draft.isGamesBomb = [...schedules.values()].some((it) => it.bomb === schedule.serial);
+        draft.isGamesBomb = [...schedules.values()].some((other) => other.bomb === schedule.serial);
       } else {
         draft.isGone = draft.last !== undefined && !draft.isToBeMade;
       }
@@ -249,18 +249,18 @@ export class Desk {
 
   /** @param {Draft} draft */
   #discard(draft) {
-    this.drafts = this.drafts.filter((it) => it !== draft);
+    this.drafts = this.drafts.filter((other) => other !== draft);
     // During an outage the daemon keeps the module, and its tab comes back with the connection.
     if (this.#client.connected && !draft.isGone) this.#client.request({ type: "clear", ...draft.name }).catch(() => {});
   }
 
   #prune() {
-    this.drafts = this.drafts.filter((it) => it === this.shown || isWorthKeeping(it));
+    this.drafts = this.drafts.filter((draft) => draft === this.shown || isWorthKeeping(draft));
   }
 
   /** @type {(name: ModuleName) => Draft} */
   #draftOf(name) {
-    const found = this.drafts.find((it) => keyOf(it.name) === keyOf(name));
+    const found = this.drafts.find((draft) => keyOf(draft.name) === keyOf(name));
     if (found) return found;
     const draft = newDraft(name);
     const schedule = this.#client.schedules.get(keyOf(name));
@@ -278,6 +278,6 @@ export class Desk {
 
   /** @returns {ModuleName} */
   #freeBomb() {
-    return { bomb: nextId(this.#names().map((it) => it.bomb)), module: "1" };
+    return { bomb: nextId(this.#names().map((name) => name.bomb)), module: "1" };
   }
 }

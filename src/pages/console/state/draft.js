@@ -73,7 +73,7 @@ export const current = (draft) => /** @type {Values} */ ({ ...valuesOf(draft.las
  * The boxes whose text has changed since it was parsed.
  * @type {(draft: Draft) => Box[]}
  */
-export const unread = ({ texts, readings }) => BOXES.filter((it) => texts[it] !== readings[it].text);
+export const unread = ({ texts, readings }) => BOXES.filter((box) => texts[box] !== readings[box].text);
 
 /**
  * Whether the draft holds anything that the daemon does not have yet.
@@ -82,7 +82,7 @@ export const unread = ({ texts, readings }) => BOXES.filter((it) => texts[it] !=
 export const isAhead = (draft) => draft.isToBeMade || unread(draft).length > 0 || Object.keys(draft.unsent).length > 0;
 
 /** @type {(draft: Draft) => Failure[]} */
-export const problemsOf = ({ readings }) => BOXES.flatMap((it) => readings[it].problems);
+export const problemsOf = ({ readings }) => BOXES.flatMap((box) => readings[box].problems);
 
 /** @type {(draft: Draft) => boolean} */
 export function isBlank(draft) {
@@ -138,7 +138,7 @@ export function confirm(draft, fields) {
  * The fields that were entered for an earlier serial, and that nobody has confirmed for this one.
  * @type {(draft: Draft) => Field[]}
  */
-export const keptFields = ({ last }) => (last?.kept ?? []).map((it) => it.part);
+export const keptFields = ({ last }) => (last?.kept ?? []).map((kept) => kept.part);
 
 /**
  * @param {Draft} draft
@@ -194,7 +194,9 @@ export function takeReading(draft, box, text, answer) {
   if ("serial" in changes) confirm(draft, inText);
   if (BUTTONS.some((field) => field in changes)) confirm(draft, keptButtons);
   const warnings = answer?.warnings ?? [];
-  const assumptions = warnings.filter((it) => it.code.startsWith("edgework_")).map((it) => it.message);
+  const assumptions = warnings
+    .filter((warning) => warning.code.startsWith("edgework_"))
+    .map((warning) => warning.message);
   draft.readings[box] = { text, problems, assumptions, said };
 }
 
@@ -205,8 +207,8 @@ export function takeReading(draft, box, text, answer) {
 export function overruled(draft, box) {
   const { said } = draft.readings[box];
   const values = current(draft);
-  const fields = FIELDS.filter((it) => said[it]?.value != null && !same(said[it]?.value, values[it]));
-  return changesTo(fields, (it) => said[it]?.value);
+  const fields = FIELDS.filter((field) => said[field]?.value != null && !same(said[field]?.value, values[field]));
+  return changesTo(fields, (field) => said[field]?.value);
 }
 
 /**
@@ -262,13 +264,13 @@ export function see(draft, schedule) {
 export function putBack(draft, held) {
   const mine = valuesOf(draft.last);
   const theirs = valuesOf(held);
-  const lost = known(mine).filter((it) => theirs[it] === null);
+  const lost = known(mine).filter((field) => theirs[field] === null);
   // Fields that were entered for an earlier serial go first, with that serial, so that the daemon still flags them.
-  const kept = lost.includes("serial") ? (draft.last?.kept ?? []).filter((it) => lost.includes(it.part)) : [];
-  const rest = lost.filter((field) => kept.every((it) => it.part !== field));
+  const kept = lost.includes("serial") ? (draft.last?.kept ?? []).filter((entry) => lost.includes(entry.part)) : [];
+  const rest = lost.filter((field) => kept.every((entry) => entry.part !== field));
   draft.toRestore = [
     ...kept.map(({ part, serial }) => ({ serial, [part]: mine[part] })),
-    changesTo(rest, (it) => mine[it]),
+    changesTo(rest, (field) => mine[field]),
   ];
   draft.isToBeMade = true;
   draft.isGone = false;

@@ -28,7 +28,7 @@ export const FIELDS = ["serial", ...WIDGETS, ...BUTTONS, "observed"];
 export const same = (one, other) => JSON.stringify(one ?? null) === JSON.stringify(other ?? null);
 
 /** @type {(fields: Field[], pick: (field: Field) => Value | undefined) => Changes} */
-export const changesTo = (fields, pick) => Object.fromEntries(fields.map((it) => [it, pick(it) ?? null]));
+export const changesTo = (fields, pick) => Object.fromEntries(fields.map((field) => [field, pick(field) ?? null]));
 
 /**
  * @param {EdgeworkParts | undefined} edgework
@@ -61,7 +61,7 @@ export function valuesOf(answer) {
 }
 
 /** @type {(values: Changes) => Field[]} */
-export const known = (values) => FIELDS.filter((it) => values[it] != null);
+export const known = (values) => FIELDS.filter((field) => values[field] != null);
 
 /**
  * The changes in the shape of a `bomb_state` request. Other fields are undefined, so the JSON leaves them out.

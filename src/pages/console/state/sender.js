@@ -70,8 +70,9 @@ export class Sender {
    */
   #next() {
     if (!this.#client.connected || this.#client.hello?.read_only) return undefined;
-    const hasWork = (/** @type {Draft} */ it) => this.#needsReading(it) || it.isToBeMade || sendable(it).length > 0;
-    return [this.#desk.shown, ...this.#desk.drafts].find((it) => !it.isGone && !it.refusal && hasWork(it));
+    const hasWork = (/** @type {Draft} */ draft) =>
+      this.#needsReading(draft) || draft.isToBeMade || sendable(draft).length > 0;
+    return [this.#desk.shown, ...this.#desk.drafts].find((draft) => !draft.isGone && !draft.refusal && hasWork(draft));
   }
 
   /** @param {Draft} draft */
@@ -90,10 +91,14 @@ export class Sender {
     const fields = sendable(draft);
     const { active } = this.#client;
     const { toRestore } = draft;
-    const sent = changesTo(fields, (it) => draft.unsent[it]);
+    const sent = changesTo(fields, (field) => draft.unsent[field]);
     const isRestored = draft.isToBeMade && draft.last !== undefined;
     /** @type {Request[]} */
-    const requests = [...toRestore, sent].map((it) => ({ type: "bomb_state", ...draft.name, ...patchOf(it) }));
+    const requests = [...toRestore, sent].map((changes) => ({
+      type: "bomb_state",
+      ...draft.name,
+      ...patchOf(changes),
+    }));
     if (isRestored) {
       requests.push(...endings(draft));
       // Restoring a module must not change which one is active.
@@ -101,7 +106,7 @@ export class Sender {
     }
     // The pong comes after the push, so the page holds the new schedule by then.
     requests.push({ type: "ping" });
-    const replies = await Promise.allSettled(requests.map((it) => this.#client.request(it)));
+    const replies = await Promise.allSettled(requests.map((request) => this.#client.request(request)));
     const replyToChanges = replies[toRestore.length];
     if (replyToChanges?.status === "rejected") throw replyToChanges.reason;
     // If the connection was lost, or the draft was removed and restored meanwhile, it must all be sent again.
@@ -126,8 +131,8 @@ function fitToSend(text) {
 
 /** @type {(draft: Draft) => Field[]} */
 function sendable(draft) {
-  const heldBack = clashes(draft).flatMap((it) => it.all);
-  return FIELDS.filter((it) => it in draft.unsent && !heldBack.includes(it));
+  const heldBack = clashes(draft).flatMap((clash) => clash.all);
+  return FIELDS.filter((field) => field in draft.unsent && !heldBack.includes(field));
 }
 
 /**

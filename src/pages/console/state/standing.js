@@ -39,7 +39,11 @@ export function doubtOf(draft, client) {
   if (clash && unread(draft).length === 0) {
     const { mine, other } = clash;
     const text = `${nameOf(mine)} cannot be ${wordFor(mine, draft.unsent[mine])}, because that is ${nameOf(other)}.`;
-    return { status: "Check text", text, choices: { [`Forget ${nameOf(other)}`]: (it) => say(it, { [other]: null }) } };
+    return {
+      status: "Check text",
+      text,
+      choices: { [`Forget ${nameOf(other)}`]: (edited) => say(edited, { [other]: null }) },
+    };
   }
   if (isAhead(draft)) return { status: "Updating", text: "" };
   if (kept?.isAnotherBomb) return { status: "Check bomb", ...kept };
@@ -57,19 +61,19 @@ export function doubtOf(draft, client) {
  */
 export function keptQuestion(draft) {
   const fields = keptFields(draft);
-  const serials = (draft.last?.kept ?? []).map((it) => it.serial);
+  const serials = (draft.last?.kept ?? []).map((kept) => kept.serial);
   const isAnotherBomb = warningOf(draft.last, "mixed_bomb") !== undefined;
   const isLogged = draft.last?.source !== "computed";
   // While the game reports its own bomb, no confirmation makes this serial that bomb's.
   if (isAnotherBomb && (isLogged || fields.length === 0)) {
     // Take back all that was entered with the serial too, or it would stay mixed into the game's bomb.
-    const entered = FIELDS.filter((it) => !fields.includes(it));
+    const entered = FIELDS.filter((field) => !fields.includes(field));
     return {
       text: "This serial is not that of the bomb in the game's log. For another bomb, press New bomb.",
       choices: {
-        "Take it back": (it) =>
+        "Take it back": (edited) =>
           say(
-            it,
+            edited,
             changesTo(entered, () => null),
           ),
       },
@@ -78,13 +82,13 @@ export function keptQuestion(draft) {
   }
   if (fields.length === 0) return undefined;
   /** @type {Choices} */
-  const choices = { "Same bomb": (it) => confirm(it, fields) };
+  const choices = { "Same bomb": (edited) => confirm(edited, fields) };
   if (isLogged) {
     const text = `The game logged these moves for ${serials[0]}. For another bomb, press New bomb.`;
     return { text, choices, isAnotherBomb };
   }
-  const names = WIDGETS.filter((it) => fields.includes(it)).map(nameOf);
-  if (BUTTONS.some((it) => fields.includes(it))) names.unshift("the buttons");
-  choices["Clear them"] = (it) => say(it, { ...changesTo(fields, () => null), observed: null });
+  const names = WIDGETS.filter((field) => fields.includes(field)).map(nameOf);
+  if (BUTTONS.some((field) => fields.includes(field))) names.unshift("the buttons");
+  choices["Clear them"] = (edited) => say(edited, { ...changesTo(fields, () => null), observed: null });
   return { text: `${capital(list(names))} are still those of ${serials[0]}.`, choices, isAnotherBomb };
 }
