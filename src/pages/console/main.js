@@ -6,11 +6,11 @@ import { connect, isAlone, messageOf, showConnection } from "../shared/daemon.js
 import { byId, html, setText } from "../shared/dom.js";
 import { animator, cueFor } from "../shared/run.js";
 import { Speaker } from "../shared/voice.js";
-import { VoiceChoice } from "../shared/voice-choice.js";
+import { VoiceChoice } from "../shared/voice-menu.js";
 import { shownStatus } from "../shared/words.js";
-import { AnswerView } from "./answer/answer.js";
 import { keepHistory } from "./answer/history.js";
 import { drawNote, noteOf } from "./answer/note.js";
+import { AnswerView } from "./answer/view.js";
 import { drawWorking } from "./answer/working.js";
 import { enable, keepingFocus, onPress } from "./controls.js";
 import { copies } from "./copy.js";
@@ -20,13 +20,13 @@ import { SerialPad } from "./entry/serial-pad.js";
 import { StrikePanel } from "./entry/strike.js";
 import { TextBox } from "./entry/text-box.js";
 import { drawOverlayLink } from "./share/overlay-link.js";
+import { Sharing } from "./share/panel.js";
 import { drawPhoneLink } from "./share/phone-link.js";
-import { Sharing } from "./share/share.js";
-import { Desk } from "./state/desk.js";
+import { doubtOf } from "./state/blockers.js";
 import { current, isBlank, isFinished } from "./state/draft.js";
-import { Follower } from "./state/follow.js";
+import { Desk } from "./state/draft-store.js";
+import { Follower } from "./state/follower.js";
 import { Sender } from "./state/sender.js";
-import { doubtOf } from "./state/standing.js";
 import { Tabs } from "./tabs.js";
 
 /** @import { EventKind } from "../messages.js" */

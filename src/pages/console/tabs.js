@@ -5,12 +5,12 @@ import { byId, html, redraw } from "../shared/dom.js";
 import { cueFor } from "../shared/run.js";
 import { STATUSES, shownStatus } from "../shared/words.js";
 import { button, press } from "./controls.js";
+import { doubtOf } from "./state/blockers.js";
 import { current, isBlank } from "./state/draft.js";
-import { doubtOf } from "./state/standing.js";
 
 /** @import { ModuleName } from "../messages.js" */
 /** @import { Roshambo } from "../roshambo.js" */
-/** @import { Desk } from "./state/desk.js" */
+/** @import { Desk } from "./state/draft-store.js" */
 
 export class Tabs {
   /**

@@ -8,11 +8,11 @@ import { Lane } from "../shared/lane.js";
 import { moveCards } from "../shared/moves.js";
 import { recall, remember } from "../shared/storage.js";
 import { Speaker } from "../shared/voice.js";
-import { VoiceChoice } from "../shared/voice-choice.js";
+import { VoiceChoice } from "../shared/voice-menu.js";
 import { needed, STATUSES, warningOf } from "../shared/words.js";
-import { deal } from "./deal.js";
 import { posePuzzle } from "./hints.js";
 import { PracticeModule } from "./module.js";
+import { deal } from "./random-bomb.js";
 import { timingRow, whyLost } from "./timing.js";
 
 /** @import { Schedule, Solve } from "../messages.js" */

@@ -2,12 +2,12 @@
 
 import { byId, html, redraw } from "../../shared/dom.js";
 import { onPress } from "../controls.js";
-import { keptQuestion } from "../state/standing.js";
+import { keptQuestion } from "../state/blockers.js";
 
 /** @import { EventKind, Schedule } from "../../messages.js" */
 /** @import { ShownStatus } from "../../shared/words.js" */
-/** @import { Desk } from "../state/desk.js" */
-/** @import { Choices, Doubt } from "../state/standing.js" */
+/** @import { Desk } from "../state/draft-store.js" */
+/** @import { Choices, Doubt } from "../state/blockers.js" */
 
 /**
  * @typedef {object} Note

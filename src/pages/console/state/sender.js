@@ -7,7 +7,7 @@ import { changesTo, FIELDS, patchOf, same } from "./fields.js";
 
 /** @import { Request } from "../../messages.js" */
 /** @import { Roshambo } from "../../roshambo.js" */
-/** @import { Desk } from "./desk.js" */
+/** @import { Desk } from "./draft-store.js" */
 /** @import { Draft } from "./draft.js" */
 /** @import { Field } from "./fields.js" */
 

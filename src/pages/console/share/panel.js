@@ -5,14 +5,14 @@ import { byId, html, setChildren, setText } from "../../shared/dom.js";
 import { button, enable } from "../controls.js";
 import { copies } from "../copy.js";
 import { current, isBlank, isFinished } from "../state/draft.js";
-import { bombIn, fragmentOf } from "./link.js";
+import { bombIn, fragmentOf } from "./bomb-link.js";
 
 /** @import { Roshambo } from "../../roshambo.js" */
 /** @import { Child } from "../../shared/dom.js" */
-/** @import { Desk } from "../state/desk.js" */
+/** @import { Desk } from "../state/draft-store.js" */
 /** @import { Draft } from "../state/draft.js" */
-/** @import { SharedBomb } from "./link.js" */
-/** @import { Doubt } from "../state/standing.js" */
+/** @import { SharedBomb } from "./bomb-link.js" */
+/** @import { Doubt } from "../state/blockers.js" */
 
 export class Sharing {
   #link = "";

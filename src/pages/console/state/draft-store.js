@@ -10,7 +10,7 @@ import { areTwoBombs, known, same, valuesOf } from "./fields.js";
 /** @import { ModuleName } from "../../messages.js" */
 /** @import { Roshambo } from "../../roshambo.js" */
 /** @import { Draft } from "./draft.js" */
-/** @import { SharedBomb } from "../share/link.js" */
+/** @import { SharedBomb } from "../share/bomb-link.js" */
 
 /** Raise the number when the shape of a draft changes, so that an older draft is never misread. */
 const STORE = "roshambo.drafts.1";

@@ -6,7 +6,7 @@ import { known, valuesOf } from "./fields.js";
 
 /** @import { Schedule } from "../../messages.js" */
 /** @import { Roshambo } from "../../roshambo.js" */
-/** @import { Desk } from "./desk.js" */
+/** @import { Desk } from "./draft-store.js" */
 /** @import { Draft } from "./draft.js" */
 
 /** After an edit, the expert is still reading the moves out for about this long. */

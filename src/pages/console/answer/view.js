@@ -9,7 +9,7 @@ import { enable } from "../controls.js";
 
 /** @import { Cue, Missing, Schedule, Source, WarningCode } from "../../messages.js" */
 /** @import { ShownStatus } from "../../shared/words.js" */
-/** @import { Doubt } from "../state/standing.js" */
+/** @import { Doubt } from "../state/blockers.js" */
 
 /** @type {Record<Source, string>} */
 const SOURCES = { computed: "", confirmed: "Confirmed by the game", log: "As the game logged them" };
