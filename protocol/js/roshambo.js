@@ -31,7 +31,7 @@
 
 const RETRY_MS = { first: 250, longest: 2000 };
 /** A daemon that takes longer than this to greet or to answer the pings counts as gone. */
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 const SYNC_EVERY_MS = 30_000;
 /** A beat that is overdue by more than this is skipped. */
 const STALE_BEAT_MS = 250;
@@ -196,7 +196,7 @@ export class Roshambo {
 
   /** @returns {void} */
   close() {
-    this.#drop(false);
+    this.#disconnect(false);
   }
 
   #connect() {
@@ -207,15 +207,15 @@ export class Roshambo {
       if (socket === this.#socket) this.#receive(JSON.parse(data));
     };
     socket.onclose = () => {
-      if (socket === this.#socket) this.#drop(true);
+      if (socket === this.#socket) this.#disconnect(true);
     };
     // A close follows every error, and Node throws errors that nobody listens for.
     socket.onerror = () => {};
-    this.#after(PATIENCE_MS, () => this.#drop(true));
+    this.#setTimer(TIMEOUT_MS, () => this.#disconnect(true));
   }
 
   /** @param {boolean} retry */
-  #drop(retry) {
+  #disconnect(retry) {
     const socket = this.#socket;
     const wasConnected = this.connected;
     this.#socket = undefined;
@@ -225,11 +225,11 @@ export class Roshambo {
     this.cue = null;
     socket?.close();
     clearTimeout(this.#timer);
-    if (retry) this.#after(this.#retryMs, () => this.#connect());
+    if (retry) this.#setTimer(this.#retryMs, () => this.#connect());
     this.#retryMs = Math.min(2 * this.#retryMs, RETRY_MS.longest);
     for (const { reject } of this.#pending.values()) reject(disconnected());
     this.#pending.clear();
-    for (const key of this.schedules.keys()) this.#forget(key);
+    for (const key of this.schedules.keys()) this.#removeSchedule(key);
     if (wasConnected) this.#emitChange();
   }
 
@@ -237,7 +237,7 @@ export class Roshambo {
    * @param {number} ms
    * @param {() => void} action
    */
-  #after(ms, action) {
+  #setTimer(ms, action) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(action, ms);
   }
@@ -262,8 +262,8 @@ export class Roshambo {
 
     switch (reply.type) {
       case "snapshot":
-        for (const key of this.schedules.keys()) this.#forget(key);
-        for (const schedule of reply.schedules) this.#keep(schedule);
+        for (const key of this.schedules.keys()) this.#removeSchedule(key);
+        for (const schedule of reply.schedules) this.#storeSchedule(schedule);
         this.active = reply.active;
         this.cue = asksForCues(pending?.request) ? reply.cue : null;
         this.tally = reply.tally;
@@ -285,13 +285,13 @@ export class Roshambo {
     switch (push.type) {
       case "hello":
         this.#setLog(push);
-        this.#begin(push);
+        this.#handshake(push);
         return true;
       case "schedule":
-        this.#keep(push);
+        this.#storeSchedule(push);
         return true;
       case "cleared":
-        for (const name of push.modules) this.#forget(keyOf(name));
+        for (const name of push.modules) this.#removeSchedule(keyOf(name));
         return true;
       case "active":
         this.active = push.active;
@@ -334,7 +334,7 @@ export class Roshambo {
   }
 
   /** @param {Hello} hello */
-  async #begin(hello) {
+  async #handshake(hello) {
     this.hello = hello;
     this.#offset = hello.now - performance.now();
     for (const { text } of this.#pending.values()) this.#socket?.send(text);
@@ -356,7 +356,7 @@ export class Roshambo {
 
   /** Sets the clock from the quickest of three pings. The pings also reveal a connection that died silently. */
   async #synchronise() {
-    this.#after(PATIENCE_MS, () => this.#drop(true));
+    this.#setTimer(TIMEOUT_MS, () => this.#disconnect(true));
     let quickest = Infinity;
     for (let count = 0; count < 3; count++) {
       const sent = performance.now();
@@ -367,12 +367,12 @@ export class Roshambo {
         this.#offset = now - sent - trip / 2;
       }
     }
-    // A sync fails only when the connection is lost, and `#drop` deals with that.
-    if (this.#socket) this.#after(SYNC_EVERY_MS, () => this.#synchronise().catch(() => {}));
+    // A sync fails only when the connection is lost, and `#disconnect` deals with that.
+    if (this.#socket) this.#setTimer(SYNC_EVERY_MS, () => this.#synchronise().catch(() => {}));
   }
 
   /** @param {Schedule} schedule */
-  #keep(schedule) {
+  #storeSchedule(schedule) {
     const key = keyOf(schedule);
     const earlier = this.#runs.get(key);
     clearTimeout(earlier?.timer);
@@ -403,7 +403,7 @@ export class Roshambo {
   }
 
   /** @param {string} key */
-  #forget(key) {
+  #removeSchedule(key) {
     clearTimeout(this.#runs.get(key)?.timer);
     this.#runs.delete(key);
     this.schedules.delete(key);

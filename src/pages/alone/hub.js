@@ -1,7 +1,7 @@
 // Stands in for the daemon's hub: it gives the engine its inputs and the time, and delivers the engine's messages.
 // The engine's state depends only on its inputs, so replaying a journal of them restores it after a reload.
 
-import { recall, remember } from "../shared/storage.js";
+import { loadStored, saveStored } from "../shared/storage.js";
 import { Session } from "./engine.js";
 
 /**
@@ -9,7 +9,7 @@ import { Session } from "./engine.js";
  * @typedef {{ startedAt: number, inputs: Input[] }} Journal
  */
 
-const STORE = "roshambo.journal.1";
+const STORAGE_KEY = "roshambo.journal.1";
 /** A longer journal would slow the start, so it is dropped. The console then sends its drafts again. */
 const MAX_INPUTS = 500;
 const CHANGING_REQUESTS = ["bomb_state", "module_event", "bomb_event", "clear"];
@@ -29,7 +29,7 @@ export class Hub {
 
   constructor() {
     /** @type {Journal | undefined} */
-    const kept = recall("sessionStorage", STORE);
+    const kept = loadStored("sessionStorage", STORAGE_KEY);
     this.#journal = kept && kept.inputs.length <= MAX_INPUTS ? kept : { startedAt: Date.now(), inputs: [] };
     const { startedAt, inputs } = this.#journal;
     const header = { format: "roshambo-session", version: 1, started_at: startedAt };
@@ -70,7 +70,7 @@ export class Hub {
     const isFull = this.#journal.inputs.length > MAX_INPUTS;
     if (!changesState || isFull) return;
     this.#journal.inputs.push({ ...input, client: EARLIER_CLIENT });
-    remember("sessionStorage", STORE, this.#journal);
+    saveStored("sessionStorage", STORAGE_KEY, this.#journal);
   }
 
   /** @returns {number} */

@@ -4,7 +4,7 @@ import { messageOf } from "../shared/daemon.js";
 import { byId, html } from "../shared/dom.js";
 import loadEngine from "./engine.js";
 import { Hub } from "./hub.js";
-import { socketsTo } from "./socket.js";
+import { socketClassFor } from "./socket.js";
 
 const isInFrame = location.href === "about:srcdoc";
 const copyOf = (/** @type {string} */ id) => document.importNode(byId(id, HTMLTemplateElement).content, true);
@@ -35,7 +35,7 @@ async function showPage(name) {
  * network, so practice runs in a frame that covers the console.
  * @param {Element} blank This file, with no page put in yet.
  */
-function turnToAddress(blank) {
+function showAddressedPage(blank) {
   const isPractice = location.hash === "#practice";
   document.querySelector("iframe")?.remove();
   document.documentElement.classList.toggle("covered", isPractice);
@@ -53,10 +53,10 @@ async function start() {
   }
   const blank = /** @type {Element} */ (document.documentElement.cloneNode(true));
   await loadEngine({ module_or_path: engineBytes() });
-  Object.assign(globalThis, { WebSocket: socketsTo(new Hub()) });
+  Object.assign(globalThis, { WebSocket: socketClassFor(new Hub()) });
   await showPage("console");
-  addEventListener("hashchange", () => turnToAddress(blank));
-  turnToAddress(blank);
+  addEventListener("hashchange", () => showAddressedPage(blank));
+  showAddressedPage(blank);
 }
 
 start().catch((error) => document.body.replaceChildren(`This browser cannot run Roshambo: ${messageOf(error)}`));

@@ -3,7 +3,7 @@
 /** @import { Hub } from "./hub.js" */
 
 /** @type {(hub: Hub) => new () => object} */
-export const socketsTo = (hub) =>
+export const socketClassFor = (hub) =>
   class {
     /** @type {((event: { data: string }) => void) | undefined} */
     onmessage;

@@ -8,10 +8,10 @@ import { html } from "../shared/dom.js";
  * A `disabled` button would drop the focus, so these are only marked as disabled.
  * @type {(element: Element, isEnabled: boolean) => void}
  */
-export const enable = (element, isEnabled) => element.setAttribute("aria-disabled", String(!isEnabled));
+export const setEnabled = (element, isEnabled) => element.setAttribute("aria-disabled", String(!isEnabled));
 
 /** @type {(element: Element, isPressed: boolean) => void} */
-export const press = (element, isPressed) => element.setAttribute("aria-pressed", String(isPressed));
+export const setPressed = (element, isPressed) => element.setAttribute("aria-pressed", String(isPressed));
 
 /**
  * @param {HTMLElement} element
@@ -42,7 +42,7 @@ export function button(attributes, action, ...children) {
  * @param {HTMLElement[]} buttons
  * @param {number} columns
  */
-export function moveByArrows(buttons, columns) {
+export function addArrowKeys(buttons, columns) {
   /** @type {Record<string, number>} */
   const steps = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns };
   for (const [index, element] of buttons.entries()) {
@@ -66,7 +66,7 @@ const isVisible = (element) => element.getClientRects().length > 0;
  * Runs `draw`. If that hides or removes the focused element, the section around it gets the focus.
  * @param {() => void} draw
  */
-export function keepingFocus(draw) {
+export function preserveFocus(draw) {
   const focused = document.activeElement;
   const containers = [focused?.closest("section"), focused?.closest("main")];
   draw();

@@ -7,7 +7,7 @@ import { onPress } from "./controls.js";
  * @param {string} id The button that copies.
  * @param {() => string} text
  */
-export function copies(id, text) {
+export function setUpCopyButton(id, text) {
   const button = byId(id);
   const label = button.textContent ?? "";
   onPress(button, () => {

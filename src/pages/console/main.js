@@ -2,29 +2,29 @@
 // drafts, and the sender sends the daemon whatever it does not have yet.
 
 import { keyOf } from "../roshambo.js";
-import { connect, isAlone, messageOf, showConnection } from "../shared/daemon.js";
+import { connect, isStandalone, messageOf, showConnection } from "../shared/daemon.js";
 import { byId, html, setText } from "../shared/dom.js";
 import { animator, cueFor } from "../shared/run.js";
 import { Speaker } from "../shared/voice.js";
-import { VoiceChoice } from "../shared/voice-menu.js";
+import { VoiceMenu } from "../shared/voice-menu.js";
 import { shownStatus } from "../shared/words.js";
-import { keepHistory } from "./answer/history.js";
+import { setUpHistory } from "./answer/history.js";
 import { drawNote, noteOf } from "./answer/note.js";
 import { AnswerView } from "./answer/view.js";
 import { drawWorking } from "./answer/working.js";
-import { enable, keepingFocus, onPress } from "./controls.js";
-import { copies } from "./copy.js";
+import { onPress, preserveFocus, setEnabled } from "./controls.js";
+import { setUpCopyButton } from "./copy.js";
 import { Board } from "./entry/board.js";
-import { Counter, KINDS } from "./entry/counters.js";
+import { COUNTER_KINDS, Counter } from "./entry/counters.js";
 import { SerialPad } from "./entry/serial-pad.js";
 import { StrikePanel } from "./entry/strike.js";
 import { TextBox } from "./entry/text-box.js";
 import { drawOverlayLink } from "./share/overlay-link.js";
-import { Sharing } from "./share/panel.js";
+import { SharePanel } from "./share/panel.js";
 import { drawPhoneLink } from "./share/phone-link.js";
-import { doubtOf } from "./state/blockers.js";
-import { current, isBlank, isFinished } from "./state/draft.js";
-import { Desk } from "./state/draft-store.js";
+import { findBlocker } from "./state/blockers.js";
+import { currentValues, isBlank, isFinished } from "./state/draft.js";
+import { DraftStore } from "./state/draft-store.js";
 import { Follower } from "./state/follower.js";
 import { Sender } from "./state/sender.js";
 import { Tabs } from "./tabs.js";
@@ -35,30 +35,30 @@ import { Tabs } from "./tabs.js";
 const LOG_STATES = { off: "No game log", waiting: "Waiting for the game's log", following: "Following the game's log" };
 
 const client = connect({ topics: ["working", "log", "active", "cue", "outcome"] }, "console");
-const desk = new Desk(client);
-const sender = new Sender(client, desk, refresh);
-const follower = new Follower(client, desk);
-const tabs = new Tabs((name) => act(() => desk.show(name)));
-const edgework = new TextBox("edgework", edit, () => sender.awaitPause());
-const buttons = new TextBox("buttons", edit, () => sender.awaitPause());
+const store = new DraftStore(client);
+const sender = new Sender(client, store, refresh);
+const follower = new Follower(client, store);
+const tabs = new Tabs((name) => handleAction(() => store.show(name)));
+const edgework = new TextBox("edgework", edit, () => sender.debounce());
+const buttons = new TextBox("buttons", edit, () => sender.debounce());
 const panels = [
   new SerialPad(edit),
   new Board(edit),
-  ...KINDS.map((kind) => new Counter(kind, edit)),
+  ...COUNTER_KINDS.map((kind) => new Counter(kind, edit)),
   new StrikePanel(client, edit),
 ];
 const answer = new AnswerView();
 const animate = animator(() => answer.animate(client.now()));
 const speaker = new Speaker();
-const voice = new VoiceChoice("roshambo.console-voice", refresh);
-const sharing = new Sharing(client, desk, refresh);
+const voice = new VoiceMenu("roshambo.console-voice", refresh);
+const sharing = new SharePanel(client, store, refresh);
 const code = byId("code", HTMLInputElement);
 
 /**
  * Runs something that the user did, and brings the page up to date.
  * @param {() => void} action
  */
-function act(action) {
+function handleAction(action) {
   setText(byId("failure"), "");
   action();
   refresh();
@@ -66,30 +66,30 @@ function act(action) {
 
 /** @param {(draft: Draft) => void} change */
 function edit(change) {
-  act(() => desk.edit(change));
+  handleAction(() => store.edit(change));
 }
 
 function refresh() {
-  desk.update();
-  if (isAlone) follower.lead();
+  store.update();
+  if (isStandalone) follower.activateShown();
   else follower.update(document.activeElement instanceof HTMLTextAreaElement);
-  desk.save();
-  keepingFocus(draw);
+  store.save();
+  preserveFocus(draw);
   sender.flush();
 }
 
 function draw() {
-  const draft = desk.shown;
-  const doubt = doubtOf(draft, client);
+  const draft = store.shown;
+  const blocker = findBlocker(draft, client);
   const isLive = client.schedules.has(keyOf(draft.name));
   const cue = cueFor(draft.name, client.cue);
   const status = draft.last && isLive ? shownStatus(draft.last, cue) : "incomplete";
   // A typo must not silence a fanfare that is playing.
-  const isTrusted = !doubt || draft.last?.started_at;
+  const isTrusted = !blocker || draft.last?.started_at;
   speaker.follow(isTrusted ? cue : null, voice.value);
   drawBadges();
   drawControls(draft, isLive);
-  tabs.draw(desk, client);
+  tabs.draw(store, client);
   if (draft.last && !isBlank(draft)) {
     edgework.draw(draft, "The bomb so far: ", html("code", {}, draft.last.edgework));
   } else {
@@ -97,12 +97,12 @@ function draw() {
   }
   buttons.draw(draft, "Initials and cells 1 to 9 work too: r tl b, p 2 r, s 6");
   for (const panel of panels) panel.draw(draft);
-  byId("indicators").hidden = !draft.last?.missing.includes("indicators") && !current(draft).indicators;
+  byId("indicators").hidden = !draft.last?.missing.includes("indicators") && !currentValues(draft).indicators;
   if (code.value !== draft.code) code.value = draft.code;
-  answer.draw(draft.last, cue, status, doubt, draft.code, isLive);
-  drawNote(noteOf(desk, doubt, follower.passedOver, status, report), refresh);
+  answer.draw(draft.last, cue, status, blocker, draft.code, isLive);
+  drawNote(noteOf(store, blocker, follower.skippedActive, status, report), refresh);
   drawWorking(draft.last);
-  sharing.draw(draft, doubt);
+  sharing.draw(draft, blocker);
   drawOverlayLink(draft.name);
   animate();
 }
@@ -128,17 +128,17 @@ function drawControls(draft, isLive) {
       controls.toggleAttribute("disabled", client.hello.read_only === true);
     }
   }
-  enable(byId("add-module"), !isBlank(draft));
-  enable(byId("remove"), desk.canRemove);
-  enable(byId("undo"), desk.removed.length > 0);
+  setEnabled(byId("add-module"), !isBlank(draft));
+  setEnabled(byId("remove"), store.canRemove);
+  setEnabled(byId("undo"), store.removed.length > 0);
   const isActive = client.active !== null && keyOf(client.active) === keyOf(draft.name);
-  enable(byId("activate"), isLive && !isActive && !isFinished(draft));
+  setEnabled(byId("activate"), isLive && !isActive && !isFinished(draft));
 }
 
 /** @param {EventKind} event */
 function report(event) {
-  act(() => {
-    const reply = client.request({ type: "module_event", ...desk.shown.name, event });
+  handleAction(() => {
+    const reply = client.request({ type: "module_event", ...store.shown.name, event });
     reply.catch((error) => setText(byId("failure"), messageOf(error)));
   });
 }
@@ -149,26 +149,26 @@ function select() {
 }
 
 client.on("change", refresh);
-keepHistory(client);
-if (!isAlone) client.on("open", drawPhoneLink);
+setUpHistory(client);
+if (!isStandalone) client.on("open", drawPhoneLink);
 client.on("open", () => voice.prepare());
 onPress(byId("new-bomb"), () => {
-  act(() => desk.newBomb());
+  handleAction(() => store.newBomb());
   // On a phone, the keyboard would cover the keys to tap.
   if (matchMedia("(pointer: fine)").matches) byId("edgework").focus();
 });
-onPress(byId("add-module"), () => act(() => desk.addModule()));
-onPress(byId("remove"), () => act(() => desk.remove()));
-onPress(byId("undo"), () => act(() => desk.undoRemove()));
+onPress(byId("add-module"), () => handleAction(() => store.addModule()));
+onPress(byId("remove"), () => handleAction(() => store.remove()));
+onPress(byId("undo"), () => handleAction(() => store.undoRemove()));
 onPress(byId("start"), () => report("started"));
 byId("start").addEventListener("click", () => byId("lane").scrollIntoView({ block: "nearest" }));
 onPress(byId("stop"), () => report("stopped"));
 onPress(byId("activate"), select);
 code.oninput = () =>
-  act(() => {
-    desk.shown.code = code.value;
+  handleAction(() => {
+    store.shown.code = code.value;
   });
-byId("options").oninput = () => drawOverlayLink(desk.shown.name);
-copies("copy-twitch", () => byId("twitch").textContent ?? "");
-copies("copy-url", () => byId("overlay-url", HTMLAnchorElement).href);
+byId("options").oninput = () => drawOverlayLink(store.shown.name);
+setUpCopyButton("copy-twitch", () => byId("twitch").textContent ?? "");
+setUpCopyButton("copy-url", () => byId("overlay-url", HTMLAnchorElement).href);
 refresh();

@@ -4,13 +4,13 @@ import { keyOf } from "../roshambo.js";
 import { byId, html, redraw } from "../shared/dom.js";
 import { cueFor } from "../shared/run.js";
 import { STATUSES, shownStatus } from "../shared/words.js";
-import { button, press } from "./controls.js";
-import { doubtOf } from "./state/blockers.js";
-import { current, isBlank } from "./state/draft.js";
+import { button, setPressed } from "./controls.js";
+import { findBlocker } from "./state/blockers.js";
+import { currentValues, isBlank } from "./state/draft.js";
 
 /** @import { ModuleName } from "../messages.js" */
 /** @import { Roshambo } from "../roshambo.js" */
-/** @import { Desk } from "./state/draft-store.js" */
+/** @import { DraftStore } from "./state/draft-store.js" */
 
 export class Tabs {
   /**
@@ -27,12 +27,12 @@ export class Tabs {
   }
 
   /**
-   * @param {Desk} desk
+   * @param {DraftStore} store
    * @param {Roshambo} client
    */
-  draw(desk, client) {
-    const drafts = new Map(desk.drafts.map((draft) => [keyOf(draft.name), draft]));
-    const local = desk.drafts.filter((draft) => draft === desk.shown || !isBlank(draft)).map((draft) => draft.name);
+  draw(store, client) {
+    const drafts = new Map(store.drafts.map((draft) => [keyOf(draft.name), draft]));
+    const local = store.drafts.filter((draft) => draft === store.shown || !isBlank(draft)).map((draft) => draft.name);
     const names = new Map([...client.schedules.values(), ...local].map((name) => [keyOf(name), name]));
     for (const [key, tab] of this.#tabs) {
       if (names.has(key)) continue;
@@ -41,7 +41,7 @@ export class Tabs {
     }
     const serialOf = (/** @type {ModuleName} */ name) => {
       const draft = drafts.get(keyOf(name));
-      return draft ? current(draft).serial : client.schedules.get(keyOf(name))?.serial;
+      return draft ? currentValues(draft).serial : client.schedules.get(keyOf(name))?.serial;
     };
     /**
      * The first bomb with each serial. A later bomb with that serial also shows its id.
@@ -57,18 +57,18 @@ export class Tabs {
       const schedule = client.schedules.get(key);
       const tab = this.#tabs.get(key) ?? byId("modules").appendChild(button({}, () => this.#onChoose(name)));
       const status = schedule ? shownStatus(schedule, cueFor(name, client.cue)) : "incomplete";
-      const doubt = draft && doubtOf(draft, client);
+      const blocker = draft && findBlocker(draft, client);
       const serial = serialOf(name);
       let bomb = serial ?? `Bomb ${name.bomb}`;
       if (serial && firstBombs.get(serial) !== name.bomb) bomb += ` (${name.bomb})`;
       const title = `${bomb} · ${name.module}`;
-      const subtitle = doubt?.status ?? STATUSES[status];
+      const subtitle = blocker?.status ?? STATUSES[status];
       this.#tabs.set(key, tab);
-      tab.dataset.status = doubt ? "" : status;
-      press(tab, draft === desk.shown);
+      tab.dataset.status = blocker ? "" : status;
+      setPressed(tab, draft === store.shown);
       redraw(tab, [title, subtitle], () => [title, html("small", {}, subtitle)]);
     }
-    const shownKey = keyOf(desk.shown.name);
+    const shownKey = keyOf(store.shown.name);
     const scrollToShown = () => byId("modules").scrollTo((this.#tabs.get(shownKey)?.offsetLeft ?? 0) - 40, 0);
     // Reading `offsetLeft` forces a layout, so it waits for the next frame, which needs one anyway.
     if (shownKey !== this.#shownKey) requestAnimationFrame(scrollToShown);

@@ -69,7 +69,7 @@ export class Live {
       this.#traffic.clients.clear();
       showState("Live", "good");
     };
-    socket.onmessage = ({ data }) => this.#take(data);
+    socket.onmessage = ({ data }) => this.#receive(data);
     socket.onclose = () => {
       if (this.#isStopped) return;
       showState("Not connected. Check that roshambo runs, and any ?token=", "bad");
@@ -78,7 +78,7 @@ export class Live {
   }
 
   /** @param {string} text */
-  #take(text) {
+  #receive(text) {
     const { steps, clients } = this.#traffic;
     for (const line of text.split("\n").filter(Boolean)) this.#traffic.read(line);
     steps.splice(0, steps.length - MAX_STEPS);

@@ -11,7 +11,7 @@ const picker = byId("file", HTMLInputElement);
 let source = new Live();
 
 /** @param {() => Live | Player} begin Makes the new source. It is called once the old one has stopped. */
-function turnTo(begin) {
+function switchSource(begin) {
   source.stop();
   source = begin();
   const isLive = source instanceof Live;
@@ -27,8 +27,8 @@ picker.onchange = async () => {
   if (!file) return;
   try {
     const recording = await Recording.open(file);
-    turnTo(() => new Player(recording));
-    setText(byId("title"), recording.isWhole ? file.name : `${file.name}, which was cut short`);
+    switchSource(() => new Player(recording));
+    setText(byId("title"), recording.isComplete ? file.name : `${file.name}, which was cut short`);
     showState("A recording, which stays in this browser", "");
   } catch (error) {
     setText(byId("failure"), messageOf(error));
@@ -38,6 +38,6 @@ picker.onchange = async () => {
 };
 byId("open").onclick = () => picker.click();
 byId("live").onclick = () => {
-  if (!(source instanceof Live)) turnTo(() => new Live());
+  if (!(source instanceof Live)) switchSource(() => new Live());
 };
 for (const id of ["only-trouble", "with-pings", "freeze"]) byId(id).onchange = () => source.draw();

@@ -12,7 +12,7 @@ const rows = new WeakMap();
  * A time in a recording, as `roshambo show` writes it.
  * @type {(t: number) => string}
  */
-export function clock(t) {
+export function formatTime(t) {
   const ms = Math.max(0, t);
   const minutes = Math.floor(ms / 60_000);
   const seconds = (ms % 60_000) / 1000;

@@ -4,7 +4,7 @@ import { OverlayView } from "../overlay/view.js";
 import { keyOf } from "../roshambo.js";
 import { byId, html, setChildren, setText } from "../shared/dom.js";
 import { cueFor } from "../shared/run.js";
-import { clock, drawMessages } from "./messages.js";
+import { drawMessages, formatTime } from "./messages.js";
 import { runRow } from "./runs.js";
 
 /** @import { Recording } from "./recording.js" */
@@ -42,12 +42,12 @@ export class Player {
   draw() {
     const t = this.#scrubber.valueAsNumber;
     const { traffic } = this.#recording;
-    setText(byId("time"), clock(t));
+    setText(byId("time"), formatTime(t));
     const schedule = this.#recording.shownAt(t, this.#key);
     this.#view.draw(schedule, cueFor(schedule, this.#recording.cueAt(t)), traffic.startedAt + t);
     for (const row of this.#rows) row.moveCursor(t);
     const stepsSoFar = traffic.steps.filter((step) => step.t <= t);
-    drawMessages(stepsSoFar, clock);
+    drawMessages(stepsSoFar, formatTime);
   }
 
   /** @type {(t: number, key: string | undefined) => void} */

@@ -40,7 +40,7 @@ const latestAt = (entries, t) => entries.filter((entry) => entry.t <= t).at(-1);
 
 export class Recording {
   traffic = new Traffic();
-  isWhole = false;
+  isComplete = false;
   /** @type {Run[]} */
   runs = [];
   /** @type {{ t: number, key: string, schedule?: Schedule }[]} */
@@ -113,7 +113,7 @@ export class Recording {
 
   /** @param {string} line */
   #read(line) {
-    if (/^\s*\{\s*"end"/.test(line)) this.isWhole = true;
+    if (/^\s*\{\s*"end"/.test(line)) this.isComplete = true;
     const message = this.traffic.read(line);
     const t = this.length;
     if (message?.type === "active") this.#active.push({ t, key: message.active ? keyOf(message.active) : "" });
@@ -131,9 +131,9 @@ export class Recording {
         this.#playing.delete(keyOf(name));
       }
     } else if (message?.type === "schedule") {
-      this.#take(message, t);
+      this.#addSchedule(message, t);
     } else if (message?.type === "snapshot") {
-      for (const schedule of message.schedules) this.#take(schedule, t);
+      for (const schedule of message.schedules) this.#addSchedule(schedule, t);
     }
   }
 
@@ -141,12 +141,12 @@ export class Recording {
    * @param {Schedule} schedule
    * @param {number} t
    */
-  #take(schedule, t) {
+  #addSchedule(schedule, t) {
     const key = keyOf(schedule);
     // The same state goes to several clients, with and without its working.
     if (this.#revisions.get(key) === schedule.revision) return;
     this.#revisions.set(key, schedule.revision);
-    this.#states.push({ t, key, schedule: { ...withTodaysFields(schedule), working: undefined } });
+    this.#states.push({ t, key, schedule: { ...upgradeSchedule(schedule), working: undefined } });
     this.#updateRun(schedule, t);
   }
 
@@ -192,7 +192,7 @@ export class Recording {
  * Earlier releases recorded neither `playable` nor `rounds_won`.
  * @type {(schedule: Schedule) => Schedule}
  */
-function withTodaysFields(schedule) {
+function upgradeSchedule(schedule) {
   if (schedule.playable !== undefined) return schedule;
   const isSolved = schedule.status === "solved";
   const won = schedule.beats.filter((beat) => isSolved || (beat.played && beat.played === beat.move));

@@ -2,7 +2,7 @@
 
 import { html, svg } from "../shared/dom.js";
 import { holdsOf } from "../shared/words.js";
-import { clock } from "./messages.js";
+import { formatTime } from "./messages.js";
 
 /** @import { Run } from "./recording.js" */
 
@@ -46,7 +46,7 @@ export function runRow({ schedule, start, end, predicted, stalls, outcome }, goT
   picture.append(cursor);
 
   const bomb = schedule.serial ?? `Bomb ${schedule.bomb}`;
-  const label = `${clock(start)} · ${bomb} · ${schedule.module} · ${outcome?.message ?? "It has no end."}`;
+  const label = `${formatTime(start)} · ${bomb} · ${schedule.module} · ${outcome?.message ?? "It has no end."}`;
   const element = html("button", { type: "button", class: "run" }, html("span", {}, label), picture);
   element.onclick = ({ clientX, detail }) => {
     const { left, width } = picture.getBoundingClientRect();

@@ -75,7 +75,7 @@ export class Delay {
    * @param {Scene} scene
    * @param {number} now
    */
-  pass(scene, now) {
+  push(scene, now) {
     if (this.#ms === 0) return this.#show(scene);
     if (!this.#hasShown) this.#catchUp(scene, now - this.#ms);
     this.#hasShown = true;

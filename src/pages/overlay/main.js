@@ -1,7 +1,7 @@
 // The overlay's entry point. It picks the module to show, and feeds the view and the sounds through the delay.
 
 import { keyOf } from "../roshambo.js";
-import { loadVoice, wakeSound } from "../shared/audio.js";
+import { loadVoice, unlockAudio } from "../shared/audio.js";
 import { Beeper } from "../shared/beeper.js";
 import { address, connect, messageOf } from "../shared/daemon.js";
 import { byId, setText } from "../shared/dom.js";
@@ -22,7 +22,7 @@ const TALLY_HEIGHT = 2.4;
 const FILE_ADVICE = "this file is for OBS. To see it in a browser, start roshambo with --allow-origin null.";
 
 /** @param {unknown} error Pass undefined to hide the message. */
-function complain(error) {
+function showProblem(error) {
   byId("problem").hidden = !error;
   setText(byId("problem"), `Roshambo overlay: ${messageOf(error)}`);
 }
@@ -33,7 +33,7 @@ function complain(error) {
  * @param {OverlayOptions} options
  * @returns {Schedule | undefined}
  */
-function choose({ active, schedules }, { bomb, module }) {
+function chooseSchedule({ active, schedules }, { bomb, module }) {
   /** @type {(wanted: string | undefined, id: string) => boolean} */
   const fits = (wanted, id) => !wanted || wanted.toLowerCase() === id.toLowerCase();
   const candidates = [...schedules.values()].filter(
@@ -46,10 +46,10 @@ function choose({ active, schedules }, { bomb, module }) {
 }
 
 /** @type {(count: number, word: string) => string} */
-const counted = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;
+const pluralise = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;
 
 /** @type {(tally: Tally) => string} */
-const tallyText = ({ solves, strikes }) => `${counted(solves, "solve")} · ${counted(strikes, "strike")}`;
+const tallyText = ({ solves, strikes }) => `${pluralise(solves, "solve")} · ${pluralise(strikes, "strike")}`;
 
 /** @param {OverlayOptions} options */
 function start(options) {
@@ -71,42 +71,42 @@ function start(options) {
   /** @type {Scene} */
   let scene = { cue: null };
   const animate = animator(() => view.draw(scene.schedule, scene.cue, now()));
-  const sound = () => {
+  const updateSound = () => {
     speaker.follow(scene.cue, voice);
     if (options.sound) beeper.update(soundsOf(scene.schedule), now());
   };
   const delay = new Delay(options.delay, (next) => {
     scene = next;
-    sound();
+    updateSound();
     animate();
     byId("tally").hidden = !options.tally || !next.tally;
     setText(byId("tally"), next.tally ? tallyText(next.tally) : "");
   });
 
   if (options.sound || voice !== "off") {
-    const wake = async () => {
-      const tasks = [wakeSound()];
+    const enableSound = async () => {
+      const tasks = [unlockAudio()];
       if (voice !== "off") tasks.push(loadVoice());
       await Promise.all(tasks);
-      sound();
+      updateSound();
     };
-    addEventListener("pointerdown", wake);
-    client.on("open", wake);
+    addEventListener("pointerdown", enableSound);
+    client.on("open", enableSound);
   }
-  if (location.protocol === "file:") complain(FILE_ADVICE);
-  client.on("open", () => complain(undefined));
-  client.on("error", complain);
+  if (location.protocol === "file:") showProblem(FILE_ADVICE);
+  client.on("open", () => showProblem(undefined));
+  client.on("error", showProblem);
   client.on("change", () => {
-    const schedule = choose(client, options);
+    const schedule = chooseSchedule(client, options);
     const tally = client.connected ? client.tally : undefined;
-    delay.pass({ schedule, cue: cueFor(schedule, client.cue), tally }, client.now());
+    delay.push({ schedule, cue: cueFor(schedule, client.cue), tally }, client.now());
   });
 }
 
 try {
   start(readOptions(address.search));
 } catch (error) {
-  complain(error);
+  showProblem(error);
 }
 // Overlay files that the first release saved load this page in a frame, and keep it hidden until this message.
 if (parent !== window) parent.postMessage("roshambo-overlay-loaded", "*");

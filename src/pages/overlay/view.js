@@ -5,7 +5,7 @@ import { html, redraw, setText } from "../shared/dom.js";
 import { Lane } from "../shared/lane.js";
 import { marksOf, moveCards } from "../shared/moves.js";
 import { elapsedMs, lostRound } from "../shared/run.js";
-import { capital, needed, STATUSES, shownStatus, warningOf, whyWait } from "../shared/words.js";
+import { capitalise, STATUSES, shownStatus, stillNeeded, warningOf, whyWait } from "../shared/words.js";
 
 /** @import { Beat, Cue, Schedule } from "../messages.js" */
 /** @import { OverlayOptions } from "./options.js" */
@@ -23,24 +23,25 @@ const LINE_HEIGHT = 4.2;
 /**
  * @param {Schedule} schedule
  * @param {Cue | null} cue
- * @param {boolean} tellsAll
+ * @param {boolean} showsSpoilers
  * @returns {[string, string] | undefined} A headline and a remark, in place of the lane.
  */
-function banner(schedule, cue, tellsAll) {
+function banner(schedule, cue, showsSpoilers) {
   const status = shownStatus(schedule, cue);
   if (status === "over") return ["Bomb over", "The Wizard keeps the title"];
   if (status === "solved") return ["Champion!", "The Wizard is beaten"];
   if (status === "dormant") return ["Dormant", warningOf(schedule, "dormant")?.message ?? ""];
   if (status === "struck") {
-    if (tellsAll) return ["Strike!", schedule.outcome?.message ?? ""];
+    if (showsSpoilers) return ["Strike!", schedule.outcome?.message ?? ""];
     const lost = lostRound(schedule, cue);
     return ["Strike!", lost ? `Lost in round ${lost}` : ""];
   }
   if (cue?.reason === "mixed_bomb" || cue?.reason === "lost_check") return whyWait(cue);
-  if (status === "incomplete") return ["Reading the bomb", schedule.missing.length > 0 ? needed(schedule.missing) : ""];
+  if (status === "incomplete")
+    return ["Reading the bomb", schedule.missing.length > 0 ? stillNeeded(schedule.missing) : ""];
   if (status === "waiting") return cue ? whyWait(cue) : ["Fanfare over", ""];
   if (cue?.overdue) {
-    const headline = tellsAll && cue.move ? `Keep holding ${capital(cue.move)}` : "Keep holding";
+    const headline = showsSpoilers && cue.move ? `Keep holding ${capitalise(cue.move)}` : "Keep holding";
     return [headline, "until the opponent's move lights up"];
   }
   return status === "paused" ? ["Paused", "The fanfare waits"] : undefined;
@@ -127,17 +128,17 @@ export class OverlayView {
   #drawState(schedule, cue) {
     const { working, serial, bomb, module } = schedule;
     const status = shownStatus(schedule, cue);
-    const tellsAll = this.#options.spoilers === "show";
+    const showsSpoilers = this.#options.spoilers === "show";
     const beats = visibleBeats(schedule, this.#options.spoilers);
     // When checks go by the clock, the cue changes a little early before a different move, which would be a spoiler.
-    const marks = marksOf(schedule, tellsAll || schedule.checks_reported ? cue : null);
+    const marks = marksOf(schedule, showsSpoilers || schedule.checks_reported ? cue : null);
     const cards = beats.map(({ round, move, position, observed }) => ({ round, move, position, observed }));
     redraw(this.#moves, [cards, marks], () => [moveCards(cards, marks)]);
     this.element.dataset.status = status;
     setText(this.#name, `${serial ?? `Bomb ${bomb}`} · module ${module}`);
     setText(this.#status, STATUSES[status] ?? status);
     this.#lane.show(beats, schedule.checks_reported);
-    const [headline, remark] = banner(schedule, cue, tellsAll) ?? [];
+    const [headline, remark] = banner(schedule, cue, showsSpoilers) ?? [];
     this.#banner.hidden = !headline;
     this.#laneHolder.style.visibility = headline ? "hidden" : "";
     redraw(this.#banner, [headline, remark], () => [html("b", {}, headline), html("span", {}, remark)]);

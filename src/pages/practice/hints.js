@@ -2,7 +2,7 @@
 
 import { scrollingBracket } from "../shared/bracket.js";
 import { byId, html, setChildren, setText } from "../shared/dom.js";
-import { capital, contestant, list, MOVES } from "../shared/words.js";
+import { capitalise, contestantName, formatList, MOVES } from "../shared/words.js";
 import { wizardTable } from "../shared/working.js";
 
 /** @import { Answer, Working } from "../messages.js" */
@@ -15,14 +15,14 @@ import { wizardTable } from "../shared/working.js";
 function hintsFor({ beats, warnings }, working) {
   const say = (/** @type {string} */ text) => html("p", { class: "notice" }, text);
   const matches = beats.map(({ round, opponent, opponent_move }) =>
-    say(`In round ${round} you meet ${contestant(opponent?.symbol ?? "?")}, who plays ${opponent_move}.`),
+    say(`In round ${round} you meet ${contestantName(opponent?.symbol ?? "?")}, who plays ${opponent_move}.`),
   );
   return [
     html("p", { class: "notice" }, "The key is ", html("code", {}, working.key)),
     ...matches.slice(0, 3),
     scrollingBracket(working),
     ...matches.slice(3, 4),
-    say(`In rounds 1 to 4 the Wizard plays ${list(working.wizard_moves.slice(0, 4).map(String))}.`),
+    say(`In rounds 1 to 4 the Wizard plays ${formatList(working.wizard_moves.slice(0, 4).map(String))}.`),
     wizardTable(working),
     ...matches.slice(4),
     ...warnings.map((warning) => say(warning.message)),
@@ -36,7 +36,7 @@ function hintsFor({ beats, warnings }, working) {
  */
 export function posePuzzle(answer, byManual, onSolved) {
   const hints = answer.working ? hintsFor(answer, answer.working) : [];
-  const option = (/** @type {string} */ value) => html("option", { value }, capital(value) || "?");
+  const option = (/** @type {string} */ value) => html("option", { value }, capitalise(value) || "?");
   const guesses = answer.beats.map(({ round }) =>
     html("select", { "aria-label": `Move ${round}` }, ...["", ...MOVES].map(option)),
   );

@@ -26,7 +26,7 @@ export class Holds {
    * @param {number} at
    * @param {Set<Move>} down Of several, the module sees the first in the order rock, paper, scissors.
    */
-  note(at, down) {
+  record(at, down) {
     const all = MOVES.filter((move) => down.has(move));
     this.#changes.push({ at, move: all[0], down: all });
   }
@@ -41,15 +41,15 @@ export class Holds {
     const switches = this.#changes.filter((change, index) => change.move !== this.#changes[index - 1]?.move);
     // Of all the times that the right button was held, find the one that came nearest to covering the check.
     let nearest;
-    let bestRoom = -NEAR_MS;
+    let bestSlack = -NEAR_MS;
     for (const [index, change] of switches.entries()) {
       if (change.move !== move) continue;
       const release = switches[index + 1];
       const before = check_ms - change.at;
       const after = release ? release.at - check_ms : undefined;
-      const room = Math.min(before, after ?? Infinity);
-      if (room > bestRoom) {
-        bestRoom = room;
+      const slack = Math.min(before, after ?? Infinity);
+      if (slack > bestSlack) {
+        bestSlack = slack;
         nearest = { before, after };
       }
     }

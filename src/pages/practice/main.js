@@ -1,24 +1,24 @@
 // The practice page's entry point. It only subscribes and asks for solutions, so it never changes what overlays show.
 
 import { keyOf } from "../roshambo.js";
-import { play, wakeSound } from "../shared/audio.js";
+import { play, unlockAudio } from "../shared/audio.js";
 import { connect, messageOf, showConnection } from "../shared/daemon.js";
 import { byId, redraw, setText, tableRow } from "../shared/dom.js";
 import { Lane } from "../shared/lane.js";
 import { moveCards } from "../shared/moves.js";
-import { recall, remember } from "../shared/storage.js";
+import { loadStored, saveStored } from "../shared/storage.js";
 import { Speaker } from "../shared/voice.js";
-import { VoiceChoice } from "../shared/voice-menu.js";
-import { needed, STATUSES, warningOf } from "../shared/words.js";
+import { VoiceMenu } from "../shared/voice-menu.js";
+import { STATUSES, stillNeeded, warningOf } from "../shared/words.js";
 import { posePuzzle } from "./hints.js";
 import { PracticeModule } from "./module.js";
-import { deal } from "./random-bomb.js";
+import { randomBomb } from "./random-bomb.js";
 import { timingRow, whyLost } from "./timing.js";
 
 /** @import { Schedule, Solve } from "../messages.js" */
 /** @import { Bomb } from "./module.js" */
 
-const STORE = "roshambo.practice-bomb.1";
+const STORAGE_KEY = "roshambo.practice-bomb.1";
 
 const client = connect({ topics: ["schedule", "active"] }, "practice");
 const lane = new Lane();
@@ -27,7 +27,7 @@ const module = new PracticeModule(draw, (tone) => {
   if (isOn("sound")) play(tone);
 });
 const speaker = new Speaker();
-const voice = new VoiceChoice("roshambo.practice-voice", draw);
+const voice = new VoiceMenu("roshambo.practice-voice", draw);
 let isWorkedOut = false;
 
 /**
@@ -37,7 +37,8 @@ let isWorkedOut = false;
 async function solve(bomb) {
   const fps = Number(byId("fps", HTMLSelectElement).value);
   const { fanfare, ...answer } = await client.request({ ...bomb, type: "solve", fps, rules: "game" });
-  if (!fanfare || answer.missing.length) throw new Error(`That bomb cannot be played yet. ${needed(answer.missing)}.`);
+  if (!fanfare || answer.missing.length)
+    throw new Error(`That bomb cannot be played yet. ${stillNeeded(answer.missing)}.`);
   return { ...answer, fanfare };
 }
 
@@ -45,7 +46,7 @@ async function solve(bomb) {
  * Puts the bomb that `prepare` gives on the page, or shows why that failed.
  * @param {() => Promise<Bomb>} prepare
  */
-async function stage(prepare) {
+async function showBomb(prepare) {
   try {
     const bomb = await prepare();
     setText(byId("failure"), "");
@@ -62,7 +63,7 @@ async function stage(prepare) {
  * @param {Schedule} [live] The schedule that it was taken from.
  */
 function load(bomb, live) {
-  stage(async () => {
+  showBomb(async () => {
     const [answer, byManual] = await Promise.all([
       solve(bomb),
       client.request({ ...bomb, type: "solve", rules: "manual" }),
@@ -74,7 +75,7 @@ function load(bomb, live) {
     if (warningOf(live, "mixed_bomb")) {
       throw new Error("That bomb cannot be played: some of it is still the last one's.");
     }
-    remember("sessionStorage", STORE, bomb);
+    saveStored("sessionStorage", STORAGE_KEY, bomb);
     isWorkedOut = false;
     posePuzzle(answer, byManual.moves, () => {
       isWorkedOut = true;
@@ -86,9 +87,9 @@ function load(bomb, live) {
 }
 
 /** Resets the module with the same bomb. The guess and the hints stay. */
-function again() {
+function restart() {
   const { bomb } = module;
-  if (bomb) stage(() => solve({ edgework: bomb.edgework, buttons: bomb.buttons }));
+  if (bomb) showBomb(() => solve({ edgework: bomb.edgework, buttons: bomb.buttons }));
 }
 
 /** @returns {string} */
@@ -129,25 +130,25 @@ function showDaemon() {
 }
 
 byId("lane").append(lane.element);
-for (const id of ["random", "next-bomb"]) byId(id).onclick = () => load(deal());
+for (const id of ["random", "next-bomb"]) byId(id).onclick = () => load(randomBomb());
 byId("current").onclick = () => {
   // A bomb that has just been lost is no longer active, and is the one to practise.
   const live = client.active ? client.schedules.get(keyOf(client.active)) : [...client.schedules.values()].at(-1);
   if (live) load({ edgework: live.edgework, buttons: live.buttons }, live);
 };
-for (const id of ["again", "same-bomb"]) byId(id).onclick = again;
-byId("fps").onchange = again;
+for (const id of ["again", "same-bomb"]) byId(id).onclick = restart;
+byId("fps").onchange = restart;
 byId("puzzle").onchange = () => {
   // A puzzle needs a new bomb, because this one's answer has been on show.
-  if (isOn("puzzle")) load(deal());
+  if (isOn("puzzle")) load(randomBomb());
   else draw();
 };
 byId("guide").onchange = draw;
-for (const type of ["pointerup", "mousedown", "keydown"]) addEventListener(type, wakeSound);
+for (const type of ["pointerup", "mousedown", "keydown"]) addEventListener(type, unlockAudio);
 client.on("change", showDaemon);
 client.on("open", () => voice.prepare());
 client.on("open", () => {
-  if (!module.bomb) load(recall("sessionStorage", STORE) ?? deal());
+  if (!module.bomb) load(loadStored("sessionStorage", STORAGE_KEY) ?? randomBomb());
 });
 // In roshambo.html the engine outlives this page, and would otherwise keep it as a client.
 addEventListener("pagehide", (event) => {

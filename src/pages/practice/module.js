@@ -3,7 +3,7 @@
 import { byId, html, setChildren } from "../shared/dom.js";
 import { gestureIcon } from "../shared/icons.js";
 import { animator } from "../shared/run.js";
-import { capital, MOVES, POSITIONS, place } from "../shared/words.js";
+import { capitalise, MOVES, POSITIONS, positionName } from "../shared/words.js";
 import { Holds } from "./holds.js";
 
 /** @import { Answer, Beat, Cue, Fanfare, Move, Status, WaitReason } from "../messages.js" */
@@ -54,11 +54,11 @@ export class PracticeModule {
     this.#onTone = onTone;
     addEventListener("keydown", (event) => {
       const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
-      if (!hasModifier && !isGuessing(event)) this.#hold(moveOfKey(event), true);
+      if (!hasModifier && !isGuessing(event)) this.#setHeld(moveOfKey(event), true);
     });
-    addEventListener("keyup", (event) => this.#hold(moveOfKey(event), false));
+    addEventListener("keyup", (event) => this.#setHeld(moveOfKey(event), false));
     addEventListener("blur", () => {
-      for (const move of MOVES) this.#hold(move, false);
+      for (const move of MOVES) this.#setHeld(move, false);
     });
   }
 
@@ -71,7 +71,7 @@ export class PracticeModule {
       if (!button) return html("span");
       const { move, element } = button;
       const { color } = bomb.buttons[move];
-      element.setAttribute("aria-label", `${capital(move)}, ${color}, ${place(position)}`);
+      element.setAttribute("aria-label", `${capitalise(move)}, ${color}, ${positionName(position)}`);
       element.setAttribute("data-color", color ?? "");
       setChildren(element, gestureIcon(move), html("small", {}, color));
       return element;
@@ -120,19 +120,19 @@ export class PracticeModule {
       // With Control, a Mac takes it for a right click.
       if (button !== 0 || ctrlKey) return;
       element.setPointerCapture(pointerId);
-      this.#hold(move, true);
+      this.#setHeld(move, true);
     };
-    element.onpointerup = () => this.#hold(move, false);
-    element.onpointercancel = () => this.#hold(move, false);
+    element.onpointerup = () => this.#setHeld(move, false);
+    element.onpointercancel = () => this.#setHeld(move, false);
     element.onkeydown = (event) => {
-      if (isPress(event)) this.#hold(move, true);
+      if (isPress(event)) this.#setHeld(move, true);
     };
     element.onkeyup = (event) => {
-      if (isPress(event)) this.#hold(move, false);
+      if (isPress(event)) this.#setHeld(move, false);
     };
     // Once the focus has moved on, this button would never hear the key come up.
     element.addEventListener("focusout", (event) => {
-      if (event.relatedTarget) this.#hold(move, false);
+      if (event.relatedTarget) this.#setHeld(move, false);
     });
     element.oncontextmenu = (event) => event.preventDefault();
     return element;
@@ -142,7 +142,7 @@ export class PracticeModule {
    * @param {Move | undefined} move
    * @param {boolean} isDown
    */
-  #hold(move, isDown) {
+  #setHeld(move, isDown) {
     if (!move || !this.bomb || this.#down.has(move) === isDown) return;
     if (isDown) this.#down.add(move);
     else this.#down.delete(move);
@@ -151,7 +151,7 @@ export class PracticeModule {
       this.#startedAt = performance.now();
     }
     // Presses are recorded after a lost check too, to tell the player how late they were.
-    if (this.status !== "ready") this.holds.note(performance.now() - this.#startedAt, this.#down);
+    if (this.status !== "ready") this.holds.record(performance.now() - this.#startedAt, this.#down);
     this.#redraw();
   }
 
@@ -192,12 +192,12 @@ export class PracticeModule {
 
   /** @type {(bomb: Bomb, move: Move) => string} */
   #light({ beats, fanfare }, move) {
-    const since = (/** @type {number} */ ms, length = FLASH_MS) => this.elapsed >= ms && this.elapsed < ms + length;
+    const isWithin = (/** @type {number} */ ms, length = FLASH_MS) => this.elapsed >= ms && this.elapsed < ms + length;
     const [from, to] = fanfare.intro_ms;
-    if (fanfare.notes_ms.some((ms) => ms >= from && ms < to && since(ms, FLASH_MS / 2))) return "white";
-    if (beats.some((beat) => since(beat.white_ms))) return "white";
-    if (beats.some((beat) => since(beat.grey_ms))) return "grey";
-    return beats.some((beat) => beat.opponent_move === move && since(beat.check_ms, 1.5 * FLASH_MS))
+    if (fanfare.notes_ms.some((ms) => ms >= from && ms < to && isWithin(ms, FLASH_MS / 2))) return "white";
+    if (beats.some((beat) => isWithin(beat.white_ms))) return "white";
+    if (beats.some((beat) => isWithin(beat.grey_ms))) return "grey";
+    return beats.some((beat) => beat.opponent_move === move && isWithin(beat.check_ms, 1.5 * FLASH_MS))
       ? "opponent"
       : "off";
   }

@@ -16,7 +16,7 @@ const PLATES = [
 ];
 
 /** @type {(count: number) => number} */
-const below = (count) => Math.floor(Math.random() * count);
+const randomBelow = (count) => Math.floor(Math.random() * count);
 
 /**
  * @template Item
@@ -26,26 +26,26 @@ const below = (count) => Math.floor(Math.random() * count);
 function shuffled(items) {
   const rest = [...items];
   const result = [];
-  while (rest.length > 0) result.push(...rest.splice(below(rest.length), 1));
+  while (rest.length > 0) result.push(...rest.splice(randomBelow(rest.length), 1));
   return result;
 }
 
 /** @returns {string[]} */
 function randomPlate() {
-  const possiblePorts = PLATES[below(PLATES.length)] ?? [];
+  const possiblePorts = PLATES[randomBelow(PLATES.length)] ?? [];
   return possiblePorts.filter(() => Math.random() < 0.5);
 }
 
 /** @returns {Solve} */
-export function deal() {
-  const serial = SERIAL_PATTERN.map((characters) => characters.charAt(below(characters.length))).join("");
+export function randomBomb() {
+  const serial = SERIAL_PATTERN.map((characters) => characters.charAt(randomBelow(characters.length))).join("");
   const battery_holders = [];
   const indicators = [];
   const port_plates = [];
   // Each widget draws a label, so that no two indicators have the same one.
   for (const label of shuffled(LABELS).slice(0, WIDGET_COUNT)) {
-    const kind = below(3);
-    if (kind === 0) battery_holders.push(1 + below(2));
+    const kind = randomBelow(3);
+    if (kind === 0) battery_holders.push(1 + randomBelow(2));
     else if (kind === 1) indicators.push({ label, lit: Math.random() < 0.6 });
     else port_plates.push(randomPlate());
   }

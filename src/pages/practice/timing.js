@@ -1,15 +1,15 @@
 // How each round went, in words.
 
-import { capital, list } from "../shared/words.js";
+import { capitalise, formatList } from "../shared/words.js";
 
 /** @import { Beat } from "../messages.js" */
 /** @import { Margin } from "./holds.js" */
 
 /** @type {(ms: number) => string} */
-const length = (ms) => `${Math.round(Math.abs(ms))} ms`;
+const duration = (ms) => `${Math.round(Math.abs(ms))} ms`;
 
 /** @type {(margin: Margin) => string} */
-const heldButtons = ({ held }) => list(held.map(capital)) || "nothing";
+const heldButtons = ({ held }) => formatList(held.map(capitalise)) || "nothing";
 
 /**
  * A row of the table. Its times are those of the button that was needed.
@@ -18,23 +18,23 @@ const heldButtons = ({ held }) => list(held.map(capital)) || "nothing";
 export function timingRow({ round, move }, margin) {
   const { held, before, after } = margin;
   /** @type {(ms: number | undefined, inTime: string, not: string) => string} */
-  const say = (ms, inTime, not) => (ms === undefined ? "" : `${length(ms)} ${ms >= 0 ? inTime : not}`);
+  const say = (ms, inTime, not) => (ms === undefined ? "" : `${duration(ms)} ${ms >= 0 ? inTime : not}`);
   const result =
-    held[0] === move ? `Won by ${length(Math.min(before ?? 0, after ?? Infinity))}` : `Held ${heldButtons(margin)}`;
-  return [round, capital(move ?? "?"), say(before, "before", "late"), say(after, "after", "early"), result];
+    held[0] === move ? `Won by ${duration(Math.min(before ?? 0, after ?? Infinity))}` : `Held ${heldButtons(margin)}`;
+  return [round, capitalise(move ?? "?"), say(before, "before", "late"), say(after, "after", "early"), result];
 }
 
 /** @type {(beat: Beat, margin: Margin) => string} */
 export function whyLost({ round, move }, margin) {
   const { held, before, after } = margin;
-  const needed = capital(move ?? "?");
-  const seen = capital(held[0] ?? "");
+  const needed = capitalise(move ?? "?");
+  const seen = capitalise(held[0] ?? "");
   const countsAs = held.length > 1 ? `, which counts as ${seen}` : "";
   const lead = `Strike in round ${round}: you held ${heldButtons(margin)}${countsAs}, and needed ${needed}.`;
   if (before !== undefined && before < 0) {
     const late = move && held.includes(move) ? `${seen} came up` : `${needed} went down`;
-    return `${lead} ${late} ${length(before)} too late.`;
+    return `${lead} ${late} ${duration(before)} too late.`;
   }
-  if (after !== undefined && after < 0) return `${lead} You left it ${length(after)} too soon.`;
+  if (after !== undefined && after < 0) return `${lead} You left it ${duration(after)} too soon.`;
   return lead;
 }

@@ -32,32 +32,32 @@ const CLIPS = {
 /** @type {AudioContext | undefined} */
 let context;
 /** @type {Map<string, AudioBuffer>} */
-const words = new Map();
+const clips = new Map();
 
 /**
  * Browsers keep a page silent until this is called from a click or a key. OBS does not.
  * @returns {Promise<void>} Once it can be heard.
  */
-export function wakeSound() {
+export function unlockAudio() {
   context ??= new AudioContext();
   return context.resume();
 }
 
 /** @returns {boolean} */
-export const isAwake = () => context?.state === "running";
+export const isAudioUnlocked = () => context?.state === "running";
 
 /** @returns {boolean} */
-export const hasVoice = () => words.size === Object.keys(CLIPS).length;
+export const hasVoice = () => clips.size === Object.keys(CLIPS).length;
 
 /** Loads the clips that are still missing, so it can be called again after an outage. */
 export async function loadVoice() {
   context ??= new AudioContext();
   const decoder = context;
-  const missing = Object.entries(CLIPS).filter(([word]) => !words.has(word));
+  const missing = Object.entries(CLIPS).filter(([word]) => !clips.has(word));
   const loads = missing.map(async ([word, path]) => {
     const response = await fetch(path);
     const bytes = await response.arrayBuffer();
-    words.set(word, await decoder.decodeAudioData(bytes));
+    clips.set(word, await decoder.decodeAudioData(bytes));
   });
   await Promise.allSettled(loads);
 }
@@ -93,7 +93,7 @@ export function speak(sentence, inMs) {
   let start = audio.currentTime + inMs / 1000;
   const sources = [];
   for (const word of sentence) {
-    const source = new AudioBufferSourceNode(audio, { buffer: words.get(word) });
+    const source = new AudioBufferSourceNode(audio, { buffer: clips.get(word) });
     source.connect(audio.destination);
     source.start(start);
     start += source.buffer?.duration ?? 0;

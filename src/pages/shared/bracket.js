@@ -1,7 +1,7 @@
 // The tournament, one row per round. Each winner stands below the pair that it came from.
 
 import { html } from "./dom.js";
-import { contestant } from "./words.js";
+import { contestantName } from "./words.js";
 
 /** @import { Working } from "../messages.js" */
 
@@ -34,7 +34,7 @@ export function bracket({ key, bracket: rounds }, { rounds: decided = 5, moves: 
       const moveText = isWide ? move : move?.charAt(0);
       return html(
         "span",
-        { class: classes.join(" "), title: move && `${contestant(symbol)}: ${move}` },
+        { class: classes.join(" "), title: move && `${contestantName(symbol)}: ${move}` },
         name,
         showsMoves && html("small", { "data-move": move }, moveText ?? "?"),
       );

@@ -7,7 +7,7 @@ import { Roshambo } from "../roshambo.js";
 /** The page's address on the daemon. An overlay that was saved as a file has it in `data-address`. */
 export const address = new URL(document.documentElement.dataset.address ?? location.href);
 /** In roshambo.html the engine runs in the page, and there is no daemon behind the socket. */
-export const isAlone = "alone" in document.documentElement.dataset;
+export const isStandalone = "alone" in document.documentElement.dataset;
 export const token = address.searchParams.get("token") ?? undefined;
 
 // The links between our pages pass the token on.
@@ -30,7 +30,7 @@ export function socketAddress(path) {
  * @param {Record<string, string>} [query]
  * @returns {Promise<Response>}
  */
-export async function fromDaemon(path, query) {
+export async function fetchFromDaemon(path, query) {
   const parameters = new URLSearchParams(query);
   if (token) parameters.set("token", token);
   const response = await fetch(`${path}?${parameters}`).catch(() => {
@@ -64,7 +64,7 @@ function connectionText(client) {
     const isRemote = !["127.0.0.1", "localhost", "[::1]"].includes(address.hostname);
     return isRemote || token ? "Not connected. Check the ?token=" : "Not connected. Is roshambo running?";
   }
-  if (isAlone) return "Works offline";
+  if (isStandalone) return "Works offline";
   return client.hello?.read_only ? "Connected, read-only" : "Connected";
 }
 

@@ -2,20 +2,20 @@
 
 import { html, setChildren, setText, svg } from "./dom.js";
 import { gestureIcon } from "./icons.js";
-import { capital, holdsOf, MOVES, place, whyWait } from "./words.js";
+import { capitalise, holdsOf, MOVES, positionName, whyWait } from "./words.js";
 
 /** @import { Beat, Cue } from "../messages.js" */
 
 // Lengths are in the units of the SVG's view box.
 const WIDTH = 640;
-const ROW = 32;
+const ROW_HEIGHT = 32;
 /** The strip above the rows, which has the count-in marks. */
 const TOP = 31;
 /** The column at the left, which has the hands. */
-const LABELS = 40;
+const LABELS_WIDTH = 40;
 /** Where the line is that marks the present moment. */
-const LINE = 120;
-const HEIGHT = TOP + 3 * ROW;
+const LINE_X = 120;
+const HEIGHT = TOP + 3 * ROW_HEIGHT;
 const UNITS_PER_MS = 0.095;
 /** How long the line lights up at a check. */
 const HIT_MS = 150;
@@ -24,20 +24,20 @@ const HIT_MS = 150;
  * The y of a beat's row. A beat with no move goes above the rows, since any row would suggest a move.
  * @type {(beat: Beat) => number}
  */
-const rowOf = ({ move }) => (move ? TOP + ROW * MOVES.indexOf(move) : (TOP - ROW) / 2);
+const rowOf = ({ move }) => (move ? TOP + ROW_HEIGHT * MOVES.indexOf(move) : (TOP - ROW_HEIGHT) / 2);
 
 /** @type {(button: Pick<Cue, "move" | "position">) => string} */
-const buttonName = ({ move, position }) => capital(move ?? "?") + (position ? `, ${place(position)}` : "");
+const buttonName = ({ move, position }) => capitalise(move ?? "?") + (position ? `, ${positionName(position)}` : "");
 
 /** @type {(ms: number) => string} */
-const within = (ms) => ` in ${(Math.max(0, ms) / 1000).toFixed(1)} s`;
+const countdown = (ms) => ` in ${(Math.max(0, ms) / 1000).toFixed(1)} s`;
 
 export class Lane {
   /** @type {Beat[]} */
   #beats = [];
   #awaitsChecks = false;
   #track = svg("g");
-  #line = svg("rect", { class: "line", x: LINE - 2, y: TOP - 2, width: 4, height: 3 * ROW + 2, rx: 2 });
+  #line = svg("rect", { class: "line", x: LINE_X - 2, y: TOP - 2, width: 4, height: 3 * ROW_HEIGHT + 2, rx: 2 });
   #now = html("b");
   #next = html("span");
   element = html(
@@ -47,12 +47,12 @@ export class Lane {
       "svg",
       { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": "true" },
       ...MOVES.map((_, row) =>
-        svg("rect", { class: "row", y: TOP + row * ROW + 1, width: WIDTH, height: ROW - 2, rx: 6 }),
+        svg("rect", { class: "row", y: TOP + row * ROW_HEIGHT + 1, width: WIDTH, height: ROW_HEIGHT - 2, rx: 6 }),
       ),
       ...MOVES.map((move, row) =>
-        svg("svg", { x: 4, y: TOP + row * ROW + 1, width: 30, height: 30 }, gestureIcon(move)),
+        svg("svg", { x: 4, y: TOP + row * ROW_HEIGHT + 1, width: 30, height: 30 }, gestureIcon(move)),
       ),
-      svg("svg", { x: LABELS, width: WIDTH - LABELS, height: HEIGHT }, this.#track),
+      svg("svg", { x: LABELS_WIDTH, width: WIDTH - LABELS_WIDTH, height: HEIGHT }, this.#track),
       this.#line,
     ),
     html("p", { class: "cue" }, this.#now, this.#next),
@@ -70,11 +70,19 @@ export class Lane {
       const x = first.press_ms * UNITS_PER_MS;
       const y = rowOf(first);
       const width = (last.release_ms - first.press_ms) * UNITS_PER_MS;
-      return svg("rect", { class: "hold", "data-move": first.move, x, y: y + 4, width, height: ROW - 8, rx: 13 });
+      return svg("rect", {
+        class: "hold",
+        "data-move": first.move,
+        x,
+        y: y + 4,
+        width,
+        height: ROW_HEIGHT - 8,
+        rx: 13,
+      });
     });
     const marks = beats.flatMap((beat) => {
       const x = beat.check_ms * UNITS_PER_MS;
-      const cy = rowOf(beat) + ROW / 2;
+      const cy = rowOf(beat) + ROW_HEIGHT / 2;
       return [
         svg("circle", { class: "count white", cx: beat.white_ms * UNITS_PER_MS, cy: TOP / 2, r: 5 }),
         svg("circle", { class: "count grey", cx: beat.grey_ms * UNITS_PER_MS, cy: TOP / 2, r: 5 }),
@@ -92,12 +100,12 @@ export class Lane {
    */
   moveTo(elapsed, cue) {
     const at = elapsed ?? 0;
-    const offset = LINE - LABELS - at * UNITS_PER_MS;
+    const offset = LINE_X - LABELS_WIDTH - at * UNITS_PER_MS;
     this.#track.setAttribute("transform", `translate(${offset.toFixed(1)} 0)`);
     const isOnBeat = this.#beats.some((beat) => at >= beat.check_ms && at < beat.check_ms + HIT_MS);
     this.#line.classList.toggle("hit", isOnBeat);
     this.element.classList.toggle("waiting", cue?.action === "wait");
-    const [now, next] = this.#words(elapsed, cue);
+    const [now, next] = this.#cueText(elapsed, cue);
     setText(this.#now, now);
     setText(this.#next, next);
   }
@@ -107,27 +115,27 @@ export class Lane {
    * @param {Cue | null} cue
    * @returns {[string, string]} What to do now, and what comes next.
    */
-  #words(elapsed, cue) {
+  #cueText(elapsed, cue) {
     if (cue?.action === "wait") return whyWait(cue);
     if (cue) {
       const verb = cue.action === "press" ? "Press and hold" : "Hold";
-      return [`${verb} ${buttonName(cue)}`, this.#outlook(elapsed, cue.round ?? 1)];
+      return [`${verb} ${buttonName(cue)}`, this.#nextHoldText(elapsed, cue.round ?? 1)];
     }
     if (elapsed === null) return ["Waiting for the first press", ""];
     const coming = this.#beats.find((beat) => beat.check_ms > elapsed);
     if (!coming) return ["All five played", ""];
-    return [`Round ${coming.round}`, `Check${within(coming.check_ms - elapsed)}`];
+    return [`Round ${coming.round}`, `Check${countdown(coming.check_ms - elapsed)}`];
   }
 
   /**
    * What follows the hold that covers this round.
    * @type {(elapsed: number | null, round: number) => string}
    */
-  #outlook(elapsed, round) {
+  #nextHoldText(elapsed, round) {
     const [hold, next] = holdsOf(this.#beats).filter(({ last }) => last.round >= round);
     if (!hold || !next) return "To the end";
     const then = `Then ${buttonName(next.first)}`;
     if (this.#awaitsChecks) return `${then} after check ${hold.last.round}`;
-    return elapsed === null ? then : then + within(hold.last.release_ms - elapsed);
+    return elapsed === null ? then : then + countdown(hold.last.release_ms - elapsed);
   }
 }

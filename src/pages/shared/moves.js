@@ -3,7 +3,7 @@
 import { html } from "./dom.js";
 import { gestureIcon, gridIcon } from "./icons.js";
 import { lostRound } from "./run.js";
-import { capital, place } from "./words.js";
+import { capitalise, positionName } from "./words.js";
 
 /** @import { Beat, Cue, Schedule } from "../messages.js" */
 /** @typedef {"won" | "lost" | "now"} Mark */
@@ -23,8 +23,8 @@ export function moveCards(beats, marks = []) {
       html("span", { class: "round" }, round, badge),
       gestureIcon(move),
       gridIcon(position),
-      html("b", { class: "name" }, move ? capital(move) : "?"),
-      html("span", { class: "place" }, position ? place(position) : "\u00a0"),
+      html("b", { class: "name" }, move ? capitalise(move) : "?"),
+      html("span", { class: "place" }, position ? positionName(position) : "\u00a0"),
     );
   });
   return html("ol", { class: "moves" }, ...cards);

@@ -8,7 +8,7 @@
  * @param {string} key
  * @returns {Kept | undefined}
  */
-export function recall(store, key) {
+export function loadStored(store, key) {
   try {
     return JSON.parse(window[store].getItem(key) ?? "null") ?? undefined;
   } catch {
@@ -21,7 +21,7 @@ export function recall(store, key) {
  * @param {string} key
  * @param {unknown} value
  */
-export function remember(store, key, value) {
+export function saveStored(store, key, value) {
   try {
     window[store].setItem(key, JSON.stringify(value));
   } catch {}

@@ -1,13 +1,13 @@
 // The Voice menu of the console and the practice page. The browser remembers the choice.
 
-import { isAwake, loadVoice, wakeSound } from "./audio.js";
+import { isAudioUnlocked, loadVoice, unlockAudio } from "./audio.js";
 import { byId, setText } from "./dom.js";
-import { recall, remember } from "./storage.js";
+import { loadStored, saveStored } from "./storage.js";
 import { VOICES } from "./voice.js";
 
 /** @import { Voice } from "./voice.js" */
 
-export class VoiceChoice {
+export class VoiceMenu {
   #select = byId("voice", HTMLSelectElement);
   #onChange;
 
@@ -17,16 +17,16 @@ export class VoiceChoice {
    */
   constructor(key, onChange) {
     this.#onChange = onChange;
-    this.#select.value = recall("localStorage", key) ?? "off";
+    this.#select.value = loadStored("localStorage", key) ?? "off";
     this.#select.addEventListener("change", () => {
-      remember("localStorage", key, this.value);
+      saveStored("localStorage", key, this.value);
       this.prepare();
       onChange();
     });
     // Browsers allow sound only after a click or a key.
     for (const type of ["pointerup", "keydown"]) {
       addEventListener(type, () => {
-        if (!isAwake()) this.prepare();
+        if (!isAudioUnlocked()) this.prepare();
       });
     }
     this.prepare();
@@ -41,13 +41,13 @@ export class VoiceChoice {
   async prepare() {
     this.#drawHint();
     if (this.value === "off") return;
-    await Promise.all([wakeSound(), loadVoice()]);
+    await Promise.all([unlockAudio(), loadVoice()]);
     this.#drawHint();
     this.#onChange();
   }
 
   #drawHint() {
-    const needsClick = this.value !== "off" && !isAwake();
+    const needsClick = this.value !== "off" && !isAudioUnlocked();
     setText(byId("voice-hint"), needsClick ? "Click anywhere to hear it." : "");
   }
 }

@@ -1,6 +1,6 @@
 // Speaks the cue, and knows nothing else of the run.
 
-import { hasVoice, isAwake, speak } from "./audio.js";
+import { hasVoice, isAudioUnlocked, speak } from "./audio.js";
 
 /** @import { Cue, Move } from "../messages.js" */
 /** @import { Stop, Word } from "./audio.js" */
@@ -13,7 +13,7 @@ const REMINDER_MS = 1000;
 
 export class Speaker {
   /** @type {{ key: string, move: Move, stop: Stop } | undefined} */
-  #said;
+  #lastSpoken;
   /** @type {Stop | undefined} */
   #stopReminder;
 
@@ -23,29 +23,29 @@ export class Speaker {
    * @param {Voice} voice
    */
   follow(cue, voice) {
-    if (!cue?.move || voice === "off" || !isAwake() || !hasVoice()) {
-      this.#hush();
+    if (!cue?.move || voice === "off" || !isAudioUnlocked() || !hasVoice()) {
+      this.#stopSpeaking();
       return;
     }
     const position = voice === "places" ? cue.position : null;
     // The action is left out, so that the move of the press is not said again when round 1 begins.
     const key = JSON.stringify([cue.bomb, cue.module, cue.round, cue.move, position]);
-    if (key !== this.#said?.key) {
+    if (key !== this.#lastSpoken?.key) {
       // Say to keep holding only if this move was the last one spoken. After a correction or a skipped round it may not be.
-      const isHeld = cue.repeats && (this.#said?.move ?? cue.move) === cue.move;
+      const isHeld = cue.repeats && (this.#lastSpoken?.move ?? cue.move) === cue.move;
       /** @type {Word[]} */
       const button = position ? [cue.move, position] : [cue.move];
-      this.#hush();
-      this.#said = { key, move: cue.move, stop: speak(isHeld ? ["keep-holding"] : button, 0) };
+      this.#stopSpeaking();
+      this.#lastSpoken = { key, move: cue.move, stop: speak(isHeld ? ["keep-holding"] : button, 0) };
     }
     if (cue.overdue) this.#stopReminder ??= speak(["keep-holding"], REMINDER_MS);
     else this.#cancelReminder();
   }
 
   /** Stops at once, even in mid-word, because the move that is being spoken may no longer be right. */
-  #hush() {
-    this.#said?.stop();
-    this.#said = undefined;
+  #stopSpeaking() {
+    this.#lastSpoken?.stop();
+    this.#lastSpoken = undefined;
     this.#cancelReminder();
   }
 

@@ -81,19 +81,19 @@ const NEEDS = {
 };
 
 /** @type {(word: string) => string} */
-export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1);
+export const capitalise = (word) => word.charAt(0).toUpperCase() + word.slice(1);
 
 /** @type {(position: Position) => string} */
-export const place = (position) => (position === "middle-middle" ? "centre" : position.replace("-", " "));
+export const positionName = (position) => (position === "middle-middle" ? "centre" : position.replace("-", " "));
 
 /** @type {(items: string[]) => string} */
-export const list = (items) => new Intl.ListFormat("en-GB").format(items);
+export const formatList = (items) => new Intl.ListFormat("en-GB").format(items);
 
 /** @type {(missing: Missing[]) => string} */
-export const needed = (missing) => `Still needed: ${list(missing.map((part) => NEEDS[part] ?? part))}`;
+export const stillNeeded = (missing) => `Still needed: ${formatList(missing.map((part) => NEEDS[part] ?? part))}`;
 
 /** @type {(symbol: string) => string} */
-export const contestant = (symbol) => ({ "!": "the Wizard", "*": "you", "-": "a guest" })[symbol] ?? symbol;
+export const contestantName = (symbol) => ({ "!": "the Wizard", "*": "you", "-": "a guest" })[symbol] ?? symbol;
 
 /**
  * Joins the beats of a repeated move, which is one unbroken hold.
@@ -116,9 +116,11 @@ export function holdsOf(beats) {
  * @param {Beat[]} beats
  * @returns {string}
  */
-export function sentence(beats) {
+export function instructions(beats) {
   const parts = holdsOf(beats).map(({ first, last }, index) => {
-    const button = [capital(first.move ?? "?"), first.position && place(first.position)].filter(Boolean).join(", ");
+    const button = [capitalise(first.move ?? "?"), first.position && positionName(first.position)]
+      .filter(Boolean)
+      .join(", ");
     const conjunction = last.round - first.round === 1 ? "and" : "to";
     const rounds = first === last ? `round ${first.round}` : `rounds ${first.round} ${conjunction} ${last.round}`;
     return `${index === 0 ? "Press and hold" : "Then"} ${button}, for ${rounds}.`;

@@ -1,7 +1,7 @@
 // Tables of the working: the steps by which the daemon got from the edgework to the moves.
 
 import { html, tableRow } from "./dom.js";
-import { capital, contestant } from "./words.js";
+import { capitalise, contestantName } from "./words.js";
 
 /** @import { Answer, Basis, Move, Working } from "../messages.js" */
 /** @import { Child } from "./dom.js" */
@@ -19,7 +19,7 @@ const BASES = {
 };
 
 /** @type {(move: Move | null | undefined) => HTMLElement} */
-const chip = (move) => html("span", { class: "chip", "data-move": move }, move ? capital(move) : "?");
+const chip = (move) => html("span", { class: "chip", "data-move": move }, move ? capitalise(move) : "?");
 
 /**
  * @param {string} caption
@@ -46,7 +46,7 @@ function table(caption, headings, rows) {
 export function opponentsTable({ beats }, working) {
   const rows = beats.map(({ round, opponent, opponent_move, move }, index) => [
     round,
-    opponent ? capital(contestant(opponent.symbol)) : "?",
+    opponent ? capitalise(contestantName(opponent.symbol)) : "?",
     chip(opponent_move),
     chip(move),
     chip(working.wizard_moves[index]),

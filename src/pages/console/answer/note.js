@@ -2,12 +2,12 @@
 
 import { byId, html, redraw } from "../../shared/dom.js";
 import { onPress } from "../controls.js";
-import { keptQuestion } from "../state/blockers.js";
+import { keptFieldsQuestion } from "../state/blockers.js";
 
 /** @import { EventKind, Schedule } from "../../messages.js" */
 /** @import { ShownStatus } from "../../shared/words.js" */
-/** @import { Desk } from "../state/draft-store.js" */
-/** @import { Choices, Doubt } from "../state/blockers.js" */
+/** @import { DraftStore } from "../state/draft-store.js" */
+/** @import { Choices, Blocker } from "../state/blockers.js" */
 
 /**
  * @typedef {object} Note
@@ -17,21 +17,21 @@ import { keptQuestion } from "../state/blockers.js";
  */
 
 /**
- * @param {Desk} desk
- * @param {Doubt | undefined} doubt
- * @param {Schedule | undefined} passedOver The active module, if the page did not turn to it.
+ * @param {DraftStore} store
+ * @param {Blocker | undefined} blocker
+ * @param {Schedule | undefined} skippedActive The active module, if the page did not turn to it.
  * @param {ShownStatus} status
  * @param {(event: EventKind) => void} report Tells the daemon of the module on show.
  * @returns {Note}
  */
-export function noteOf(desk, doubt, passedOver, status, report) {
+export function noteOf(store, blocker, skippedActive, status, report) {
   /** @type {(choices: Choices) => Note["actions"]} */
-  const edits = (choices) => Object.entries(choices).map(([label, change]) => [label, () => desk.edit(change)]);
-  const kept = keptQuestion(desk.shown);
-  const { last } = desk.shown;
-  if (doubt?.choices) return { text: "", actions: edits(doubt.choices) };
+  const edits = (choices) => Object.entries(choices).map(([label, change]) => [label, () => store.edit(change)]);
+  const kept = keptFieldsQuestion(store.shown);
+  const { last } = store.shown;
+  if (blocker?.choices) return { text: "", actions: edits(blocker.choices) };
   // A module that is in play matters more than waking this one.
-  if (!passedOver) {
+  if (!skippedActive) {
     const wake = () => report("selected");
     if (status === "dormant") return { text: "", actions: [["Wake it", wake]] };
     if (status === "waiting") {
@@ -46,12 +46,12 @@ export function noteOf(desk, doubt, passedOver, status, report) {
   // The moves on show may be wrong, which matters more than any news.
   const differs = last?.warnings.find((warning) => warning.code === "observed_differs");
   if (differs) return { text: differs.message, isRepeat: true };
-  if (passedOver) {
-    const text = `${passedOver.serial ?? `Bomb ${passedOver.bomb}`} · ${passedOver.module} is in play now.`;
-    return { text, actions: [["Show it", () => desk.show(passedOver)]] };
+  if (skippedActive) {
+    const text = `${skippedActive.serial ?? `Bomb ${skippedActive.bomb}`} · ${skippedActive.module} is in play now.`;
+    return { text, actions: [["Show it", () => store.show(skippedActive)]] };
   }
   if (kept && !kept.isAnotherBomb) return { text: kept.text, actions: edits(kept.choices) };
-  if (desk.hasRestored) return { text: "The daemon restarted, and was sent your bomb again." };
+  if (store.hasRestored) return { text: "The daemon restarted, and was sent your bomb again." };
   // Once the module is to be played again, the doubt about its last run is settled.
   const outcome = last?.outcome?.result === "unreported" ? undefined : last?.outcome;
   return { text: (outcome ?? last?.warnings[0])?.message ?? "", isRepeat: true };

@@ -4,12 +4,12 @@ import { byId, html, redraw, setText } from "../../shared/dom.js";
 import { Lane } from "../../shared/lane.js";
 import { marksOf, moveCards } from "../../shared/moves.js";
 import { elapsedMs } from "../../shared/run.js";
-import { MOVES, needed, STATUSES, sentence, warningOf, whyWait } from "../../shared/words.js";
-import { enable } from "../controls.js";
+import { instructions, MOVES, STATUSES, stillNeeded, warningOf, whyWait } from "../../shared/words.js";
+import { setEnabled } from "../controls.js";
 
 /** @import { Cue, Missing, Schedule, Source, WarningCode } from "../../messages.js" */
 /** @import { ShownStatus } from "../../shared/words.js" */
-/** @import { Doubt } from "../state/blockers.js" */
+/** @import { Blocker } from "../state/blockers.js" */
 
 /** @type {Record<Source, string>} */
 const SOURCES = { computed: "", confirmed: "Confirmed by the game", log: "As the game logged them" };
@@ -47,28 +47,28 @@ export class AnswerView {
    * @param {Schedule | undefined} schedule
    * @param {Cue | null} cue
    * @param {ShownStatus} status
-   * @param {Doubt | undefined} doubt
+   * @param {Blocker | undefined} blocker
    * @param {string} code The module's code in Twitch Plays.
    * @param {boolean} isLive Whether the daemon holds this schedule now.
    */
-  draw(schedule, cue, status, doubt, code, isLive) {
+  draw(schedule, cue, status, blocker, code, isLive) {
     const isIdle = !["running", "paused", "struck", "solved"].includes(status);
-    const isPlayable = schedule?.playable === true && !doubt;
-    const hidesStatus = doubt !== undefined && isIdle && status !== "over";
+    const isPlayable = schedule?.playable === true && !blocker;
+    const hidesStatus = blocker !== undefined && isIdle && status !== "over";
     // A start wakes a dormant module.
-    const canStart = isIdle && (isPlayable || (status === "dormant" && !doubt));
+    const canStart = isIdle && (isPlayable || (status === "dormant" && !blocker));
     const isOutOfPlay = schedule?.playable === false && schedule.status !== "solved";
     this.#schedule = schedule && !isLive ? { ...schedule, started_at: null } : schedule;
     this.#cue = cue;
 
-    byId("status").dataset.status = hidesStatus ? "doubt" : status;
-    setText(byId("status"), hidesStatus ? doubt.status : STATUSES[status]);
+    byId("status").dataset.status = hidesStatus ? "blocked" : status;
+    setText(byId("status"), hidesStatus ? blocker.status : STATUSES[status]);
     setText(byId("source"), SOURCES[schedule?.source ?? "computed"]);
-    byId("moves").classList.toggle("stale", isOutOfPlay || (doubt !== undefined && !doubt.keepsMoves));
-    drawSay(schedule, cue, status, doubt);
+    byId("moves").classList.toggle("stale", isOutOfPlay || (blocker !== undefined && !blocker.keepsMoves));
+    drawPrompt(schedule, cue, status, blocker);
     drawNotices(schedule);
-    enable(byId("start"), canStart && Boolean(schedule?.moves[0]));
-    enable(byId("stop"), !isIdle);
+    setEnabled(byId("start"), canStart && Boolean(schedule?.moves[0]));
+    setEnabled(byId("stop"), !isIdle);
     setText(byId("stop"), ["struck", "solved"].includes(status) ? "Reset" : "Stop");
 
     drawTwitchCommand(isPlayable && status !== "waiting" ? schedule.twitch : null, code);
@@ -95,18 +95,18 @@ export class AnswerView {
  * @param {Schedule | undefined} schedule
  * @param {Cue | null} cue
  * @param {ShownStatus} status
- * @param {Doubt | undefined} doubt
+ * @param {Blocker | undefined} blocker
  */
-function drawSay(schedule, cue, status, doubt) {
+function drawPrompt(schedule, cue, status, blocker) {
   const say = (/** @type {string} */ text, more = "") =>
     redraw(byId("say"), [text, more], () => [text, more && html("span", { class: "quiet" }, more)]);
-  if (doubt) say(doubt.text);
+  if (blocker) say(blocker.text);
   else if (!schedule) say(nextQuestion(schedule), " The serial alone gives the first three moves.");
   else if (!schedule.playable) say(warningOf(schedule, "dormant")?.message ?? "");
   else if (status === "waiting") say("Ask: “Is it solved, or was there a strike?”");
-  else if (schedule.missing.length > 0) say(nextQuestion(schedule), ` ${needed(schedule.missing)}.`);
+  else if (schedule.missing.length > 0) say(nextQuestion(schedule), ` ${stillNeeded(schedule.missing)}.`);
   else if (cue?.action === "wait") say(whyWait(cue)[0], ` ${whyWait(cue)[1]}`);
-  else say(`“${sentence(schedule.beats)}”`);
+  else say(`“${instructions(schedule.beats)}”`);
 }
 
 /**
@@ -117,7 +117,7 @@ function drawTwitchCommand(moves, code) {
   const bareCode = code.replace(/[!\s]/g, "");
   const prefix = bareCode ? `!${bareCode} ` : "";
   setText(byId("twitch"), moves ? prefix + moves : "");
-  enable(byId("copy-twitch"), Boolean(moves && bareCode));
+  setEnabled(byId("copy-twitch"), Boolean(moves && bareCode));
 }
 
 /** @param {Schedule | undefined} schedule */

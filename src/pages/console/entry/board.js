@@ -2,9 +2,9 @@
 
 import { byId, html, redraw, setChildren } from "../../shared/dom.js";
 import { gestureIcon } from "../../shared/icons.js";
-import { COLORS, capital, MOVES, POSITIONS, place } from "../../shared/words.js";
-import { button, moveByArrows, press } from "../controls.js";
-import { current, say } from "../state/draft.js";
+import { COLORS, capitalise, MOVES, POSITIONS, positionName } from "../../shared/words.js";
+import { addArrowKeys, button, setPressed } from "../controls.js";
+import { currentValues, setFields } from "../state/draft.js";
 import { BUTTON_FIELDS, valuesOf } from "../state/fields.js";
 
 /** @import { Color, Move, Position } from "../../messages.js" */
@@ -23,7 +23,7 @@ export class Board {
   #edit;
   #cells = POSITIONS.map((position) => {
     const cell = button({ "data-position": position }, () => this.#tap(position));
-    cell.addEventListener("keydown", (event) => this.#key(event, position));
+    cell.addEventListener("keydown", (event) => this.#onKey(event, position));
     return cell;
   });
   #rows = MOVES.map((move) => {
@@ -34,9 +34,13 @@ export class Board {
     );
     const swatches = COLORS.map((color) => {
       const toggle = () => this.#set(move, "color", this.#values[`${move}.color`] === color ? null : color);
-      return button({ "data-color": color, "aria-label": `${capital(move)} is ${color}` }, toggle, capital(color));
+      return button(
+        { "data-color": color, "aria-label": `${capitalise(move)} is ${color}` },
+        toggle,
+        capitalise(color),
+      );
     });
-    moveByArrows([picker, ...swatches], 4);
+    addArrowKeys([picker, ...swatches], 4);
     const element = html("div", { class: "gesture-row" }, picker, ...swatches);
     return { move, picker, swatches, element };
   });
@@ -44,7 +48,7 @@ export class Board {
   /** @param {(change: (draft: Draft) => void) => void} edit */
   constructor(edit) {
     this.#edit = edit;
-    moveByArrows(this.#cells, 3);
+    addArrowKeys(this.#cells, 3);
     setChildren(byId("board"), ...this.#cells);
     setChildren(byId("gestures"), ...this.#rows.map((row) => row.element));
   }
@@ -53,36 +57,36 @@ export class Board {
   draw(draft) {
     if (draft !== this.#draft) this.#picked = undefined;
     this.#draft = draft;
-    this.#values = current(draft);
+    this.#values = currentValues(draft);
     // The daemon infers the third colour, but its inference is out of date while a colour is unsent.
     const answer = BUTTON_FIELDS.color.some((field) => field in draft.unsent) ? undefined : draft.last;
     const colorOf = (/** @type {Move} */ move) => this.#values[`${move}.color`] ?? answer?.buttons[move].color;
     for (const [index, cell] of this.#cells.entries()) {
       const position = /** @type {Position} */ (POSITIONS[index]);
-      const move = this.#at(position);
+      const move = this.#moveAt(position);
       const color = move && colorOf(move);
       const content = [color, move ?? "empty"].filter(Boolean).join(" ");
-      cell.setAttribute("aria-label", `${capital(place(position))}: ${content}`);
+      cell.setAttribute("aria-label", `${capitalise(positionName(position))}: ${content}`);
       cell.dataset.color = color ?? "";
       cell.classList.toggle("picked", move !== undefined && move === this.#picked);
       redraw(cell, move, () => [move && gestureIcon(move)]);
     }
     for (const { move, picker, swatches } of this.#rows) {
-      press(picker, move === this.#next());
+      setPressed(picker, move === this.#moveToPlace());
       for (const swatch of swatches) {
-        press(swatch, swatch.dataset.color === this.#values[`${move}.color`]);
+        setPressed(swatch, swatch.dataset.color === this.#values[`${move}.color`]);
         swatch.classList.toggle("implied", swatch.dataset.color === colorOf(move));
       }
     }
   }
 
   /** @type {(position: Position) => Move | undefined} */
-  #at(position) {
+  #moveAt(position) {
     return MOVES.find((move) => this.#values[`${move}.position`] === position);
   }
 
   /** @returns {Move | undefined} */
-  #next() {
+  #moveToPlace() {
     return this.#picked ?? MOVES.find((move) => this.#values[`${move}.position`] === null);
   }
 
@@ -94,8 +98,8 @@ export class Board {
 
   /** @param {Position} position */
   #tap(position) {
-    const here = this.#at(position);
-    const next = this.#next();
+    const here = this.#moveAt(position);
+    const next = this.#moveToPlace();
     if (here && !this.#picked) this.#pick(here);
     else if (next) this.#set(next, "position", next === here ? null : position);
   }
@@ -114,17 +118,17 @@ export class Board {
     const changes = { [field]: value };
     if (other && value !== null) changes[other] = oldValue === value ? null : oldValue;
     if (part === "position") this.#picked = undefined;
-    this.#edit((draft) => say(draft, changes));
+    this.#edit((draft) => setFields(draft, changes));
   }
 
   /**
    * @param {KeyboardEvent} event
    * @param {Position} position
    */
-  #key(event, position) {
+  #onKey(event, position) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const move = MOVES.find((name) => name.charAt(0) === event.key.toLowerCase());
-    const here = this.#at(position);
+    const here = this.#moveAt(position);
     if (move) this.#set(move, "position", position);
     else if (here && ["Delete", "Backspace"].includes(event.key)) this.#set(here, "position", null);
     else return;

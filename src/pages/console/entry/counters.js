@@ -1,8 +1,8 @@
 // Batteries, plates and indicators by taps. The rules need two counts of each, and no more.
 
 import { byId, html, setChildren, setText } from "../../shared/dom.js";
-import { button, moveByArrows, press } from "../controls.js";
-import { current, tap } from "../state/draft.js";
+import { addArrowKeys, button, setPressed } from "../controls.js";
+import { currentValues, setTaps } from "../state/draft.js";
 
 /** @import { Draft } from "../state/draft.js" */
 /** @import { Field, Value } from "../state/fields.js" */
@@ -17,25 +17,25 @@ import { current, tap } from "../state/draft.js";
 
 /** The counts from 0 to 9 have a button each. One more button counts on from there. */
 const CHIPS = 10;
-const MOST = 50;
+const MAX_COUNT = 50;
 
 /** @type {<Item>(count: number, item: Item) => Item[]} */
-const times = (count, item) => Array(count).fill(item);
+const repeat = (count, item) => Array(count).fill(item);
 
 /** @type {Kind[]} */
-export const KINDS = [
+export const COUNTER_KINDS = [
   {
     field: "battery_holders",
     labels: ["Batteries", "Holders"],
     counts(draft) {
-      const holders = current(draft).battery_holders;
+      const holders = currentValues(draft).battery_holders;
       return holders ? [holders.reduce((sum, batteries) => sum + batteries, 0), holders.length] : undefined;
     },
     value(batteries, holders) {
       const doubles = batteries - holders;
       const singles = holders - doubles;
       if (singles < 0 || doubles < 0) return null;
-      return [...times(singles, 1), ...times(doubles, 2)];
+      return [...repeat(singles, 1), ...repeat(doubles, 2)];
     },
   },
   {
@@ -43,20 +43,23 @@ export const KINDS = [
     labels: ["Plates with parallel or serial", "Plates with DVI, PS/2, RJ or RCA"],
     counts(draft) {
       const numbers = draft.last?.working?.wizard_list.find((entry) => entry.basis === "port_plates")?.numbers;
-      return numbers && current(draft).port_plates ? [numbers[0], numbers[2]] : undefined;
+      return numbers && currentValues(draft).port_plates ? [numbers[0], numbers[2]] : undefined;
     },
-    value: (wide, narrow) => [...times(wide, ["Wide"]), ...times(narrow, ["Narrow"])],
+    value: (wide, narrow) => [...repeat(wide, ["Wide"]), ...repeat(narrow, ["Narrow"])],
   },
   {
     field: "indicators",
     labels: ["Lit indicators", "Unlit indicators"],
     counts(draft) {
-      const { indicators } = current(draft);
+      const { indicators } = currentValues(draft);
       if (!indicators) return undefined;
       const lit = indicators.filter((indicator) => indicator.lit).length;
       return [lit, indicators.length - lit];
     },
-    value: (lit, unlit) => [...times(lit, { label: "???", lit: true }), ...times(unlit, { label: "???", lit: false })],
+    value: (lit, unlit) => [
+      ...repeat(lit, { label: "???", lit: true }),
+      ...repeat(unlit, { label: "???", lit: false }),
+    ],
   },
 ];
 
@@ -87,9 +90,9 @@ export class Counter {
       // This replaces the usual handler, because here each click of a double click counts.
       more.onclick = () => {
         const oneMore = (this.#counts[row] ?? 0) + 1;
-        this.#set(row, Math.min(MOST, Math.max(CHIPS, oneMore)));
+        this.#set(row, Math.min(MAX_COUNT, Math.max(CHIPS, oneMore)));
       };
-      moveByArrows([...chips, more], CHIPS + 1);
+      addArrowKeys([...chips, more], CHIPS + 1);
       const heading = html("div", { class: "label" }, html("span", {}, label), row === 1 && this.#hint);
       return { chips, more, element: html("div", {}, heading, html("div", { class: "keys chips" }, ...chips, more)) };
     });
@@ -102,11 +105,11 @@ export class Counter {
     this.#counts = taps ?? this.#kind.counts(draft) ?? [null, null];
     for (const [row, { chips, more }] of this.#rows.entries()) {
       const count = this.#counts[row] ?? -1;
-      for (const [index, chip] of chips.entries()) press(chip, index === count);
-      press(more, count >= CHIPS);
+      for (const [index, chip] of chips.entries()) setPressed(chip, index === count);
+      setPressed(more, count >= CHIPS);
       setText(more, count >= CHIPS ? String(count) : "+");
     }
-    const isImpossible = !this.#counts.includes(null) && current(draft)[this.#kind.field] === null;
+    const isImpossible = !this.#counts.includes(null) && currentValues(draft)[this.#kind.field] === null;
     setText(this.#hint, isImpossible ? "A holder has one battery or two." : "");
   }
 
@@ -119,6 +122,6 @@ export class Counter {
     counts[row] = count;
     const [first, second] = counts;
     const value = first != null && second != null ? this.#kind.value(first, second) : null;
-    this.#edit((draft) => tap(draft, this.#kind.field, counts, value));
+    this.#edit((draft) => setTaps(draft, this.#kind.field, counts, value));
   }
 }

@@ -1,8 +1,8 @@
 // The serial by taps: six places, and a key for each letter and digit.
 
 import { byId, setChildren, setText } from "../../shared/dom.js";
-import { button, moveByArrows, press } from "../controls.js";
-import { current, tap } from "../state/draft.js";
+import { addArrowKeys, button, setPressed } from "../controls.js";
+import { currentValues, setTaps } from "../state/draft.js";
 
 /** @import { Draft } from "../state/draft.js" */
 
@@ -10,7 +10,7 @@ const LENGTH = 6;
 const KEYS = [..."1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
 
 /** @type {(draft: Draft) => (string | number | null)[]} */
-const charactersOf = (draft) => [...(current(draft).serial ?? draft.taps.serial ?? Array(LENGTH).fill(null))];
+const charactersOf = (draft) => [...(currentValues(draft).serial ?? draft.taps.serial ?? Array(LENGTH).fill(null))];
 
 export class SerialPad {
   /**
@@ -39,8 +39,8 @@ export class SerialPad {
     });
     setChildren(byId("serial-places"), ...this.#places);
     setChildren(byId("serial-keys"), ...keys);
-    moveByArrows(this.#places, LENGTH);
-    moveByArrows(keys, 10);
+    addArrowKeys(this.#places, LENGTH);
+    addArrowKeys(keys, 10);
   }
 
   /** @param {Draft} draft */
@@ -52,9 +52,9 @@ export class SerialPad {
     for (const [place, element] of this.#places.entries()) {
       setText(element, String(characters[place] ?? ""));
       element.setAttribute("aria-label", `Place ${place + 1}: ${characters[place] ?? "empty"}`);
-      press(element, place === next);
+      setPressed(element, place === next);
     }
-    const hint = current(draft).serial ? "Tap a place to change it" : "A serial has a digit";
+    const hint = currentValues(draft).serial ? "Tap a place to change it" : "A serial has a digit";
     setText(byId("serial-hint"), next < 0 ? hint : "");
   }
 
@@ -69,6 +69,6 @@ export class SerialPad {
     this.#chosen = movesOn ? place + 1 : undefined;
     const serial = characters.join("");
     const isWhole = serial.length === LENGTH && /\d/.test(serial);
-    this.#edit((draft) => tap(draft, "serial", characters, isWhole ? serial : null));
+    this.#edit((draft) => setTaps(draft, "serial", characters, isWhole ? serial : null));
   }
 }

@@ -1,10 +1,10 @@
 // After a strike: what lit up, and the single mistakes that would explain it.
 
 import { byId, html, redraw, setChildren } from "../../shared/dom.js";
-import { capital, MOVES } from "../../shared/words.js";
-import { button, enable, moveByArrows, press } from "../controls.js";
-import { confirm, current, isAhead, say } from "../state/draft.js";
-import { changesTo, FIELDS, known, patchOf, same, valuesFrom, valuesOf } from "../state/fields.js";
+import { capitalise, MOVES } from "../../shared/words.js";
+import { addArrowKeys, button, setEnabled, setPressed } from "../controls.js";
+import { confirmFields, currentValues, hasUnsentChanges, setFields } from "../state/draft.js";
+import { buildChanges, FIELDS, isEqual, knownFields, patchOf, valuesFrom, valuesOf } from "../state/fields.js";
 
 /** @import { Misreading, Move } from "../../messages.js" */
 /** @import { Roshambo } from "../../roshambo.js" */
@@ -23,7 +23,7 @@ export class StrikePanel {
    * The last bomb that the daemon was asked to explain, as JSON, and its reply once that has come.
    * @type {{ question: string, misreadings?: Misreading[] }}
    */
-  #asked = { question: "" };
+  #lastQuery = { question: "" };
   #client;
   #edit;
   #rounds = [1, 2, 3, 4, 5].map((round) =>
@@ -37,7 +37,7 @@ export class StrikePanel {
     ),
   );
   #gestures = MOVES.map((move) =>
-    button({ "aria-label": `${capital(move)} lit up` }, () => this.#toggle(move), capital(move)),
+    button({ "aria-label": `${capitalise(move)} lit up` }, () => this.#toggle(move), capitalise(move)),
   );
 
   /**
@@ -49,8 +49,8 @@ export class StrikePanel {
     this.#edit = edit;
     setChildren(byId("lost-round"), ...this.#rounds);
     setChildren(byId("lit-gesture"), ...this.#gestures);
-    moveByArrows(this.#rounds, 5);
-    moveByArrows(this.#gestures, 3);
+    addArrowKeys(this.#rounds, 5);
+    addArrowKeys(this.#gestures, 3);
   }
 
   /** @param {Draft} draft */
@@ -60,11 +60,11 @@ export class StrikePanel {
     // If the game logged the moves, there is no mistake of the user's to look for.
     byId("strike").hidden = (draft.last?.source ?? "computed") !== "computed";
     const round = this.#shownRound(draft);
-    const lit = current(draft).observed?.find((observation) => observation.round === round)?.opponent_move;
-    for (const [index, element] of this.#rounds.entries()) press(element, index + 1 === round);
+    const lit = currentValues(draft).observed?.find((observation) => observation.round === round)?.opponent_move;
+    for (const [index, element] of this.#rounds.entries()) setPressed(element, index + 1 === round);
     for (const [index, element] of this.#gestures.entries()) {
-      press(element, MOVES[index] === lit);
-      enable(element, round !== undefined);
+      setPressed(element, MOVES[index] === lit);
+      setEnabled(element, round !== undefined);
     }
     this.#drawFindings(draft);
   }
@@ -78,34 +78,34 @@ export class StrikePanel {
   #toggle(opponent_move) {
     this.#edit((draft) => {
       const round = this.#shownRound(draft) ?? 1;
-      const before = current(draft).observed ?? [];
+      const before = currentValues(draft).observed ?? [];
       const observed = before.filter((observation) => observation.round !== round);
-      const wasPressed = before.some((observation) => same(observation, { round, opponent_move }));
+      const wasPressed = before.some((observation) => isEqual(observation, { round, opponent_move }));
       if (!wasPressed) {
         observed.push({ round, opponent_move });
         observed.sort((one, other) => one.round - other.round);
       }
       this.#round = round;
-      say(draft, { observed: observed.length > 0 ? observed : null });
+      setFields(draft, { observed: observed.length > 0 ? observed : null });
     });
   }
 
   /** @param {Draft} draft */
   #drawFindings(draft) {
-    const { observed } = current(draft);
+    const { observed } = currentValues(draft);
     const differs = draft.last?.warnings.some((warning) => warning.code === "observed_differs");
-    const misreadings = differs && !isAhead(draft) ? this.#misreadings(draft) : undefined;
-    redraw(byId("findings"), [observed, draft.observed, differs, misreadings, isAhead(draft)], () => {
+    const misreadings = differs && !hasUnsentChanges(draft) ? this.#misreadings(draft) : undefined;
+    redraw(byId("findings"), [observed, draft.observed, differs, misreadings, hasUnsentChanges(draft)], () => {
       const note = (/** @type {Child[]} */ ...children) => html("p", { class: "quiet" }, ...children);
       if (!observed && draft.observed) {
         const again = button(
           {},
-          () => this.#edit((edited) => say(edited, { observed: edited.observed })),
+          () => this.#edit((edited) => setFields(edited, { observed: edited.observed })),
           "It still holds",
         );
         return [note("What lit up was entered before the serial or a position changed. ", again)];
       }
-      if (!observed || isAhead(draft)) return [];
+      if (!observed || hasUnsentChanges(draft)) return [];
       if (!differs) {
         const text =
           "Nothing that is entered disagrees with that. If the round was lost, the button or its timing was wrong.";
@@ -128,18 +128,18 @@ export class StrikePanel {
   #misreadings(draft) {
     const bomb = patchOf(valuesOf(draft.last));
     const question = JSON.stringify(bomb);
-    if (question === this.#asked.question) return this.#asked.misreadings;
+    if (question === this.#lastQuery.question) return this.#lastQuery.misreadings;
     if (!this.#client.connected) return undefined;
     /** @type {{ question: string, misreadings?: Misreading[] }} */
-    const asked = { question };
-    this.#asked = asked;
+    const query = { question };
+    this.#lastQuery = query;
     this.#client.request({ type: "solve", ...bomb }).then(
       ({ misreadings }) => {
-        asked.misreadings = misreadings;
+        query.misreadings = misreadings;
         if (this.#draft) this.#drawFindings(this.#draft);
       },
       () => {
-        asked.question = "";
+        query.question = "";
       },
     );
     return undefined;
@@ -149,13 +149,13 @@ export class StrikePanel {
   #apply({ edgework, buttons }) {
     this.#edit((draft) => {
       const real = valuesFrom(edgework, buttons);
-      const values = current(draft);
+      const values = currentValues(draft);
       const shown = valuesFrom(draft.last?.working?.edgework, draft.last?.buttons);
-      const wrong = FIELDS.filter((field) => !same(real[field], shown[field]));
-      const corrections = changesTo(wrong, (field) => real[field]);
-      say(draft, corrections);
+      const wrong = FIELDS.filter((field) => !isEqual(real[field], shown[field]));
+      const corrections = buildChanges(wrong, (field) => real[field]);
+      setFields(draft, corrections);
       // A new serial or position would make the daemon suspect another bomb, so confirm that the rest still holds.
-      confirm(draft, "serial" in draft.unsent ? known(values) : ["observed"]);
+      confirmFields(draft, "serial" in draft.unsent ? knownFields(values) : ["observed"]);
     });
   }
 }

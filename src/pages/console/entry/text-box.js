@@ -1,10 +1,10 @@
 // A box to type in. What is not understood is underlined in a copy of the text that lies behind it.
 
 import { byId, html, redraw } from "../../shared/dom.js";
-import { capital, list } from "../../shared/words.js";
+import { capitalise, formatList } from "../../shared/words.js";
 import { button } from "../controls.js";
-import { overruled, say, type } from "../state/draft.js";
-import { known, nameOf } from "../state/fields.js";
+import { overriddenValues, setBoxText, setFields } from "../state/draft.js";
+import { fieldLabel, knownFields } from "../state/fields.js";
 
 /** @import { Failure } from "../../messages.js" */
 /** @import { Child } from "../../shared/dom.js" */
@@ -30,7 +30,7 @@ export class TextBox {
     this.#underlines = byId(`${box}-underlines`);
     this.#input.addEventListener("input", () => {
       onKey();
-      edit((draft) => type(draft, box, this.#input.value));
+      edit((draft) => setBoxText(draft, box, this.#input.value));
     });
     this.#input.addEventListener("scroll", () => this.#underlines.scrollTo(0, this.#input.scrollTop));
   }
@@ -49,15 +49,17 @@ export class TextBox {
     redraw(this.#underlines, marked.length > 0 && [text, marked], () => underlined(draft.texts[this.#box], marked));
     if (marked.length > 0) this.#underlines.scrollTo(0, this.#input.scrollTop);
 
-    const changes = overruled(draft, this.#box);
-    const names = known(changes).map(nameOf);
+    const changes = overriddenValues(draft, this.#box);
+    const names = knownFields(changes).map(fieldLabel);
     const helpText = help.map((child) => (child instanceof Node ? child.textContent : child));
     const message = byId(`${this.#box}-message`);
     redraw(message, [problems, assumptions, changes, helpText], () => {
-      const paragraphs = problems.map((problem) => html("p", { class: "error" }, capital(problem.message)));
+      const paragraphs = problems.map((problem) => html("p", { class: "error" }, capitalise(problem.message)));
       if (names.length > 0) {
-        const useText = button({}, () => this.#edit((edited) => say(edited, changes)), "Use my text");
-        paragraphs.push(html("p", { class: "caution" }, useText, `Changed since you typed this: ${list(names)}.`));
+        const useText = button({}, () => this.#edit((edited) => setFields(edited, changes)), "Use my text");
+        paragraphs.push(
+          html("p", { class: "caution" }, useText, `Changed since you typed this: ${formatList(names)}.`),
+        );
       }
       for (const assumption of assumptions) paragraphs.push(html("p", { class: "caution" }, assumption));
       paragraphs.push(html("p", { class: "quiet" }, ...help));

@@ -21,7 +21,7 @@ function checksum(text) {
 }
 
 /** @type {(answer: Answer) => string} */
-export function fragmentOf(answer) {
+export function bombLinkFragment(answer) {
   const values = valuesOf(answer);
   const buttons = [];
   for (const move of MOVES) {
@@ -41,24 +41,24 @@ export function fragmentOf(answer) {
  * chat and mail programs add.
  * @type {(link: string) => SharedBomb}
  */
-export function bombIn(link) {
+export function parseBombLink(link) {
   if (link.length > MAX_LENGTH) throw new Error("This link is too long to be one of ours.");
   if (!/(#|%23)bomb/.test(link)) throw new Error("This link holds no bomb. Such a link has #bomb= in it.");
   const [, body = "", sum] = link.replace(/\s/g, "").match(/(?:#|%23)bomb(?:=|%3D)([\w-]+)\.([0-9a-f]{8})/i) ?? [];
-  const bomb = sum === checksum(body) ? decoded(body) : undefined;
+  const bomb = sum === checksum(body) ? decodeBomb(body) : undefined;
   if (!bomb) throw new Error("This link is damaged or cut short, so no bomb was opened. Ask for it again.");
   return bomb;
 }
 
 /** @type {(body: string) => SharedBomb | undefined} */
-function decoded(body) {
+function decodeBomb(body) {
   try {
     const base64 = body.replaceAll("-", "+").replaceAll("_", "/");
     const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
     const { edgework, buttons, observed } = JSON.parse(new TextDecoder().decode(bytes));
-    const isSighting = (/** @type {Observation} */ observation) =>
+    const isObservation = (/** @type {Observation} */ observation) =>
       [1, 2, 3, 4, 5].includes(observation.round) && MOVES.includes(observation.opponent_move);
-    const isBomb = typeof edgework === "string" && typeof buttons === "string" && (observed ?? []).every(isSighting);
+    const isBomb = typeof edgework === "string" && typeof buttons === "string" && (observed ?? []).every(isObservation);
     return isBomb ? { edgework, buttons, observed } : undefined;
   } catch {
     return undefined;

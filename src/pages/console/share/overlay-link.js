@@ -3,26 +3,26 @@
 import { PARTS } from "../../overlay/options.js";
 import { token } from "../../shared/daemon.js";
 import { byId, html, setChildren, setText } from "../../shared/dom.js";
-import { recall, remember } from "../../shared/storage.js";
-import { capital } from "../../shared/words.js";
-import { enable } from "../controls.js";
+import { loadStored, saveStored } from "../../shared/storage.js";
+import { capitalise } from "../../shared/words.js";
+import { setEnabled } from "../controls.js";
 
 /** @import { ModuleName } from "../../messages.js" */
 
-const STORE = "roshambo.overlay-options";
+const STORAGE_KEY = "roshambo.overlay-options";
 const form = byId("options", HTMLFormElement);
 const checkbox = (/** @type {string} */ value) =>
   html("input", { type: "checkbox", name: "parts", value, checked: true });
-setChildren(byId("parts"), ...PARTS.map((part) => html("label", {}, checkbox(part), capital(part))));
+setChildren(byId("parts"), ...PARTS.map((part) => html("label", {}, checkbox(part), capitalise(part))));
 const controls = [...form.elements].filter(
   (element) => element instanceof HTMLInputElement || element instanceof HTMLSelectElement,
 );
 
 /** @type {[string, string][] | undefined} */
-const stored = recall("localStorage", STORE);
+const stored = loadStored("localStorage", STORAGE_KEY);
 if (stored) fillForm(new URLSearchParams(stored));
 form.addEventListener("submit", (event) => event.preventDefault());
-form.addEventListener("input", () => remember("localStorage", STORE, chosen()));
+form.addEventListener("input", () => saveStored("localStorage", STORAGE_KEY, chosenOptions()));
 
 /** @type {(control: Element) => control is HTMLInputElement & { type: "checkbox" }} */
 function isCheckbox(control) {
@@ -39,7 +39,7 @@ function fillForm(options) {
 }
 
 /** @returns {[string, string][]} The name and value of each option that is set. */
-function chosen() {
+function chosenOptions() {
   /** @type {[string, string][]} */
   const options = [];
   for (const control of controls) {
@@ -51,7 +51,7 @@ function chosen() {
 
 /** @param {ModuleName} shown */
 export function drawOverlayLink(shown) {
-  const query = new URLSearchParams(chosen());
+  const query = new URLSearchParams(chosenOptions());
   const parts = query.getAll("parts");
   const invalid = controls.find((control) => !control.validity.valid);
   const isMuted = query.has("voice") && query.has("spoilers");
@@ -68,14 +68,14 @@ export function drawOverlayLink(shown) {
   const link = byId("overlay-url", HTMLAnchorElement);
   const file = byId("overlay-file", HTMLAnchorElement);
   const message = byId("options-message");
-  enable(file, !invalid);
-  enable(byId("copy-url"), !invalid);
+  setEnabled(file, !invalid);
+  setEnabled(byId("copy-url"), !invalid);
   if (invalid) {
     link.removeAttribute("href");
     file.removeAttribute("href");
     setText(link, "");
     const range = `from ${invalid.getAttribute("min")} to ${invalid.getAttribute("max")}`;
-    setText(message, `${capital(invalid.name)} must be a number ${range}.`);
+    setText(message, `${capitalise(invalid.name)} must be a number ${range}.`);
     return;
   }
   link.href = `/overlay${search}`;

@@ -1,78 +1,78 @@
 // Copies the bomb on show as a link, and opens the links that come in.
 
-import { isAlone, messageOf } from "../../shared/daemon.js";
+import { isStandalone, messageOf } from "../../shared/daemon.js";
 import { byId, html, setChildren, setText } from "../../shared/dom.js";
-import { button, enable } from "../controls.js";
-import { copies } from "../copy.js";
-import { current, isBlank, isFinished } from "../state/draft.js";
-import { bombIn, fragmentOf } from "./bomb-link.js";
+import { button, setEnabled } from "../controls.js";
+import { setUpCopyButton } from "../copy.js";
+import { currentValues, isBlank, isFinished } from "../state/draft.js";
+import { bombLinkFragment, parseBombLink } from "./bomb-link.js";
 
 /** @import { Roshambo } from "../../roshambo.js" */
 /** @import { Child } from "../../shared/dom.js" */
-/** @import { Desk } from "../state/draft-store.js" */
+/** @import { DraftStore } from "../state/draft-store.js" */
 /** @import { Draft } from "../state/draft.js" */
 /** @import { SharedBomb } from "./bomb-link.js" */
-/** @import { Doubt } from "../state/blockers.js" */
+/** @import { Blocker } from "../state/blockers.js" */
 
-export class Sharing {
+export class SharePanel {
   #link = "";
   #client;
-  #desk;
+  #store;
   #onOpen;
 
   /**
    * @param {Roshambo} client
-   * @param {Desk} desk
+   * @param {DraftStore} store
    * @param {() => void} onOpen
    */
-  constructor(client, desk, onOpen) {
+  constructor(client, store, onOpen) {
     this.#client = client;
-    this.#desk = desk;
+    this.#store = store;
     this.#onOpen = onOpen;
-    copies("copy-link", () => this.#link);
+    setUpCopyButton("copy-link", () => this.#link);
     client.on("open", () => this.#readAddress());
     addEventListener("hashchange", () => this.#readAddress());
     byId("open-link").onsubmit = (event) => {
       event.preventDefault();
       const box = byId("pasted-link", HTMLInputElement);
       if (!box.value.trim()) return;
-      const isAccepted = this.#take(box.value, false);
+      const isAccepted = this.#acceptLink(box.value, false);
       if (isAccepted) box.value = "";
     };
   }
 
   /**
    * @param {Draft} draft
-   * @param {Doubt | undefined} doubt
+   * @param {Blocker | undefined} blocker
    */
-  draw(draft, doubt) {
-    const obstacle = obstacleTo(draft, doubt);
+  draw(draft, blocker) {
+    const obstacle = whyNotShareable(draft, blocker);
     // The query is left out, because it can hold a token.
     const pageAddress = location.href.split(/[?#]/)[0];
-    this.#link = draft.last && !obstacle ? `${pageAddress}${fragmentOf(draft.last)}` : "";
-    enable(byId("copy-link"), this.#link !== "");
+    this.#link = draft.last && !obstacle ? `${pageAddress}${bombLinkFragment(draft.last)}` : "";
+    setEnabled(byId("copy-link"), this.#link !== "");
     setText(byId("link-hint"), obstacle ?? "The link itself holds the bomb, and can be pasted into any console.");
   }
 
   #readAddress() {
     if (!this.#client.connected || !location.hash.startsWith("#bomb")) return;
     // Any site can send the browser here. Ask first during a game, or that site's bomb would appear on the overlay.
-    const asksFirst = !isAlone && this.#client.active !== null;
-    this.#take(location.hash, asksFirst);
+    const asksFirst = !isStandalone && this.#client.active !== null;
+    this.#acceptLink(location.hash, asksFirst);
     // A reload must not bring the bomb back as it was before it was corrected.
     history.replaceState(null, "", location.href.split("#")[0]);
   }
 
   /** @param {SharedBomb} bomb */
   #open(bomb) {
-    this.#desk.open(bomb);
-    const others = this.#desk.drafts.filter((draft) => draft !== this.#desk.shown && !isFinished(draft));
-    const otherSerials = others.map((draft) => current(draft).serial);
+    this.#store.open(bomb);
+    const others = this.#store.drafts.filter((draft) => draft !== this.#store.shown && !isFinished(draft));
+    const otherSerials = others.map((draft) => currentValues(draft).serial);
     const serial = otherSerials.find((other) => other && bomb.edgework.endsWith(other));
     if (serial) {
-      tell(html("p", { class: "grow" }, `This is the link's ${serial}. The one that you had is in its own tab.`));
+      showBanner(html("p", { class: "grow" }, `This is the link's ${serial}. The one that you had is in its own tab.`));
     } else {
-      tell();
+      showBanner();
     }
     this.#onOpen();
   }
@@ -81,25 +81,26 @@ export class Sharing {
    * Opens a link's bomb, or offers to. If it cannot, it shows why and returns false.
    * @type {(link: string, asksFirst: boolean) => boolean}
    */
-  #take(link, asksFirst) {
+  #acceptLink(link, asksFirst) {
     try {
-      const bomb = bombIn(link);
+      const bomb = parseBombLink(link);
       if (this.#client.hello?.read_only) throw new Error("This console is read-only, so it cannot open a link.");
       const open = () => this.#open(bomb);
-      if (asksFirst) tell(html("p", { class: "grow" }, `A link holds ${bomb.edgework}`), button({}, open, "Open it"));
+      if (asksFirst)
+        showBanner(html("p", { class: "grow" }, `A link holds ${bomb.edgework}`), button({}, open, "Open it"));
       else open();
       return true;
     } catch (error) {
-      tell(html("p", { class: "error grow" }, messageOf(error)));
+      showBanner(html("p", { class: "error grow" }, messageOf(error)));
       return false;
     }
   }
 }
 
-/** @type {(draft: Draft, doubt: Doubt | undefined) => string | undefined} */
-function obstacleTo(draft, doubt) {
+/** @type {(draft: Draft, blocker: Blocker | undefined) => string | undefined} */
+function whyNotShareable(draft, blocker) {
   if (!draft.last || isBlank(draft)) return "There is no bomb to share yet.";
-  if (doubt) return "The bomb can be shared once what you entered is settled.";
+  if (blocker) return "The bomb can be shared once what you entered is settled.";
   if (draft.last.source === "log") return "These moves are from the game's log, and a link would give others.";
   return undefined;
 }
@@ -108,7 +109,7 @@ function obstacleTo(draft, doubt) {
  * Fills the banner at the top of the page. With no arguments, it empties it.
  * @type {(...news: Child[]) => void}
  */
-function tell(...news) {
-  setChildren(byId("link-news"), ...news, news.length > 0 && button({}, () => tell(), "Dismiss"));
+function showBanner(...news) {
+  setChildren(byId("link-news"), ...news, news.length > 0 && button({}, () => showBanner(), "Dismiss"));
   requestAnimationFrame(() => scrollTo(0, 0));
 }

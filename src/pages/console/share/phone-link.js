@@ -1,13 +1,13 @@
 // The console's address as a QR code, where the daemon listens on the network.
 
-import { fromDaemon } from "../../shared/daemon.js";
+import { fetchFromDaemon } from "../../shared/daemon.js";
 import { byId, setChildren, svg } from "../../shared/dom.js";
 
 /** Scanners need this many light squares around a code. */
 const MARGIN = 4;
 
 export async function drawPhoneLink() {
-  const response = await fromDaemon("/phone-link").catch(() => undefined);
+  const response = await fetchFromDaemon("/phone-link").catch(() => undefined);
   /** @type {{ url: string, rows: string[] } | null} */
   const link = response ? await response.json() : null;
   byId("phone").hidden = !link;

@@ -1,15 +1,23 @@
 // Finds what blocks the answer on show from being played, such as an outage, a typo or parts of another bomb.
 
-import { capital, list, warningOf } from "../../shared/words.js";
-import { clashes, confirm, isAhead, keptFields, problemsOf, say, unread } from "./draft.js";
-import { BUTTONS, changesTo, FIELDS, nameOf, WIDGETS, wordFor } from "./fields.js";
+import { capitalise, formatList, warningOf } from "../../shared/words.js";
+import {
+  confirmFields,
+  findConflicts,
+  hasUnsentChanges,
+  keptFields,
+  problemsOf,
+  setFields,
+  unparsedBoxes,
+} from "./draft.js";
+import { BUTTONS, buildChanges, FIELDS, fieldLabel, valueLabel, WIDGETS } from "./fields.js";
 
 /** @import { Roshambo } from "../../roshambo.js" */
 /** @import { Draft } from "./draft.js" */
 
 /**
  * @typedef {Record<string, (draft: Draft) => void>} Choices Edits to offer, by their labels.
- * @typedef {object} Doubt Why the answer must not be played yet.
+ * @typedef {object} Blocker Why the answer must not be played yet.
  * @property {string} status Shown instead of Ready.
  * @property {string} text Shown instead of the sentence to read.
  * @property {Choices} [choices]
@@ -20,12 +28,12 @@ import { BUTTONS, changesTo, FIELDS, nameOf, WIDGETS, wordFor } from "./fields.j
  * The most pressing blocker, if there is one.
  * @param {Draft} draft
  * @param {Roshambo} client
- * @returns {Doubt | undefined}
+ * @returns {Blocker | undefined}
  */
-export function doubtOf(draft, client) {
-  const [clash] = clashes(draft);
+export function findBlocker(draft, client) {
+  const [conflict] = findConflicts(draft);
   const [problem] = problemsOf(draft);
-  const kept = keptQuestion(draft);
+  const kept = keptFieldsQuestion(draft);
   if (!client.connected) {
     return { status: "Offline", text: "What you enter is kept, and sent when the daemon is back." };
   }
@@ -34,18 +42,18 @@ export function doubtOf(draft, client) {
     return { status: "Removed", text: "The daemon no longer has this module.", choices: { "Put it back": () => {} } };
   }
   if (draft.refusal) {
-    return { status: "Refused", text: `${capital(draft.refusal)}.`, choices: { "Try again": () => {} } };
+    return { status: "Refused", text: `${capitalise(draft.refusal)}.`, choices: { "Try again": () => {} } };
   }
-  if (clash && unread(draft).length === 0) {
-    const { mine, other } = clash;
-    const text = `${nameOf(mine)} cannot be ${wordFor(mine, draft.unsent[mine])}, because that is ${nameOf(other)}.`;
+  if (conflict && unparsedBoxes(draft).length === 0) {
+    const { mine, other } = conflict;
+    const text = `${fieldLabel(mine)} cannot be ${valueLabel(mine, draft.unsent[mine])}, because that is ${fieldLabel(other)}.`;
     return {
       status: "Check text",
       text,
-      choices: { [`Forget ${nameOf(other)}`]: (edited) => say(edited, { [other]: null }) },
+      choices: { [`Forget ${fieldLabel(other)}`]: (edited) => setFields(edited, { [other]: null }) },
     };
   }
-  if (isAhead(draft)) return { status: "Updating", text: "" };
+  if (hasUnsentChanges(draft)) return { status: "Updating", text: "" };
   if (kept?.isAnotherBomb) return { status: "Check bomb", ...kept };
   if (problem) {
     const text = "Mend what is underlined. These moves follow from the rest.";
@@ -59,7 +67,7 @@ export function doubtOf(draft, client) {
  * @param {Draft} draft
  * @returns {{ text: string, choices: Choices, isAnotherBomb: boolean } | undefined}
  */
-export function keptQuestion(draft) {
+export function keptFieldsQuestion(draft) {
   const fields = keptFields(draft);
   const serials = (draft.last?.kept ?? []).map((kept) => kept.serial);
   const isAnotherBomb = warningOf(draft.last, "mixed_bomb") !== undefined;
@@ -72,9 +80,9 @@ export function keptQuestion(draft) {
       text: "This serial is not that of the bomb in the game's log. For another bomb, press New bomb.",
       choices: {
         "Take it back": (edited) =>
-          say(
+          setFields(
             edited,
-            changesTo(entered, () => null),
+            buildChanges(entered, () => null),
           ),
       },
       isAnotherBomb,
@@ -82,13 +90,13 @@ export function keptQuestion(draft) {
   }
   if (fields.length === 0) return undefined;
   /** @type {Choices} */
-  const choices = { "Same bomb": (edited) => confirm(edited, fields) };
+  const choices = { "Same bomb": (edited) => confirmFields(edited, fields) };
   if (isLogged) {
     const text = `The game logged these moves for ${serials[0]}. For another bomb, press New bomb.`;
     return { text, choices, isAnotherBomb };
   }
-  const names = WIDGETS.filter((field) => fields.includes(field)).map(nameOf);
+  const names = WIDGETS.filter((field) => fields.includes(field)).map(fieldLabel);
   if (BUTTONS.some((field) => fields.includes(field))) names.unshift("the buttons");
-  choices["Clear them"] = (edited) => say(edited, { ...changesTo(fields, () => null), observed: null });
-  return { text: `${capital(list(names))} are still those of ${serials[0]}.`, choices, isAnotherBomb };
+  choices["Clear them"] = (edited) => setFields(edited, { ...buildChanges(fields, () => null), observed: null });
+  return { text: `${capitalise(formatList(names))} are still those of ${serials[0]}.`, choices, isAnotherBomb };
 }

@@ -2,10 +2,21 @@
 
 import { keyOf } from "../../roshambo.js";
 import { cueFor } from "../../shared/run.js";
-import { recall, remember } from "../../shared/storage.js";
+import { loadStored, saveStored } from "../../shared/storage.js";
 import { shownStatus, warningOf } from "../../shared/words.js";
-import { BOXES, current, isAhead, isBlank, isFinished, newDraft, overruled, putBack, say, see } from "./draft.js";
-import { areTwoBombs, known, same, valuesOf } from "./fields.js";
+import {
+  applySchedule,
+  BOXES,
+  currentValues,
+  hasUnsentChanges,
+  isBlank,
+  isFinished,
+  newDraft,
+  overriddenValues,
+  queueRestore,
+  setFields,
+} from "./draft.js";
+import { areSerialsFarApart, isEqual, knownFields, valuesOf } from "./fields.js";
 
 /** @import { ModuleName } from "../../messages.js" */
 /** @import { Roshambo } from "../../roshambo.js" */
@@ -13,7 +24,7 @@ import { areTwoBombs, known, same, valuesOf } from "./fields.js";
 /** @import { SharedBomb } from "../share/bomb-link.js" */
 
 /** Raise the number when the shape of a draft changes, so that an older draft is never misread. */
-const STORE = "roshambo.drafts.1";
+const STORAGE_KEY = "roshambo.drafts.1";
 /** A draft that was last edited longer ago than this is not sent to a restarted daemon unless the user asks. */
 const RESTORE_WITHIN_MS = 60 * 60 * 1000;
 /** The second half of a double click must not remove the module that comes next. */
@@ -44,12 +55,12 @@ function isWorthKeeping(draft) {
  * @type {(draft: Draft, bomb: SharedBomb) => boolean}
  */
 function matchesLink(draft, { edgework, buttons, observed }) {
-  if (!same(draft.texts, { edgework, buttons })) return false;
-  if (!same(current(draft).observed, observed)) return false;
-  return BOXES.every((box) => known(overruled(draft, box)).length === 0);
+  if (!isEqual(draft.texts, { edgework, buttons })) return false;
+  if (!isEqual(currentValues(draft).observed, observed)) return false;
+  return BOXES.every((box) => knownFields(overriddenValues(draft, box)).length === 0);
 }
 
-export class Desk {
+export class DraftStore {
   /** @type {Draft[]} */
   drafts;
   /**
@@ -71,16 +82,16 @@ export class Desk {
   /** @param {Roshambo} client */
   constructor(client) {
     /** @type {{ drafts: Draft[], removed: Draft[], shown: number } | undefined} */
-    const stored = recall("sessionStorage", STORE);
+    const stored = loadStored("sessionStorage", STORAGE_KEY);
     this.#client = client;
     this.drafts = stored?.drafts ?? [];
     this.removed = stored?.removed ?? [];
-    this.shown = this.drafts[stored?.shown ?? 0] ?? this.#draftOf({ bomb: "1", module: "1" });
+    this.shown = this.drafts[stored?.shown ?? 0] ?? this.#findOrCreate({ bomb: "1", module: "1" });
   }
 
   save() {
     const { drafts, removed } = this;
-    remember("sessionStorage", STORE, { drafts, removed, shown: drafts.indexOf(this.shown) });
+    saveStored("sessionStorage", STORAGE_KEY, { drafts, removed, shown: drafts.indexOf(this.shown) });
   }
 
   /**
@@ -89,7 +100,7 @@ export class Desk {
    */
   edit(change) {
     const draft = this.shown;
-    if (draft.isGone) putBack(draft, undefined);
+    if (draft.isGone) queueRestore(draft, undefined);
     draft.editedAt = Date.now();
     draft.refusal = "";
     this.hasRestored = false;
@@ -99,14 +110,14 @@ export class Desk {
   /** @param {ModuleName} name */
   show(name) {
     const previous = this.shown;
-    this.shown = this.#draftOf(name);
+    this.shown = this.#findOrCreate(name);
     if (previous !== this.shown && previous.isOwn && isBlank(previous)) this.#discard(previous);
     this.#prune();
   }
 
   newBomb() {
-    if (!isBlank(this.shown) || isFinished(this.shown)) this.show(this.#freeBomb());
-    this.#make();
+    if (!isBlank(this.shown) || isFinished(this.shown)) this.show(this.#unusedBombName());
+    this.#requestCreation();
   }
 
   /**
@@ -116,10 +127,10 @@ export class Desk {
   open(bomb) {
     const { edgework, buttons, observed } = bomb;
     const existing = this.drafts.find((draft) => matchesLink(draft, bomb) && !isFinished(draft) && !draft.isGone);
-    this.show(existing?.name ?? this.#freeBomb());
+    this.show(existing?.name ?? this.#unusedBombName());
     this.edit((draft) => {
       draft.texts = { edgework, buttons };
-      say(draft, { observed: observed ?? null });
+      setFields(draft, { observed: observed ?? null });
     });
   }
 
@@ -127,9 +138,9 @@ export class Desk {
   addModule() {
     const { name, isOwn, editedAt } = this.shown;
     if (isBlank(this.shown) || (isOwn && !editedAt)) return;
-    const siblings = this.#names().filter((other) => other.bomb === name.bomb);
+    const siblings = this.#namesInUse().filter((other) => other.bomb === name.bomb);
     this.show({ bomb: name.bomb, module: nextId(siblings.map((sibling) => sibling.module)) });
-    this.#make();
+    this.#requestCreation();
   }
 
   /** @returns {boolean} */
@@ -143,16 +154,16 @@ export class Desk {
     this.#removedAt = performance.now();
     this.removed = [...this.removed, draft].slice(-MAX_UNDOS);
     this.#discard(draft);
-    this.shown = this.#draftOf(this.#freeBomb());
+    this.shown = this.#findOrCreate(this.#unusedBombName());
   }
 
   undoRemove() {
     const draft = this.removed.pop();
     if (!draft) return;
-    if (this.#isTaken(draft)) draft.name = this.#freeBomb();
+    if (this.#isNameTaken(draft)) draft.name = this.#unusedBombName();
     this.drafts = [...this.drafts.filter((other) => keyOf(other.name) !== keyOf(draft.name)), draft];
     this.show(draft.name);
-    this.edit((restored) => putBack(restored, undefined));
+    this.edit((restored) => queueRestore(restored, undefined));
   }
 
   /** Brings the drafts up to date with the daemon. */
@@ -161,21 +172,21 @@ export class Desk {
     const hasJustConnected = connected && !this.#wasConnected;
     this.#wasConnected = connected;
     if (!connected) return;
-    const displaced = this.drafts.filter((draft) => (hasJustConnected || draft.isGone) && this.#isTaken(draft));
-    this.#giveWay(displaced);
+    const displaced = this.drafts.filter((draft) => (hasJustConnected || draft.isGone) && this.#isNameTaken(draft));
+    this.#moveToUnusedBombs(displaced);
     for (const draft of this.drafts) {
       const schedule = schedules.get(keyOf(draft.name));
-      if (hasJustConnected) this.#rejoin(draft, draft.launch !== hello?.launch);
+      if (hasJustConnected) this.#restoreAfterReconnect(draft, draft.launch !== hello?.launch);
       draft.launch = hello?.launch;
       if (schedule) {
-        see(draft, schedule);
+        applySchedule(draft, schedule);
         draft.isGamesBomb = [...schedules.values()].some((other) => other.bomb === schedule.serial);
       } else {
         draft.isGone = draft.last !== undefined && !draft.isToBeMade;
       }
       if (hasJustConnected) this.#keepAwake(draft);
     }
-    if (this.shown.isGone && !this.shown.editedAt) this.show(this.#freeBomb());
+    if (this.shown.isGone && !this.shown.editedAt) this.show(this.#unusedBombName());
     this.#prune();
   }
 
@@ -184,17 +195,17 @@ export class Desk {
    * @param {Draft} draft
    * @param {boolean} hasRestarted
    */
-  #rejoin(draft, hasRestarted) {
+  #restoreAfterReconnect(draft, hasRestarted) {
     const schedule = this.#client.schedules.get(keyOf(draft.name));
     draft.refusal = "";
     if (!draft.last || draft.isGone || Date.now() - draft.editedAt > RESTORE_WITHIN_MS) return;
     // The game's own bomb is left to the game, which reports it again if it still exists.
     const isTyped = draft.last.source === "computed" && !draft.isGamesBomb;
     // If nobody saw how the last run ended, the module may be solved by now.
-    const isInDoubt = draft.last.started_at !== null || draft.last.outcome?.result === "unreported";
-    const isInPlay = !isFinished(draft) && !isInDoubt && !warningOf(draft.last, "dormant");
+    const mayBeSolved = draft.last.started_at !== null || draft.last.outcome?.result === "unreported";
+    const isInPlay = !isFinished(draft) && !mayBeSolved && !warningOf(draft.last, "dormant");
     const isLost = hasRestarted && isTyped && isInPlay;
-    if (isLost || (!schedule && isAhead(draft))) putBack(draft, schedule);
+    if (isLost || (!schedule && hasUnsentChanges(draft))) queueRestore(draft, schedule);
     if (isLost) this.hasRestored = true;
   }
 
@@ -216,22 +227,25 @@ export class Desk {
    * Whether the draft's name has gone to another bomb while this page was out of touch.
    * @type {(draft: Draft) => boolean}
    */
-  #isTaken(draft) {
+  #isNameTaken(draft) {
     const { schedules } = this.#client;
-    if (!draft.last) return draft.editedAt > 0 && known(valuesOf(schedules.get(keyOf(draft.name)))).length > 0;
+    if (!draft.last) return draft.editedAt > 0 && knownFields(valuesOf(schedules.get(keyOf(draft.name)))).length > 0;
     const daemonsBomb = [...schedules.values()].find((schedule) => schedule.bomb === draft.name.bomb);
     const daemonsSerial = daemonsBomb?.serial;
-    return areTwoBombs(draft.last.serial, daemonsSerial) && areTwoBombs(current(draft).serial, daemonsSerial);
+    return (
+      areSerialsFarApart(draft.last.serial, daemonsSerial) &&
+      areSerialsFarApart(currentValues(draft).serial, daemonsSerial)
+    );
   }
 
   /**
    * Gives these drafts bomb ids that are not in use. Drafts that shared a bomb still share one.
    * @param {Draft[]} drafts
    */
-  #giveWay(drafts) {
+  #moveToUnusedBombs(drafts) {
     const oldIds = new Set(drafts.map((draft) => draft.name.bomb));
     for (const oldId of oldIds) {
-      const { bomb } = this.#freeBomb();
+      const { bomb } = this.#unusedBombName();
       for (const draft of drafts) {
         if (draft.name.bomb === oldId) draft.name = { ...draft.name, bomb };
       }
@@ -239,7 +253,7 @@ export class Desk {
   }
 
   /** Has the sender create the module on show, if the daemon does not have it. */
-  #make() {
+  #requestCreation() {
     const draft = this.shown;
     if (draft.last && !draft.isGone) return;
     draft.isOwn = true;
@@ -259,25 +273,25 @@ export class Desk {
   }
 
   /** @type {(name: ModuleName) => Draft} */
-  #draftOf(name) {
+  #findOrCreate(name) {
     const found = this.drafts.find((draft) => keyOf(draft.name) === keyOf(name));
     if (found) return found;
     const draft = newDraft(name);
     const schedule = this.#client.schedules.get(keyOf(name));
-    if (schedule) see(draft, schedule);
+    if (schedule) applySchedule(draft, schedule);
     draft.launch = this.#client.hello?.launch;
     this.drafts.push(draft);
     return draft;
   }
 
   /** @returns {ModuleName[]} */
-  #names() {
+  #namesInUse() {
     const draftNames = [...this.drafts, ...this.removed].map((draft) => draft.name);
     return [...this.#client.schedules.values(), ...draftNames];
   }
 
   /** @returns {ModuleName} */
-  #freeBomb() {
-    return { bomb: nextId(this.#names().map((name) => name.bomb)), module: "1" };
+  #unusedBombName() {
+    return { bomb: nextId(this.#namesInUse().map((name) => name.bomb)), module: "1" };
   }
 }

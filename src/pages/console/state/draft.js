@@ -4,7 +4,7 @@
 // Nothing here changes the user's text. The daemon parses it, and each field that changed goes into `unsent`, where it
 // stays until the daemon has it.
 
-import { BUTTON_FIELDS, BUTTONS, changesTo, FIELDS, known, same, valuesOf } from "./fields.js";
+import { BUTTON_FIELDS, BUTTONS, buildChanges, FIELDS, isEqual, knownFields, valuesOf } from "./fields.js";
 
 /** @import { Answer, Failure, ModuleName, Observation, Schedule } from "../../messages.js" */
 /** @import { Changes, Field, Value, Values } from "./fields.js" */
@@ -12,7 +12,7 @@ import { BUTTON_FIELDS, BUTTONS, changesTo, FIELDS, known, same, valuesOf } from
 /** @typedef {"edgework" | "buttons"} Box */
 
 /**
- * @typedef {object} Reading The result of parsing a text box.
+ * @typedef {object} ParseResult The result of parsing a text box.
  * @property {string | null} text The text that was parsed. `null` forces another parse.
  * @property {Failure[]} problems
  * @property {string[]} assumptions
@@ -24,7 +24,7 @@ import { BUTTON_FIELDS, BUTTONS, changesTo, FIELDS, known, same, valuesOf } from
  * @typedef {object} Draft
  * @property {ModuleName} name
  * @property {Record<Box, string>} texts
- * @property {Record<Box, Reading>} readings
+ * @property {Record<Box, ParseResult>} readings
  * @property {Partial<Record<Field, (string | number | null)[]>>} taps Input by taps, for fields that the daemon does not have yet.
  * @property {string} code The module's code in Twitch Plays.
  * @property {Changes} unsent Changes that the daemon does not have yet.
@@ -43,14 +43,14 @@ import { BUTTON_FIELDS, BUTTONS, changesTo, FIELDS, known, same, valuesOf } from
 /** @type {Box[]} */
 export const BOXES = ["edgework", "buttons"];
 
-/** @type {() => Reading} */
-const noReading = () => ({ text: "", problems: [], assumptions: [], said: {} });
+/** @type {() => ParseResult} */
+const emptyParseResult = () => ({ text: "", problems: [], assumptions: [], said: {} });
 
 /** @type {(name: ModuleName) => Draft} */
 export const newDraft = ({ bomb, module }) => ({
   name: { bomb, module },
   texts: { edgework: "", buttons: "" },
-  readings: { edgework: noReading(), buttons: noReading() },
+  readings: { edgework: emptyParseResult(), buttons: emptyParseResult() },
   taps: {},
   code: "",
   unsent: {},
@@ -67,26 +67,27 @@ export const newDraft = ({ bomb, module }) => ({
  * The daemon's values, with the user's unsent changes on top.
  * @type {(draft: Draft) => Values}
  */
-export const current = (draft) => /** @type {Values} */ ({ ...valuesOf(draft.last), ...draft.unsent });
+export const currentValues = (draft) => /** @type {Values} */ ({ ...valuesOf(draft.last), ...draft.unsent });
 
 /**
  * The boxes whose text has changed since it was parsed.
  * @type {(draft: Draft) => Box[]}
  */
-export const unread = ({ texts, readings }) => BOXES.filter((box) => texts[box] !== readings[box].text);
+export const unparsedBoxes = ({ texts, readings }) => BOXES.filter((box) => texts[box] !== readings[box].text);
 
 /**
  * Whether the draft holds anything that the daemon does not have yet.
  * @type {(draft: Draft) => boolean}
  */
-export const isAhead = (draft) => draft.isToBeMade || unread(draft).length > 0 || Object.keys(draft.unsent).length > 0;
+export const hasUnsentChanges = (draft) =>
+  draft.isToBeMade || unparsedBoxes(draft).length > 0 || Object.keys(draft.unsent).length > 0;
 
 /** @type {(draft: Draft) => Failure[]} */
 export const problemsOf = ({ readings }) => BOXES.flatMap((box) => readings[box].problems);
 
 /** @type {(draft: Draft) => boolean} */
 export function isBlank(draft) {
-  if (known(current(draft)).length > 0) return false;
+  if (knownFields(currentValues(draft)).length > 0) return false;
   if (BOXES.some((box) => draft.texts[box].trim())) return false;
   const taps = Object.values(draft.taps).flat();
   return taps.every((tapped) => tapped === null);
@@ -100,16 +101,16 @@ export const isFinished = ({ last }) => last?.over === true || last?.status === 
  * @param {Draft} draft
  * @param {Changes} changes
  */
-export function say(draft, changes) {
-  const before = current(draft);
+export function setFields(draft, changes) {
+  const before = currentValues(draft);
   const fields = FIELDS.filter((field) => field in changes);
   for (const field of fields) {
     // The daemon carries nothing over from a bomb that has ended, so then even an unchanged value is sent.
-    if (draft.last?.over || !same(before[field], changes[field])) draft.unsent[field] = changes[field];
+    if (draft.last?.over || !isEqual(before[field], changes[field])) draft.unsent[field] = changes[field];
   }
-  if ("observed" in changes) draft.observed = current(draft).observed;
+  if ("observed" in changes) draft.observed = currentValues(draft).observed;
   const reentered = keptFields(draft).filter((field) => fields.includes(field));
-  confirm(draft, reentered);
+  confirmFields(draft, reentered);
 }
 
 /**
@@ -119,9 +120,9 @@ export function say(draft, changes) {
  * @param {(string | number | null)[]} taps
  * @param {Value} value
  */
-export function tap(draft, field, taps, value) {
+export function setTaps(draft, field, taps, value) {
   draft.taps[field] = taps;
-  say(draft, { [field]: value });
+  setFields(draft, { [field]: value });
 }
 
 /**
@@ -129,8 +130,8 @@ export function tap(draft, field, taps, value) {
  * @param {Draft} draft
  * @param {Field[]} fields
  */
-export function confirm(draft, fields) {
-  const values = current(draft);
+export function confirmFields(draft, fields) {
+  const values = currentValues(draft);
   for (const field of fields) draft.unsent[field] = values[field];
 }
 
@@ -145,11 +146,11 @@ export const keptFields = ({ last }) => (last?.kept ?? []).map((kept) => kept.pa
  * @param {Box} box
  * @param {string} text
  */
-export function type(draft, box, text) {
+export function setBoxText(draft, box, text) {
   draft.texts[box] = text;
   if (text.trim().length > 1) return;
   // The user is starting the text afresh. What follows counts as new, even where it repeats the old text.
-  for (const field of known(overruled(draft, box))) delete draft.readings[box].said[field];
+  for (const field of knownFields(overriddenValues(draft, box))) delete draft.readings[box].said[field];
   draft.readings[box].text = null;
 }
 
@@ -161,9 +162,9 @@ export function type(draft, box, text) {
  * @param {string} text
  * @param {Answer | undefined} answer A lenient solve of that text alone.
  */
-export function takeReading(draft, box, text, answer) {
+export function applyParseResult(draft, box, text, answer) {
   const parsed = valuesOf(answer);
-  const values = current(draft);
+  const values = currentValues(draft);
   const problems = answer?.problems ?? [];
   const { said } = draft.readings[box];
   /** @type {Changes} */
@@ -171,10 +172,10 @@ export function takeReading(draft, box, text, answer) {
   for (const field of FIELDS) {
     const value = parsed[field];
     const earlier = said[field];
-    const cameFromText = earlier !== undefined && same(values[field], earlier.value);
+    const cameFromText = earlier !== undefined && isEqual(values[field], earlier.value);
     const under = cameFromText ? earlier.under : values[field];
     if (value !== null) {
-      if (same(value, earlier?.value)) continue;
+      if (isEqual(value, earlier?.value)) continue;
       said[field] = { value, under };
       changes[field] = value;
     } else if (cameFromText && problems.length > 0) {
@@ -187,12 +188,12 @@ export function takeReading(draft, box, text, answer) {
       delete said[field];
     }
   }
-  say(draft, changes);
+  setFields(draft, changes);
   // Whatever is in the same text as a new serial or a new button was typed for the same bomb.
-  const inText = known(parsed).filter((field) => same(current(draft)[field], parsed[field]));
+  const inText = knownFields(parsed).filter((field) => isEqual(currentValues(draft)[field], parsed[field]));
   const keptButtons = keptFields(draft).filter((field) => BUTTONS.includes(field) && inText.includes(field));
-  if ("serial" in changes) confirm(draft, inText);
-  if (BUTTONS.some((field) => field in changes)) confirm(draft, keptButtons);
+  if ("serial" in changes) confirmFields(draft, inText);
+  if (BUTTONS.some((field) => field in changes)) confirmFields(draft, keptButtons);
   const warnings = answer?.warnings ?? [];
   const assumptions = warnings
     .filter((warning) => warning.code.startsWith("edgework_"))
@@ -204,28 +205,28 @@ export function takeReading(draft, box, text, answer) {
  * The values in a box's text that a tap or another user has changed since.
  * @type {(draft: Draft, box: Box) => Changes}
  */
-export function overruled(draft, box) {
+export function overriddenValues(draft, box) {
   const { said } = draft.readings[box];
-  const values = current(draft);
-  const fields = FIELDS.filter((field) => said[field]?.value != null && !same(said[field]?.value, values[field]));
-  return changesTo(fields, (field) => said[field]?.value);
+  const values = currentValues(draft);
+  const fields = FIELDS.filter((field) => said[field]?.value != null && !isEqual(said[field]?.value, values[field]));
+  return buildChanges(fields, (field) => said[field]?.value);
 }
 
 /**
- * @typedef {object} Clash A position or colour that was typed for one button while another button has it.
+ * @typedef {object} Conflict A position or colour that was typed for one button while another button has it.
  * @property {Field} mine The field that was typed.
  * @property {Field} other The field that has the value already.
  * @property {Field[]} all The three positions, or the three colours.
  */
 
 /**
- * Half-typed text often clashes for a moment. So a clash is only reported, and the other button keeps its value.
+ * Half-typed text often conflicts for a moment. So a conflict is only reported, and the other button keeps its value.
  * @param {Draft} draft
- * @returns {Clash[]} At most one for the positions and one for the colours.
+ * @returns {Conflict[]} At most one for the positions and one for the colours.
  */
-export function clashes(draft) {
-  const values = current(draft);
-  /** @type {Clash[]} */
+export function findConflicts(draft) {
+  const values = currentValues(draft);
+  /** @type {Conflict[]} */
   const found = [];
   for (const all of Object.values(BUTTON_FIELDS)) {
     for (const mine of all) {
@@ -245,13 +246,13 @@ export function clashes(draft) {
  * @param {Draft} draft
  * @param {Schedule} schedule
  */
-export function see(draft, schedule) {
+export function applySchedule(draft, schedule) {
   const after = valuesOf(schedule);
-  for (const field of known(after)) {
-    const hasNewerValue = field in draft.unsent && !same(draft.unsent[field], after[field]);
+  for (const field of knownFields(after)) {
+    const hasNewerValue = field in draft.unsent && !isEqual(draft.unsent[field], after[field]);
     if (!hasNewerValue) delete draft.taps[field];
   }
-  if (after.observed && !same(after.observed, valuesOf(draft.last).observed)) draft.observed = after.observed;
+  if (after.observed && !isEqual(after.observed, valuesOf(draft.last).observed)) draft.observed = after.observed;
   draft.last = schedule;
   draft.isGone = false;
 }
@@ -261,16 +262,16 @@ export function see(draft, schedule) {
  * @param {Draft} draft
  * @param {Schedule | undefined} held What the daemon has of the module now.
  */
-export function putBack(draft, held) {
+export function queueRestore(draft, held) {
   const mine = valuesOf(draft.last);
   const theirs = valuesOf(held);
-  const lost = known(mine).filter((field) => theirs[field] === null);
+  const lost = knownFields(mine).filter((field) => theirs[field] === null);
   // Fields that were entered for an earlier serial go first, with that serial, so that the daemon still flags them.
   const kept = lost.includes("serial") ? (draft.last?.kept ?? []).filter((entry) => lost.includes(entry.part)) : [];
   const rest = lost.filter((field) => kept.every((entry) => entry.part !== field));
   draft.toRestore = [
     ...kept.map(({ part, serial }) => ({ serial, [part]: mine[part] })),
-    changesTo(rest, (field) => mine[field]),
+    buildChanges(rest, (field) => mine[field]),
   ];
   draft.isToBeMade = true;
   draft.isGone = false;

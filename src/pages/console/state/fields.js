@@ -1,6 +1,6 @@
 // A bomb as a flat set of fields, so that each can be compared, kept and sent on its own.
 
-import { capital, MOVES, place } from "../../shared/words.js";
+import { capitalise, MOVES, positionName } from "../../shared/words.js";
 
 /** @import { Answer, BombState, Buttons, Color, EdgeworkParts, Move, Observation, Position } from "../../messages.js" */
 
@@ -25,10 +25,10 @@ export const BUTTONS = [...BUTTON_FIELDS.position, ...BUTTON_FIELDS.color];
 export const FIELDS = ["serial", ...WIDGETS, ...BUTTONS, "observed"];
 
 /** @type {(one: unknown, other: unknown) => boolean} */
-export const same = (one, other) => JSON.stringify(one ?? null) === JSON.stringify(other ?? null);
+export const isEqual = (one, other) => JSON.stringify(one ?? null) === JSON.stringify(other ?? null);
 
 /** @type {(fields: Field[], pick: (field: Field) => Value | undefined) => Changes} */
-export const changesTo = (fields, pick) => Object.fromEntries(fields.map((field) => [field, pick(field) ?? null]));
+export const buildChanges = (fields, pick) => Object.fromEntries(fields.map((field) => [field, pick(field) ?? null]));
 
 /**
  * @param {EdgeworkParts | undefined} edgework
@@ -36,7 +36,7 @@ export const changesTo = (fields, pick) => Object.fromEntries(fields.map((field)
  * @returns {Values}
  */
 export function valuesFrom(edgework, buttons) {
-  const values = { ...changesTo(FIELDS, () => null), ...edgework };
+  const values = { ...buildChanges(FIELDS, () => null), ...edgework };
   for (const move of MOVES) {
     values[`${move}.position`] = buttons?.[move].position ?? null;
     values[`${move}.color`] = buttons?.[move].color ?? null;
@@ -61,7 +61,7 @@ export function valuesOf(answer) {
 }
 
 /** @type {(values: Changes) => Field[]} */
-export const known = (values) => FIELDS.filter((field) => values[field] != null);
+export const knownFields = (values) => FIELDS.filter((field) => values[field] != null);
 
 /**
  * The changes in the shape of a `bomb_state` request. Other fields are undefined, so the JSON leaves them out.
@@ -82,15 +82,15 @@ export function patchOf(changes) {
 }
 
 /** @type {(field: Field) => string} */
-export function nameOf(field) {
+export function fieldLabel(field) {
   const [move, part] = field.split(".");
-  if (part) return `${capital(move ?? "")}'s ${part === "color" ? "colour" : part}`;
+  if (part) return `${capitalise(move ?? "")}'s ${part === "color" ? "colour" : part}`;
   return field === "battery_holders" ? "the batteries" : `the ${field.replace("_", " ")}`;
 }
 
 /** @type {(field: Field, value: Value | undefined) => string} */
-export const wordFor = (field, value) =>
-  field.endsWith(".position") && value ? place(/** @type {Position} */ (value)) : String(value);
+export const valueLabel = (field, value) =>
+  field.endsWith(".position") && value ? positionName(/** @type {Position} */ (value)) : String(value);
 
 /**
  * Whether two serials differ in too many places for one to be a mishearing of the other.
@@ -100,7 +100,7 @@ export const wordFor = (field, value) =>
  * serials only when it is sent one, and by then the draft would have overwritten that bomb.
  * @type {(one: string | null | undefined, other: string | null | undefined) => boolean}
  */
-export function areTwoBombs(one, other) {
+export function areSerialsFarApart(one, other) {
   if (!one || !other) return false;
   const differences = [...one].filter((character, index) => character !== other[index]);
   return differences.length > 2;

@@ -2,12 +2,12 @@
 
 import { RoshamboError } from "../../roshambo.js";
 import { messageOf } from "../../shared/daemon.js";
-import { clashes, current, takeReading, unread } from "./draft.js";
-import { changesTo, FIELDS, patchOf, same } from "./fields.js";
+import { applyParseResult, currentValues, findConflicts, unparsedBoxes } from "./draft.js";
+import { buildChanges, FIELDS, isEqual, patchOf } from "./fields.js";
 
 /** @import { Request } from "../../messages.js" */
 /** @import { Roshambo } from "../../roshambo.js" */
-/** @import { Desk } from "./draft-store.js" */
+/** @import { DraftStore } from "./draft-store.js" */
 /** @import { Draft } from "./draft.js" */
 /** @import { Field } from "./fields.js" */
 
@@ -20,22 +20,22 @@ export class Sender {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #typingTimer;
   #client;
-  #desk;
+  #store;
   #onChange;
 
   /**
    * @param {Roshambo} client
-   * @param {Desk} desk
+   * @param {DraftStore} store
    * @param {() => void} onChange
    */
-  constructor(client, desk, onChange) {
+  constructor(client, store, onChange) {
     this.#client = client;
-    this.#desk = desk;
+    this.#store = store;
     this.#onChange = onChange;
   }
 
   /** Call it at each key. Text is parsed only once the typing pauses. */
-  awaitPause() {
+  debounce() {
     clearTimeout(this.#typingTimer);
     this.#typingTimer = setTimeout(() => {
       this.#typingTimer = undefined;
@@ -46,9 +46,9 @@ export class Sender {
   async flush() {
     if (this.#isBusy) return;
     this.#isBusy = true;
-    for (let draft = this.#next(); draft; draft = this.#next()) {
+    for (let draft = this.#nextDraft(); draft; draft = this.#nextDraft()) {
       try {
-        if (this.#needsReading(draft)) await this.#read(draft);
+        if (this.#needsParsing(draft)) await this.#parse(draft);
         else await this.#send(draft);
       } catch (error) {
         const isOutage = error instanceof RoshamboError && error.code === "disconnected";
@@ -60,38 +60,40 @@ export class Sender {
   }
 
   /** @type {(draft: Draft) => boolean} */
-  #needsReading(draft) {
-    return this.#typingTimer === undefined && unread(draft).length > 0;
+  #needsParsing(draft) {
+    return this.#typingTimer === undefined && unparsedBoxes(draft).length > 0;
   }
 
   /**
    * The next draft with work to do. The one on show goes first, so that a restarted daemon makes it the active module.
    * @returns {Draft | undefined}
    */
-  #next() {
+  #nextDraft() {
     if (!this.#client.connected || this.#client.hello?.read_only) return undefined;
     const hasWork = (/** @type {Draft} */ draft) =>
-      this.#needsReading(draft) || draft.isToBeMade || sendable(draft).length > 0;
-    return [this.#desk.shown, ...this.#desk.drafts].find((draft) => !draft.isGone && !draft.refusal && hasWork(draft));
+      this.#needsParsing(draft) || draft.isToBeMade || sendableFields(draft).length > 0;
+    return [this.#store.shown, ...this.#store.drafts].find(
+      (draft) => !draft.isGone && !draft.refusal && hasWork(draft),
+    );
   }
 
   /** @param {Draft} draft */
-  async #read(draft) {
-    for (const box of unread(draft)) {
+  async #parse(draft) {
+    for (const box of unparsedBoxes(draft)) {
       const text = draft.texts[box];
       const answer = text.trim()
-        ? await this.#client.request({ type: "solve", [box]: fitToSend(text), lenient: true })
+        ? await this.#client.request({ type: "solve", [box]: sanitise(text), lenient: true })
         : undefined;
-      takeReading(draft, box, text, answer);
+      applyParseResult(draft, box, text, answer);
     }
   }
 
   /** @param {Draft} draft */
   async #send(draft) {
-    const fields = sendable(draft);
+    const fields = sendableFields(draft);
     const { active } = this.#client;
     const { toRestore } = draft;
-    const sent = changesTo(fields, (field) => draft.unsent[field]);
+    const sent = buildChanges(fields, (field) => draft.unsent[field]);
     const isRestored = draft.isToBeMade && draft.last !== undefined;
     /** @type {Request[]} */
     const requests = [...toRestore, sent].map((changes) => ({
@@ -100,7 +102,7 @@ export class Sender {
       ...patchOf(changes),
     }));
     if (isRestored) {
-      requests.push(...endings(draft));
+      requests.push(...endEvents(draft));
       // Restoring a module must not change which one is active.
       if (active) requests.push({ type: "module_event", ...active, event: "selected" });
     }
@@ -113,7 +115,7 @@ export class Sender {
     if (!this.#client.connected || draft.toRestore !== toRestore) return;
     for (const field of fields) {
       // A field that was edited again meanwhile is still unsent.
-      if (same(draft.unsent[field], sent[field])) delete draft.unsent[field];
+      if (isEqual(draft.unsent[field], sent[field])) delete draft.unsent[field];
     }
     draft.isToBeMade = false;
     draft.toRestore = [];
@@ -124,14 +126,14 @@ export class Sender {
  * Replaces unpaired surrogates, which are not valid in a request, and cuts very long text.
  * @type {(text: string) => string}
  */
-function fitToSend(text) {
+function sanitise(text) {
   const characters = [...text.replace(/\p{Surrogate}/gu, "\ufffd")];
   return characters.slice(0, MAX_CHARACTERS).join("");
 }
 
 /** @type {(draft: Draft) => Field[]} */
-function sendable(draft) {
-  const heldBack = clashes(draft).flatMap((clash) => clash.all);
+function sendableFields(draft) {
+  const heldBack = findConflicts(draft).flatMap((conflict) => conflict.all);
   return FIELDS.filter((field) => field in draft.unsent && !heldBack.includes(field));
 }
 
@@ -139,9 +141,9 @@ function sendable(draft) {
  * The events that mark a restored module as solved, or its bomb as over, if it was so before.
  * @type {(draft: Draft) => Request[]}
  */
-function endings(draft) {
+function endEvents(draft) {
   const { last, name } = draft;
-  if (!last || last.serial !== current(draft).serial) return [];
+  if (!last || last.serial !== currentValues(draft).serial) return [];
   /** @type {Request[]} */
   const requests = [];
   if (last.status === "solved") requests.push({ type: "module_event", ...name, event: "solved" });
