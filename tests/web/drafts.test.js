@@ -265,3 +265,25 @@ test("every console knows that parts are the last bomb's, also after a restart, 
   await one.keyboard.type(BUTTONS);
   await both("Ready");
 });
+
+test("the console and the engine agree on which serials are another bomb's", async (t) => {
+  const daemon = await startDaemon(t);
+  const page = await openConsole(t, browser, daemon);
+  const fields = await page.evaluateHandle(() => import("/console/state/fields.js"));
+  const client = daemon.client({ subscribe: false });
+  const first = BOMBS[0].edgework.serial;
+  const different = "7A1CD2";
+  const answers = new Set();
+  // Each bit of the mask changes one place of the serial.
+  for (let mask = 0; mask < 2 ** first.length; mask++) {
+    const serial = [...first].map((character, place) => (mask & (1 << place) ? different[place] : character)).join("");
+    await client.request({ type: "clear" });
+    await client.request(stateOf(0));
+    const { warnings } = await client.request({ type: "bomb_state", edgework: { serial } });
+    const byEngine = warnings.some((warning) => warning.code === "mixed_bomb");
+    const byConsole = await fields.evaluate((module, pair) => module.areSerialsFarApart(...pair), [first, serial]);
+    assert.equal(byConsole, byEngine, `${first} and ${serial}`);
+    answers.add(byEngine);
+  }
+  assert.equal(answers.size, 2);
+});
