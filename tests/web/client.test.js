@@ -6,7 +6,7 @@ import { once } from "node:events";
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import { promisify } from "node:util";
 import { Parser } from "@asyncapi/parser";
 import WebSocket, { WebSocketServer } from "ws";
@@ -14,6 +14,9 @@ import { keyOf, Roshambo, RoshamboError } from "../../protocol/js/roshambo.js";
 import { launch, open, says, until } from "./browser.js";
 import { BOMBS, next, ROOT, startDaemon, stateOf } from "./daemon.js";
 import { scratch } from "./scratch.js";
+
+const browser = await launch();
+after(() => browser.close());
 
 const run = promisify(execFile);
 const TSC = join(ROOT, "tests/web/node_modules/typescript/bin/tsc");
@@ -215,9 +218,9 @@ test("the example overlay works from a site of its own", async (t) => {
   });
   await once(site.listen(0, "127.0.0.1"), "listening");
   const origin = `http://127.0.0.1:${site.address().port}`;
-  const [daemon, browser] = [await startDaemon(t, "--allow-origin", origin), await launch()];
+  t.after(() => site.close().closeAllConnections());
+  const daemon = await startDaemon(t, "--allow-origin", origin);
   const page = await open(t, browser, origin);
-  t.after(() => browser.close().then(() => site.close()));
   await daemon.ask(stateOf(0));
   await says(page, "body", "press rock");
   const bridge = daemon.client();
@@ -231,10 +234,9 @@ test("the example overlay works from a site of its own", async (t) => {
 
 test("the example overlay works from a folder that the daemon serves", async (t) => {
   const folder = scratch(t);
-  const [daemon, browser] = [await startDaemon(t, "--overlays", folder), await launch()];
+  const daemon = await startDaemon(t, "--overlays", folder);
   writeFileSync(join(folder, "index.html"), read("protocol/examples/overlay.html").replaceAll("7773", daemon.port));
   const page = await open(t, browser, `${daemon.http}/overlays`);
-  t.after(() => browser.close());
   await daemon.ask(stateOf(0));
   await says(page, "body", "press rock");
   await daemon.stop();

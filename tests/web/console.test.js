@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { initials, isAccessible, launch, open, says, showsMoves, until } from "./browser.js";
@@ -162,10 +162,16 @@ test("on the network it offers its link as a QR code", async (t) => {
 
 test("it fills itself in, and keeps several bombs and modules apart", async (t) => {
   const log = join(scratch(t), "output_log.txt");
-  writeFileSync(log, readFileSync(join(ROOT, "tests/data/example.log")));
+  // A finished module stays active for only five seconds, so the log ends only once the page has loaded.
+  const round = readFileSync(join(ROOT, "tests/data/example.log"), "utf8");
+  const firstPress = round.indexOf("[Roshambo #1] Entering");
+  writeFileSync(log, round.slice(0, firstPress));
   const daemon = await startDaemon(t, "--follow", log);
   const page = await openConsole(t, browser, daemon);
   await says(page, "#log", "Following the game's log");
+  await says(page, "#status", "Ready");
+  appendFileSync(log, round.slice(firstPress));
+  await says(page, "#status", "Solved");
   await says(page, "#source", "Confirmed by the game");
   await says(page, "#edgework-message code", EDGEWORK.replace("RJ", "RJ45"));
   await daemon.ask(stateOf(1, { bomb: "bridge" }));

@@ -10,6 +10,9 @@ import { scratch } from "./scratch.js";
 
 const browser = await launch();
 after(() => browser.close());
+/** A second browser with OBS's settings, for the test that needs one. */
+let obs;
+after(() => obs?.close());
 
 const isShown = (page, wanted) => until(() => page.locator("#panel").isVisible(), wanted);
 const filledTiers = (page) => page.locator(".tier:not(:has(.empty))").count();
@@ -345,9 +348,8 @@ test("the saved file needs only the socket, and waits for a daemon that starts l
     // OBS gives a local file this origin, and lets it reach this computer.
     await it.route("http://absolute/**", (route) => route.fulfill({ body, contentType: "text/html" }));
   };
-  const obs = await launch("--disable-features=LocalNetworkAccessChecks,LocalNetworkAccessChecksWebSockets");
+  obs = await launch("--disable-features=LocalNetworkAccessChecks,LocalNetworkAccessChecksWebSockets");
   const page = await open(t, obs, "http://absolute/overlay.html", { prepare });
-  t.after(() => obs.close());
   await daemon.start();
   await daemon.ask(stateOf(0));
   await showsMoves(page, "rrrrp");
