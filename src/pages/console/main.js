@@ -135,7 +135,10 @@ function drawControls(draft, isLive) {
   setEnabled(byId("activate"), isLive && !isActive && !isFinished(draft));
 }
 
-/** @param {EventKind} event */
+/**
+ * Sends the daemon an event for the module on show.
+ * @param {EventKind} event
+ */
 function report(event) {
   handleAction(() => {
     const reply = client.request({ type: "module_event", ...store.shown.name, event });

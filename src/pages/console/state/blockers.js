@@ -46,12 +46,11 @@ export function findBlocker(draft, client) {
   }
   if (conflict && unparsedBoxes(draft).length === 0) {
     const { mine, other } = conflict;
-    const text = `${fieldLabel(mine)} cannot be ${valueLabel(mine, draft.unsent[mine])}, because that is ${fieldLabel(other)}.`;
-    return {
-      status: "Check text",
-      text,
-      choices: { [`Forget ${fieldLabel(other)}`]: (edited) => setFields(edited, { [other]: null }) },
-    };
+    const value = valueLabel(mine, draft.unsent[mine]);
+    const text = `${fieldLabel(mine)} cannot be ${value}, because that is ${fieldLabel(other)}.`;
+    /** @type {Choices} */
+    const choices = { [`Forget ${fieldLabel(other)}`]: (edited) => setFields(edited, { [other]: null }) };
+    return { status: "Check text", text, choices };
   }
   if (hasUnsentChanges(draft)) return { status: "Updating", text: "" };
   if (kept?.isAnotherBomb) return { status: "Check bomb", ...kept };
@@ -72,19 +71,14 @@ export function keptFieldsQuestion(draft) {
   const serials = (draft.last?.kept ?? []).map((kept) => kept.serial);
   const isAnotherBomb = warningOf(draft.last, "mixed_bomb") !== undefined;
   const isLogged = draft.last?.source !== "computed";
-  // While the game reports its own bomb, no confirmation makes this serial that bomb's.
+  // The serial contradicts the game's log. Confirming would not help, so the only choice is to take it back.
   if (isAnotherBomb && (isLogged || fields.length === 0)) {
     // Take back all that was entered with the serial too, or it would stay mixed into the game's bomb.
     const entered = FIELDS.filter((field) => !fields.includes(field));
+    const cleared = buildChanges(entered, () => null);
     return {
       text: "This serial is not that of the bomb in the game's log. For another bomb, press New bomb.",
-      choices: {
-        "Take it back": (edited) =>
-          setFields(
-            edited,
-            buildChanges(entered, () => null),
-          ),
-      },
+      choices: { "Take it back": (edited) => setFields(edited, cleared) },
       isAnotherBomb,
     };
   }

@@ -180,6 +180,7 @@ export class DraftStore {
       draft.launch = hello?.launch;
       if (schedule) {
         applySchedule(draft, schedule);
+        // Only the game names a bomb by its serial.
         draft.isGamesBomb = [...schedules.values()].some((other) => other.bomb === schedule.serial);
       } else {
         draft.isGone = draft.last !== undefined && !draft.isToBeMade;
@@ -224,12 +225,16 @@ export class DraftStore {
   }
 
   /**
-   * Whether the draft's name has gone to another bomb while this page was out of touch.
+   * Whether the daemon now has another bomb under the draft's name, as can happen after an outage or a removal.
    * @type {(draft: Draft) => boolean}
    */
   #isNameTaken(draft) {
     const { schedules } = this.#client;
-    if (!draft.last) return draft.editedAt > 0 && knownFields(valuesOf(schedules.get(keyOf(draft.name)))).length > 0;
+    if (!draft.last) {
+      // The draft never reached the daemon, so anything under its name is someone else's.
+      const daemonsValues = valuesOf(schedules.get(keyOf(draft.name)));
+      return draft.editedAt > 0 && knownFields(daemonsValues).length > 0;
+    }
     const daemonsBomb = [...schedules.values()].find((schedule) => schedule.bomb === draft.name.bomb);
     const daemonsSerial = daemonsBomb?.serial;
     return (
