@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { initials, launch, says, showsMoves, until } from "./browser.js";
+import { initials, launch, open, says, showsMoves, until } from "./browser.js";
 import {
   BUTTONS,
   control,
@@ -268,7 +268,8 @@ test("every console knows that parts are the last bomb's, also after a restart, 
 
 test("the console and the engine agree on which serials are another bomb's", async (t) => {
   const daemon = await startDaemon(t);
-  const page = await openConsole(t, browser, daemon);
+  // Any page can load the console's module. This one has nothing to draw for each serial.
+  const page = await open(t, browser, `${daemon.http}/overlay?bomb=none`);
   const fields = await page.evaluateHandle(() => import("/console/state/fields.js"));
   const client = daemon.client({ subscribe: false });
   const first = BOMBS[0].edgework.serial;
