@@ -1,8 +1,8 @@
 //! What the player should do now.
 
 use super::fields::Id;
+use super::macros::outgoing;
 use super::names::{Move, Position};
-use super::outgoing::outgoing;
 
 outgoing! {
     /// The cue has changed.

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::cue::{Cue, CuePush};
 use super::failure::Failure;
 use super::fields::{Id, RequestId};
+use super::macros::outgoing;
 use super::names::{BombEnding, Move, Rules, Winner};
-use super::outgoing::outgoing;
 use super::schedule::{Answer, Beat, Outcome, Schedule, Warning, WarningCode};
 use crate::fanfare::Timestamp;
 

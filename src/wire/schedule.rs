@@ -2,8 +2,8 @@
 
 use super::failure::Failure;
 use super::fields::Id;
+use super::macros::outgoing;
 use super::names::{Color, Missing, Move, Part, Played, Position, Rules, Source, Status};
-use super::outgoing::outgoing;
 use super::working::{EdgeworkParts, Working};
 use crate::fanfare::{TimeSpan, Timestamp};
 

@@ -1,7 +1,7 @@
 //! The way from the edgework to the moves.
 
+use super::macros::outgoing;
 use super::names::{Color, Move};
-use super::outgoing::outgoing;
 use crate::rules::{self, Edgework, Plate, ROUNDS, Solution};
 
 outgoing! {
