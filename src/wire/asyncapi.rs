@@ -4,19 +4,6 @@ use serde_json::{Map, Value, json};
 
 use super::generated::{assert_fresh, client_schema, server_schema};
 
-const REPLIES: [(&str, &str); 11] = [
-    ("bomb_state", "schedule"),
-    ("module_event", "schedule"),
-    ("subscribe", "snapshot"),
-    ("unsubscribe", "unsubscribed"),
-    ("clear", "cleared"),
-    ("ping", "pong"),
-    ("duel", "duel_result"),
-    ("solve", "solution"),
-    ("bomb_event", "bomb_ended"),
-    ("identify", "identified"),
-    ("history", "past_bombs"),
-];
 const PUSHES: [&str; 8] =
     ["hello", "schedule", "beat", "cleared", "log", "active", "outcome", "cue"];
 
@@ -49,9 +36,8 @@ fn document() -> Value {
             );
         }
     }
-    assert_eq!(REPLIES.map(|it| it.0), super::Request::TYPES);
     let channel = json!({"$ref": "#/channels/socket"});
-    let requests = REPLIES.map(|(request, reply)| {
+    let requests = super::Request::REPLIES.iter().map(|&(request, reply)| {
         let reply = json!({"channel": channel, "messages": references([reply, "error"])});
         (request, json!({"action": "receive", "channel": channel, "messages": references([request]), "reply": reply}))
     });
@@ -67,7 +53,7 @@ fn document() -> Value {
         "defaultContentType": "application/json",
         "servers": {"local": {"host": "127.0.0.1:7773", "protocol": "ws"}},
         "channels": {"socket": {"address": "/ws", "messages": messages}},
-        "operations": Value::from_iter(requests.into_iter().chain([pushes])),
+        "operations": Value::from_iter(requests.chain([pushes])),
         "components": {"schemas": schemas},
     })
 }

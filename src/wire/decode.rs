@@ -30,23 +30,6 @@ pub fn decode(text: &str) -> Result<Request, Refusal> {
         .map_err(|failure| Refusal { id, failure })
 }
 
-fn payload_of<'de, D: Deserializer<'de>>(kind: &str, fields: D) -> Result<Request, D::Error> {
-    match kind {
-        "bomb_state" => Deserialize::deserialize(fields).map(Request::BombState),
-        "module_event" => Deserialize::deserialize(fields).map(Request::ModuleEvent),
-        "subscribe" => Deserialize::deserialize(fields).map(Request::Subscribe),
-        "unsubscribe" => Deserialize::deserialize(fields).map(Request::Unsubscribe),
-        "clear" => Deserialize::deserialize(fields).map(Request::Clear),
-        "ping" => Deserialize::deserialize(fields).map(Request::Ping),
-        "duel" => Deserialize::deserialize(fields).map(Request::Duel),
-        "solve" => Deserialize::deserialize(fields).map(Request::Solve),
-        "bomb_event" => Deserialize::deserialize(fields).map(Request::BombEvent),
-        "identify" => Deserialize::deserialize(fields).map(Request::Identify),
-        "history" => Deserialize::deserialize(fields).map(Request::History),
-        _ => Err(Error::custom("there is no such type")),
-    }
-}
-
 /// The id of a message that is JSON but repeats a field.
 fn loose_id(text: &str) -> Option<RequestId> {
     RequestId::deserialize(serde_json::from_str::<Value>(text).ok()?.get("id")?).ok()
@@ -55,10 +38,10 @@ fn loose_id(text: &str) -> Option<RequestId> {
 fn request(kind: Option<&str>, fields: Object) -> Result<Request, Failure> {
     let unknown = |message| Failure::new(ErrorCode::UnknownType, "type", message);
     let kind = kind.ok_or_else(|| {
-        unknown(format!("a message needs a type: {}", words::list(&Request::TYPES, "or")))
+        unknown(format!("a message needs a type: {}", words::list(Request::TYPES, "or")))
     })?;
-    let known = Request::TYPES.into_iter().find(|name| words::same(kind, name));
-    payload(known.ok_or_else(|| unknown(words::none_of(kind, &Request::TYPES)))?, fields)
+    let known = Request::TYPES.iter().find(|name| words::same(kind, name));
+    payload(known.ok_or_else(|| unknown(words::none_of(kind, Request::TYPES)))?, fields)
 }
 
 /// Reads one whole bomb from a `bomb_state` or `solve` message, whose `type` may be left out.
@@ -86,8 +69,10 @@ pub fn decode_bomb(text: &str) -> Result<Solve, Failure> {
 
 fn payload(kind: &str, fields: Object) -> Result<Request, Failure> {
     let mut track = serde_path_to_error::Track::new();
-    let read =
-        payload_of(kind, serde_path_to_error::Deserializer::new(Value::Object(fields), &mut track));
+    let read = Request::from_fields(
+        kind,
+        serde_path_to_error::Deserializer::new(Value::Object(fields), &mut track),
+    );
     read.map_err(|error| {
         let (path, message) = (track.path().to_string(), error.to_string());
         if let Some(field) = message.strip_prefix("missing field `") {

@@ -1,77 +1,27 @@
 //! What clients send.
 
-use serde::Deserialize;
-
 use super::fields::{
     Cells, FramesPerSecond, Id, Label, Milliseconds, Patch, RequestId, Round, Serial, TextOr,
     object_patch, patch,
 };
+use super::macros::{incoming, requests};
 use super::names::{BombEnding, Color, EventKind, Move, Played, Position, Rules, Topic};
 
-/// Declares objects that refuse unknown fields.
-macro_rules! strict_objects {
-    ($($object:item)+) => {$(
-        #[derive(Clone, Debug, Deserialize)]
-        #[serde(deny_unknown_fields)]
-        #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS), ts(optional_fields = nullable))]
-        $object
-    )+};
+requests! {
+    BombState(BombState) { name: "bomb_state", reply: "schedule" }
+    ModuleEvent(ModuleEvent) { name: "module_event", reply: "schedule" }
+    Subscribe(Subscribe) { name: "subscribe", reply: "snapshot", read_only: true }
+    Unsubscribe(Unsubscribe) { name: "unsubscribe", reply: "unsubscribed", read_only: true }
+    Clear(Clear) { name: "clear", reply: "cleared" }
+    Ping(Ping) { name: "ping", reply: "pong", read_only: true }
+    Duel(Duel) { name: "duel", reply: "duel_result", read_only: true }
+    Solve(Solve) { name: "solve", reply: "solution", read_only: true }
+    BombEvent(BombEvent) { name: "bomb_event", reply: "bomb_ended" }
+    Identify(Identify) { name: "identify", reply: "identified", read_only: true }
+    History(HistoryRequest) { name: "history", reply: "past_bombs", read_only: true }
 }
 
-/// A message from a client to the daemon.
-#[derive(Debug)]
-#[cfg_attr(
-    test,
-    derive(schemars::JsonSchema, ts_rs::TS),
-    serde(tag = "type", rename_all = "snake_case")
-)]
-pub enum Request {
-    BombState(BombState),
-    ModuleEvent(ModuleEvent),
-    Subscribe(Subscribe),
-    Unsubscribe(Unsubscribe),
-    Clear(Clear),
-    Ping(Ping),
-    Duel(Duel),
-    Solve(Solve),
-    BombEvent(BombEvent),
-    Identify(Identify),
-    History(HistoryRequest),
-}
-
-impl Request {
-    pub(super) const TYPES: [&str; 11] = [
-        "bomb_state",
-        "module_event",
-        "subscribe",
-        "unsubscribe",
-        "clear",
-        "ping",
-        "duel",
-        "solve",
-        "bomb_event",
-        "identify",
-        "history",
-    ];
-
-    pub const fn take_id(&mut self) -> Option<RequestId> {
-        match self {
-            Self::BombState(BombState { id, .. })
-            | Self::ModuleEvent(ModuleEvent { id, .. })
-            | Self::Subscribe(Subscribe { id, .. })
-            | Self::Unsubscribe(Unsubscribe { id })
-            | Self::Clear(Clear { id, .. })
-            | Self::Ping(Ping { id })
-            | Self::Duel(Duel { id, .. })
-            | Self::BombEvent(BombEvent { id, .. })
-            | Self::Identify(Identify { id, .. })
-            | Self::History(HistoryRequest { id })
-            | Self::Solve(Solve { id, .. }) => id.take(),
-        }
-    }
-}
-
-strict_objects! {
+incoming! {
     /// Tells what is known of a bomb and one module on it. The reply is a `schedule`.
     /// At every depth, an absent field is left as it was and `null` takes back what clients said.
     pub struct BombState {

@@ -40,16 +40,11 @@ struct Handler<'a> {
 
 impl Handler<'_> {
     fn handle(self, request: Request) -> Result<Response, Failure> {
+        if !request.is_read_only() && self.publisher.clients.is_read_only(self.client) {
+            let message = "this connection may watch and solve, but not change anything";
+            return Err(Failure::new(ErrorCode::ReadOnly, "type", message));
+        }
         match request {
-            Request::BombState(_)
-            | Request::ModuleEvent(_)
-            | Request::BombEvent(_)
-            | Request::Clear(_)
-                if self.publisher.clients.is_read_only(self.client) =>
-            {
-                let message = "this connection may watch and solve, but not change anything";
-                Err(Failure::new(ErrorCode::ReadOnly, "type", message))
-            }
             Request::BombState(state) => self.update(state),
             Request::ModuleEvent(event) => self.take_event(event),
             Request::BombEvent(event) => self.end_bomb(event),

@@ -9,6 +9,7 @@ mod log;
 mod observed;
 mod properties;
 mod reporters;
+mod requests;
 mod runs;
 mod sources;
 mod stalls;
