@@ -6,6 +6,7 @@ use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::map::Entry;
 use serde_json::{Map, Value};
+use serde_path_to_error::{Path, Track};
 
 use super::failure::{ErrorCode, Failure};
 use super::fields::RequestId;
@@ -68,29 +69,46 @@ pub fn decode_bomb(text: &str) -> Result<Solve, Failure> {
 }
 
 fn payload(kind: &str, fields: Object) -> Result<Request, Failure> {
-    let mut track = serde_path_to_error::Track::new();
-    let read = Request::from_fields(
-        kind,
-        serde_path_to_error::Deserializer::new(Value::Object(fields), &mut track),
-    );
-    read.map_err(|error| {
-        let (path, message) = (track.path().to_string(), error.to_string());
-        if let Some(field) = message.strip_prefix("missing field `") {
-            let field = field.trim_end_matches('`');
-            return Failure::invalid(field, format!("this message needs the field `{field}`"));
-        }
-        let code = if message.starts_with("unknown field") {
-            ErrorCode::UnknownField
-        } else {
-            ErrorCode::InvalidField
-        };
-        let message = message
-            .replace("expected a sequence", "expected a list in [ ]")
-            .replace("expected a boolean", "expected true or false")
-            .replace("type: sequence", "type: list")
-            .replace("type: map", "type: object");
-        Failure::new(code, path.trim_start_matches('.'), message)
-    })
+    let mut track = Track::new();
+    let tracked = serde_path_to_error::Deserializer::new(Value::Object(fields), &mut track);
+    Request::from_fields(kind, tracked).map_err(|error| failure_at(&track.path(), &error))
+}
+
+/// Puts serde's error in the protocol's words. Only its text tells what kind of error it is.
+fn failure_at(path: &Path, error: &serde_json::Error) -> Failure {
+    let is_top_level = path.iter().next().is_none();
+    let path = if is_top_level { String::new() } else { path.to_string() };
+    let message = error.to_string();
+
+    // Serde finds these two faults in the enclosing object, so their path lacks the field's name.
+    if let Some(field) = field_after("missing field", &message) {
+        let message = format!("this message needs the field `{field}`");
+        return Failure::invalid(&join(&path, field), message);
+    }
+    if let Some(field) = field_after("duplicate field", &message) {
+        return Failure::invalid(&join(&path, field), &message);
+    }
+
+    let code = if message.starts_with("unknown field") {
+        ErrorCode::UnknownField
+    } else {
+        ErrorCode::InvalidField
+    };
+    let message = message
+        .replace("expected a sequence", "expected a list in [ ]")
+        .replace("expected a boolean", "expected true or false")
+        .replace("type: sequence", "type: list")
+        .replace("type: map", "type: object");
+    Failure::new(code, &path, message)
+}
+
+/// The field's name in a message such as "missing field `round`".
+fn field_after<'a>(start: &str, message: &'a str) -> Option<&'a str> {
+    message.strip_prefix(start)?.strip_prefix(" `")?.strip_suffix('`')
+}
+
+fn join(path: &str, field: &str) -> String {
+    if path.is_empty() { field.to_owned() } else { format!("{path}.{field}") }
 }
 
 fn parse_object(text: &str) -> Result<Object, Failure> {
