@@ -2,16 +2,8 @@ use serde_json::{Value, json};
 
 use super::error::Error;
 use crate::engine::{Settings, solve_once};
+use crate::rules::Move;
 use crate::wire::{self, Response, Solve, TextOr};
-
-/// A gesture, and the button that shows it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub enum Move {
-    Rock,
-    Paper,
-    Scissors,
-}
 
 /// What is known of a bomb and of one module on it.
 #[derive(Clone, Debug)]
@@ -47,11 +39,7 @@ pub struct Answer(wire::Answer);
 impl Answer {
     /// The move for each round, or `None` where more must be known.
     pub fn moves(&self) -> [Option<Move>; 5] {
-        self.0.moves.map(|gesture| match gesture? {
-            wire::Move::Rock => Some(Move::Rock),
-            wire::Move::Paper => Some(Move::Paper),
-            wire::Move::Scissors => Some(Move::Scissors),
-        })
+        self.0.moves
     }
 
     /// What is still needed, by the protocol's names, such as `serial` and `port_plates`.

@@ -7,7 +7,8 @@ mod replay;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
-pub use self::bomb::{Answer, Bomb, Move};
+pub use self::bomb::{Answer, Bomb};
 pub use self::engine::{Client, Engine, Message};
 pub use self::error::Error;
 pub use self::replay::{Report, replay, replay_strictly};
+pub use crate::rules::Move;

@@ -3,23 +3,25 @@
 use std::ops::{Index, IndexMut};
 
 /// A gesture, and the button that shows it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "the names say it all")]
 pub enum Move {
     Rock,
     Paper,
     Scissors,
 }
 
+// The library exports `Move`, but none of these.
 impl Move {
     /// In the order of their ternary digits.
-    pub const ALL: [Self; 3] = [Self::Rock, Self::Paper, Self::Scissors];
+    pub(crate) const ALL: [Self; 3] = [Self::Rock, Self::Paper, Self::Scissors];
 
-    pub const fn name(self) -> &'static str {
+    pub(crate) const fn name(self) -> &'static str {
         ["rock", "paper", "scissors"][self as usize]
     }
 
     /// The move that loses to this one.
-    pub const fn prey(self) -> Self {
+    pub(crate) const fn prey(self) -> Self {
         match self {
             Self::Rock => Self::Scissors,
             Self::Paper => Self::Rock,
@@ -28,12 +30,12 @@ impl Move {
     }
 
     /// The move that beats this one.
-    pub const fn counter(self) -> Self {
+    pub(crate) const fn counter(self) -> Self {
         self.prey().prey()
     }
 
     /// The manual's Condense, for 1, 2, 4 or 8 moves. It is unknown if any of them is.
-    pub fn condense(moves: &[Option<Self>]) -> Option<Self> {
+    pub(crate) fn condense(moves: &[Option<Self>]) -> Option<Self> {
         if let [only] = moves {
             return *only;
         }

@@ -39,25 +39,29 @@ where
     }
 }
 
+/// Reads a string through `parse`. Any other kind of value gives an error that says `expected`.
 pub(super) fn read_text<'de, D: Deserializer<'de>, T>(
     input: D,
-    expected: &'static str,
-    read: impl FnOnce(&str) -> Result<T, String>,
+    expected: impl fmt::Display,
+    parse: impl FnOnce(&str) -> Result<T, String>,
 ) -> Result<T, D::Error> {
-    struct Text<F>(&'static str, F);
+    struct TextVisitor<X, F> {
+        expected: X,
+        parse: F,
+    }
 
-    impl<T, F: FnOnce(&str) -> Result<T, String>> Visitor<'_> for Text<F> {
+    impl<T, X: fmt::Display, F: FnOnce(&str) -> Result<T, String>> Visitor<'_> for TextVisitor<X, F> {
         type Value = T;
 
         fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-            out.write_str(self.0)
+            self.expected.fmt(out)
         }
 
         fn visit_str<E: Error>(self, text: &str) -> Result<T, E> {
-            self.1(text).map_err(E::custom)
+            (self.parse)(text).map_err(E::custom)
         }
     }
-    input.deserialize_str(Text(expected, read))
+    input.deserialize_str(TextVisitor { expected, parse })
 }
 
 /// Reads a whole number within `range`. It may be written as `2.0`, as some languages do.

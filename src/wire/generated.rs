@@ -10,7 +10,7 @@ use schemars::transform::RecursiveTransform;
 use serde_json::Value;
 use ts_rs::{TS, TypeVisitor};
 
-use super::{Request, ServerMessage};
+use super::{Color, Move, Position, Request, ServerMessage};
 
 /// Has a type that is written as a whole number appear as one in the schemas.
 macro_rules! described_as_integer {
@@ -45,6 +45,57 @@ macro_rules! described_as_integer {
 }
 described_as_integer!(crate::fanfare::Timestamp);
 described_as_integer!(crate::fanfare::TimeSpan);
+
+/// Has a type that is written by its `name` appear as a choice of strings in the schemas.
+macro_rules! described_by_name {
+    ($type:ident, $description:expr) => {
+        impl JsonSchema for $type {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($type).into()
+            }
+
+            fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                let names = Self::ALL.map(Self::name);
+                let mut schema = schemars::json_schema!({"type": "string", "enum": names});
+                let description: Option<&str> = $description;
+                if let Some(text) = description {
+                    schema.insert("description".into(), text.into());
+                }
+                schema
+            }
+        }
+
+        impl TS for $type {
+            type WithoutGenerics = Self;
+            type OptionInnerType = Self;
+
+            fn name(_: &ts_rs::Config) -> String {
+                stringify!($type).into()
+            }
+
+            fn inline(_: &ts_rs::Config) -> String {
+                Self::ALL.map(|value| format!("{:?}", value.name())).join(" | ")
+            }
+
+            fn decl(config: &ts_rs::Config) -> String {
+                format!("type {} = {};", stringify!($type), Self::inline(config))
+            }
+
+            fn docs() -> Option<String> {
+                let description: Option<&str> = $description;
+                description.map(|text| format!("/**\n * {text}\n */\n"))
+            }
+
+            // Only a type with a path gets a declaration of its own.
+            fn output_path() -> Option<std::path::PathBuf> {
+                Some(stringify!($type).into())
+            }
+        }
+    };
+}
+described_by_name!(Move, None);
+described_by_name!(Color, None);
+described_by_name!(Position, Some("A cell of the module's 3×3 grid."));
 
 pub fn schema<T: JsonSchema>(settings: SchemaSettings) -> Value {
     let tidy = RecursiveTransform(|schema: &mut schemars::Schema| {

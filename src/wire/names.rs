@@ -1,15 +1,17 @@
 //! Closed sets of names. We send one spelling and accept the common ones.
 
-use serde::{Deserializer, Serialize};
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::fields::read_text;
 use crate::notation::words;
 use crate::rules;
+pub use crate::rules::{Color, Move, Position};
 
-/// Declares an enum that is written as the given names and read in any letter case, or through
-/// `or`, which knows further spellings.
+/// Declares an enum that is written as the given names and read in any letter case.
 macro_rules! names {
-    ($(#[$doc:meta])* $type:ident $(or $other:expr)?, $($variant:ident $name:literal)+) => {
+    ($(#[$doc:meta])* $type:ident, $($variant:ident $name:literal)+) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
         #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
@@ -30,30 +32,19 @@ macro_rules! names {
             type Err = String;
 
             fn from_str(text: &str) -> Result<Self, String> {
-                let found = Self::ALL.iter().copied().find(|it| words::same(text, it.name()));
-                found
-                    $(.or_else(|| $other(text).map(Self::from)))?
-                    .ok_or_else(|| words::none_of(text, Self::NAMES))
+                let found = Self::ALL.iter().find(|value| words::same(text, value.name()));
+                found.copied().ok_or_else(|| words::none_of(text, Self::NAMES))
             }
         }
 
-        impl<'de> serde::Deserialize<'de> for $type {
+        impl<'de> Deserialize<'de> for $type {
             fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-                read_text(input, concat!("one of" $(, " ", $name)+), str::parse)
+                read_text(input, OneOf(Self::NAMES), str::parse)
             }
         }
     };
 }
 
-names!(Move or words::gesture, Rock "rock" Paper "paper" Scissors "scissors");
-names!(Color, Red "red" Yellow "yellow" Blue "blue");
-names!(
-    /// A cell of the module's 3×3 grid.
-    Position or words::position,
-    TopLeft "top-left" TopMiddle "top-middle" TopRight "top-right"
-    MiddleLeft "middle-left" MiddleMiddle "middle-middle" MiddleRight "middle-right"
-    BottomLeft "bottom-left" BottomMiddle "bottom-middle" BottomRight "bottom-right"
-);
 names!(
     /// What was held at a check.
     Played, Rock "rock" Paper "paper" Scissors "scissors" Nothing "nothing"
@@ -103,39 +94,62 @@ names!(
 );
 names!(Winner, First "first" Second "second" Tie "tie");
 
-/// Converts between a name and the rule type that lists the same values in the same order.
-macro_rules! mirrors {
-    ($($name:ident $rule:ident),+) => {$(
-        impl From<rules::$rule> for $name {
-            fn from(value: rules::$rule) -> Self {
-                Self::ALL[value as usize]
+/// Has a type of the rules written by its `name`. It is read by that too, or by one of the further
+/// spellings that `$parse` knows.
+macro_rules! written_by_name {
+    ($type:ident, $parse:path) => {
+        #[doc(hidden)]
+        impl Serialize for $type {
+            fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+                out.serialize_str(self.name())
             }
         }
-    )+};
-}
-mirrors!(Move Move, Color Color, Missing Need, Winner Winner);
 
-impl From<rules::Position> for Position {
-    fn from(position: rules::Position) -> Self {
-        Self::ALL[position.index()]
+        #[doc(hidden)]
+        impl<'de> Deserialize<'de> for $type {
+            fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+                let names = Self::ALL.map(Self::name);
+                read_text(input, OneOf(&names), |text| {
+                    let named = Self::ALL.into_iter().find(|value| words::same(text, value.name()));
+                    named.or_else(|| $parse(text)).ok_or_else(|| words::none_of(text, &names))
+                })
+            }
+        }
+    };
+}
+written_by_name!(Move, words::gesture);
+written_by_name!(Color, words::color);
+written_by_name!(Position, words::position);
+
+/// What an error says was expected. It is only formatted if there is an error.
+struct OneOf<'a>(&'a [&'a str]);
+
+impl fmt::Display for OneOf<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "one of {}", self.0.join(" "))
     }
 }
 
-impl From<Position> for rules::Position {
-    fn from(position: Position) -> Self {
-        Self::ALL[position as usize]
+impl From<rules::Need> for Missing {
+    fn from(need: rules::Need) -> Self {
+        match need {
+            rules::Need::Serial => Self::Serial,
+            rules::Need::Positions => Self::Positions,
+            rules::Need::Colors => Self::Colors,
+            rules::Need::BatteryHolders => Self::BatteryHolders,
+            rules::Need::PortPlates => Self::PortPlates,
+            rules::Need::Indicators => Self::Indicators,
+        }
     }
 }
 
-impl From<Move> for rules::Move {
-    fn from(gesture: Move) -> Self {
-        Self::ALL[gesture as usize]
-    }
-}
-
-impl From<Color> for rules::Color {
-    fn from(color: Color) -> Self {
-        Self::ALL[color as usize]
+impl From<rules::Winner> for Winner {
+    fn from(winner: rules::Winner) -> Self {
+        match winner {
+            rules::Winner::First => Self::First,
+            rules::Winner::Second => Self::Second,
+            rules::Winner::Tie => Self::Tie,
+        }
     }
 }
 
@@ -148,37 +162,41 @@ impl From<Rules> for rules::Ruleset {
     }
 }
 
-impl From<Option<rules::Move>> for Played {
-    fn from(held: Option<rules::Move>) -> Self {
-        held.map_or(Self::Nothing, |gesture| Self::ALL[gesture as usize])
+impl From<Option<Move>> for Played {
+    fn from(held: Option<Move>) -> Self {
+        match held {
+            Some(Move::Rock) => Self::Rock,
+            Some(Move::Paper) => Self::Paper,
+            Some(Move::Scissors) => Self::Scissors,
+            None => Self::Nothing,
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     #[test]
     fn names_mirror_the_rule_types() {
-        for gesture in rules::Move::ALL {
-            assert_eq!(Move::from(gesture).name(), gesture.name());
+        for gesture in Move::ALL {
             assert_eq!(Played::from(Some(gesture)).name(), gesture.name());
-        }
-        for color in rules::Color::ALL {
-            assert_eq!(
-                (Color::from(color).name(), Color::from(color).into()),
-                (color.name(), color)
-            );
-        }
-        for cell in rules::Position::ALL {
-            assert_eq!(
-                (Position::from(cell).name(), Position::from(cell).into()),
-                (cell.name(), cell)
-            );
         }
         use rules::Need::*;
         for need in [Serial, Positions, Colors, BatteryHolders, PortPlates, Indicators] {
             assert_eq!(format!("{:?}", Missing::from(need)), format!("{need:?}"));
         }
+    }
+
+    #[test]
+    fn a_rule_type_is_read_in_any_spelling_and_lists_its_names_in_an_error() {
+        assert_eq!(Move::deserialize(json!("Scissor")).unwrap(), Move::Scissors);
+        for spelling in ["TL", "top/left"] {
+            assert_eq!(json!(Position::deserialize(json!(spelling)).unwrap()), "top-left");
+        }
+        let error = Move::deserialize(json!(1)).unwrap_err().to_string();
+        assert_eq!(error, "invalid type: integer `1`, expected one of rock paper scissors");
     }
 }
