@@ -29,6 +29,4 @@ pub const PROTOCOL: u32 = 1;
 pub const MAX_MESSAGE_BYTES: usize = 64 * 1024;
 
 #[cfg(test)]
-mod asyncapi;
-#[cfg(test)]
 pub mod generated;

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::generated::{assert_fresh, client_schema, server_schema};
+use super::{assert_fresh, client_schema, server_schema};
 
 const PUSHES: [&str; 8] =
     ["hello", "schedule", "beat", "cleared", "log", "active", "outcome", "cue"];
@@ -37,7 +37,7 @@ fn document() -> Value {
         }
     }
     let channel = json!({"$ref": "#/channels/socket"});
-    let requests = super::Request::REPLIES.iter().map(|&(request, reply)| {
+    let requests = crate::wire::Request::REPLIES.iter().map(|&(request, reply)| {
         let reply = json!({"channel": channel, "messages": references([reply, "error"])});
         (request, json!({"action": "receive", "channel": channel, "messages": references([request]), "reply": reply}))
     });
@@ -47,7 +47,7 @@ fn document() -> Value {
         "asyncapi": "3.0.0",
         "info": {
             "title": "roshambo",
-            "version": super::PROTOCOL.to_string(),
+            "version": crate::wire::PROTOCOL.to_string(),
             "description": "The daemon's side. Clients ignore message types and fields that they do not know.",
         },
         "defaultContentType": "application/json",

@@ -1,6 +1,8 @@
 //! The files under `protocol/` that are generated from these types, and their freshness tests.
 //! `UPDATE_EXPECT=1 cargo test generated` rewrites them.
 
+mod asyncapi;
+
 use std::collections::BTreeMap;
 
 use expect_test::expect_file;
