@@ -274,7 +274,10 @@ export type EdgeworkPatch = { serial?: Serial | null, battery_holders?: Array<Ce
  */
 port_plates?: Array<Array<Label>> | null, };
 
-export type ErrorCode = "invalid_json" | "unknown_type" | "unknown_field" | "invalid_field" | "impossible_board" | "unknown_module" | "limit_reached" | "read_only";
+/**
+ * A later release may add codes. Show the `message` of one that you do not know.
+ */
+export type ErrorCode = "invalid_json" | "unknown_type" | "unknown_field" | "invalid_field" | "impossible_board" | "unknown_module" | "limit_reached" | "read_only" | (string & {});
 
 /**
  * What happened on a module. `stopped` abandons a run, or undoes a strike or a solve.
@@ -742,9 +745,10 @@ export type Tally = { solves: number, strikes: number, };
 export type TextOr<T> = string | T;
 
 /**
- * `working` is `schedule` with the working included.
+ * `working` is `schedule` with the working included. A later release may add topics, and a
+ * daemon refuses those that it does not have.
  */
-export type Topic = "schedule" | "working" | "beat" | "log" | "active" | "outcome" | "cue";
+export type Topic = "schedule" | "working" | "beat" | "log" | "active" | "outcome" | "cue" | (string & {});
 
 /**
  * Ends the subscription. The reply is `unsubscribed`.
@@ -759,7 +763,10 @@ export type WaitReason = "unknown_move" | "mixed_bomb" | "lost_check" | "lockout
 
 export type Warning = { code: WarningCode, message: string, };
 
-export type WarningCode = "manual_differs" | "log_mismatch" | "log_only" | "round_over" | "odd_serial" | "unknown_port" | "low_frame_rate" | "changed_mid_run" | "event_ignored" | "edgework_kept" | "edgework_incomplete" | "check_overdue" | "wrong_log_file" | "edgework_assumed" | "buttons_kept" | "observed_differs" | "mixed_bomb" | "dormant";
+/**
+ * A later release may add codes. Show the `message` of one that you do not know.
+ */
+export type WarningCode = "manual_differs" | "log_mismatch" | "log_only" | "round_over" | "odd_serial" | "unknown_port" | "low_frame_rate" | "changed_mid_run" | "event_ignored" | "edgework_kept" | "edgework_incomplete" | "check_overdue" | "wrong_log_file" | "edgework_assumed" | "buttons_kept" | "observed_differs" | "mixed_bomb" | "dormant" | (string & {});
 
 export type Winner = "first" | "second" | "tie";
 

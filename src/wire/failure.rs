@@ -7,6 +7,7 @@ use crate::notation::printable;
 /// Keeps an error that quotes its input short.
 const MAX_CHARS: usize = 600;
 
+/// A later release may add codes. Show the `message` of one that you do not know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]

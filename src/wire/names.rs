@@ -61,7 +61,8 @@ names!(
     Paused "paused" Resumed "resumed" Stopped "stopped" Selected "selected"
 );
 names!(
-    /// `working` is `schedule` with the working included.
+    /// `working` is `schedule` with the working included. A later release may add topics, and a
+    /// daemon refuses those that it does not have.
     Topic, Schedule "schedule" Working "working" Beat "beat" Log "log" Active "active"
     Outcome "outcome" Cue "cue"
 );

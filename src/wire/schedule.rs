@@ -158,6 +158,7 @@ outgoing! {
         pub message: String,
     }
 
+    /// A later release may add codes. Show the `message` of one that you do not know.
     #[derive(Copy)]
     #[serde(rename_all = "snake_case")]
     pub enum WarningCode {

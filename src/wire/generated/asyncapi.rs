@@ -2,58 +2,68 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{assert_fresh, client_schema, server_schema};
+use super::assert_fresh;
+use super::json_schema::{client_schema, message_type, server_schema};
+use crate::wire::{PROTOCOL, Request};
 
 const PUSHES: [&str; 8] =
     ["hello", "schedule", "beat", "cleared", "log", "active", "outcome", "cue"];
 
-fn references<'a>(names: impl IntoIterator<Item = &'a str>) -> Value {
-    names
-        .into_iter()
-        .map(|name| json!({"$ref": format!("#/channels/socket/messages/{name}")}))
-        .collect()
+fn references(message_types: &[&str]) -> Value {
+    let reference = |name| json!({"$ref": format!("#/channels/socket/messages/{name}")});
+    message_types.iter().map(reference).collect()
+}
+
+/// One operation for each request, and one for all pushes.
+fn operations() -> Map<String, Value> {
+    let channel = json!({"$ref": "#/channels/socket"});
+    let mut operations = Map::new();
+    for &(request, reply) in Request::REPLIES {
+        let operation = json!({
+            "action": "receive",
+            "channel": channel,
+            "messages": references(&[request]),
+            "reply": {"channel": channel, "messages": references(&[reply, "error"])},
+        });
+        operations.insert(request.into(), operation);
+    }
+    let push = json!({"action": "send", "channel": channel, "messages": references(&PUSHES)});
+    operations.insert("push".into(), push);
+    operations
 }
 
 fn document() -> Value {
-    let (mut messages, mut schemas) = (Map::new(), Map::new());
+    let mut messages = Map::new();
+    let mut schemas = Map::new();
     // A type can differ between the directions, so each keeps definitions of its own.
     for (side, schema) in [("Client", client_schema()), ("Server", server_schema())] {
-        let moved =
-            schema.to_string().replace("#/definitions/", &format!("#/components/schemas/{side}"));
-        let schema: Value = serde_json::from_str(&moved).unwrap();
-        let definitions = schema["definitions"].as_object().unwrap();
-        schemas.extend(definitions.iter().map(|(name, it)| (format!("{side}{name}"), it.clone())));
+        let prefix = format!("#/components/schemas/{side}");
+        let text = schema.to_string().replace("#/definitions/", &prefix);
+        let schema: Value = serde_json::from_str(&text).unwrap();
+        let mut definitions = schema["definitions"].as_object().unwrap().clone();
         for variant in schema["oneOf"].as_array().unwrap() {
-            let (name, mut payload) =
-                (variant["properties"]["type"]["const"].as_str().unwrap(), variant.clone());
-            if let Some(id) = schema["properties"].get("id") {
-                payload["properties"]["id"] = id.clone();
-            }
+            let title = variant["$ref"].as_str().unwrap().strip_prefix(&prefix).unwrap();
+            let payload = definitions.shift_remove(title).unwrap();
+            let name = message_type(&payload);
             let correlation = json!({"location": "$message.payload#/id"});
-            messages.insert(
-                name.into(),
-                json!({"name": name, "correlationId": correlation, "payload": payload}),
-            );
+            let message = json!({"name": name, "correlationId": correlation, "payload": payload});
+            messages.insert(name.into(), message);
+        }
+        for (name, definition) in definitions {
+            schemas.insert(format!("{side}{name}"), definition);
         }
     }
-    let channel = json!({"$ref": "#/channels/socket"});
-    let requests = crate::wire::Request::REPLIES.iter().map(|&(request, reply)| {
-        let reply = json!({"channel": channel, "messages": references([reply, "error"])});
-        (request, json!({"action": "receive", "channel": channel, "messages": references([request]), "reply": reply}))
-    });
-    let pushes =
-        ("push", json!({"action": "send", "channel": channel, "messages": references(PUSHES)}));
     json!({
         "asyncapi": "3.0.0",
         "info": {
             "title": "roshambo",
-            "version": crate::wire::PROTOCOL.to_string(),
+            "version": PROTOCOL.to_string(),
             "description": "The daemon's side. Clients ignore message types and fields that they do not know.",
         },
         "defaultContentType": "application/json",
         "servers": {"local": {"host": "127.0.0.1:7773", "protocol": "ws"}},
         "channels": {"socket": {"address": "/ws", "messages": messages}},
-        "operations": Value::from_iter(requests.chain([pushes])),
+        "operations": operations(),
         "components": {"schemas": schemas},
     })
 }
