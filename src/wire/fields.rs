@@ -1,11 +1,9 @@
 //! Field types that check themselves as they are read, so that an error gets the field's path.
 
 use std::fmt;
-use std::marker::PhantomData;
 use std::sync::Arc;
 
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{Error, MapAccess, Visitor};
+use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
@@ -14,30 +12,6 @@ use crate::notation::is_unprintable;
 use crate::rules::{self, Edgework};
 
 const MAX_ID_CHARS: usize = 64;
-
-/// Absent leaves a value as it was, and `Some(None)` makes it unknown.
-pub type Patch<T> = Option<Option<T>>;
-
-pub(super) fn patch<'de, D, T>(input: D) -> Result<Patch<T>, D::Error>
-where
-    D: Deserializer<'de>,
-    T: Deserialize<'de>,
-{
-    Option::deserialize(input).map(Some)
-}
-
-/// As [`patch`], for an object. Serde would also take a list, and assign its items by position.
-pub(super) fn object_patch<'de, D, T>(input: D) -> Result<Patch<T>, D::Error>
-where
-    D: Deserializer<'de>,
-    T: Deserialize<'de>,
-{
-    match Option::deserialize(input)? {
-        None => Ok(Some(None)),
-        Some(TextOr::Parts(parts)) => Ok(Some(Some(parts))),
-        Some(TextOr::Text(_)) => Err(Error::custom("expected an object, not text")),
-    }
-}
 
 /// Reads a string through `parse`. Any other kind of value gives an error that says `expected`.
 pub(super) fn read_text<'de, D: Deserializer<'de>, T>(
@@ -83,38 +57,6 @@ fn checked_name(text: &str, most: usize) -> Result<&str, String> {
         return Err(format!("expected 1 to {most} characters, with no control codes"));
     }
     Ok(text)
-}
-
-/// Either a line as people write it, or its parts.
-#[derive(Clone, Debug)]
-#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
-#[cfg_attr(test, schemars(untagged, inline), ts(untagged))]
-pub enum TextOr<T> {
-    Text(String),
-    Parts(T),
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for TextOr<T> {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        struct Either<T>(PhantomData<T>);
-
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Either<T> {
-            type Value = TextOr<T>;
-
-            fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-                out.write_str("an object")
-            }
-
-            fn visit_str<E: Error>(self, text: &str) -> Result<TextOr<T>, E> {
-                Ok(TextOr::Text(text.to_owned()))
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<TextOr<T>, A::Error> {
-                T::deserialize(MapAccessDeserializer::new(map)).map(TextOr::Parts)
-            }
-        }
-        input.deserialize_any(Either(PhantomData))
-    }
 }
 
 /// Echoed by the one reply to a request.

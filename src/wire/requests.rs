@@ -1,11 +1,9 @@
 //! What clients send.
 
-use super::fields::{
-    Cells, FramesPerSecond, Id, Label, Milliseconds, Patch, RequestId, Round, Serial, TextOr,
-    object_patch, patch,
-};
+use super::fields::{Cells, FramesPerSecond, Id, Label, Milliseconds, RequestId, Round, Serial};
 use super::macros::{incoming, requests};
 use super::names::{BombEnding, Color, EventKind, Move, Played, Position, Rules, Topic};
+use super::patch::{Patch, TextOr, object_patch, patch};
 
 requests! {
     BombState(BombState) { name: "bomb_state", reply: "schedule" }
