@@ -1,7 +1,5 @@
 //! From a frame's text to a request, or to an error that names the field.
 
-use std::fmt;
-
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use serde_path_to_error::{Path, Track};
@@ -22,38 +20,26 @@ pub struct Refusal {
 }
 
 pub fn decode(text: &str) -> Result<Request, Refusal> {
-    let mut object =
-        parse_object(text).map_err(|failure| Refusal { id: loose_id(text), failure })?;
+    let mut object = match parse_object(text) {
+        Ok(object) => object,
+        Err(failure) => return Err(Refusal { id: id_despite_repeated_field(text), failure }),
+    };
     let id = object.get("id").and_then(|id| RequestId::deserialize(id).ok());
-    let kind = object.shift_remove("type");
-    request(kind.as_ref().and_then(Value::as_str), object)
-        .map_err(|failure| Refusal { id, failure })
-}
-
-/// The id of a message that is JSON but repeats a field.
-fn loose_id(text: &str) -> Option<RequestId> {
-    RequestId::deserialize(serde_json::from_str::<Value>(text).ok()?.get("id")?).ok()
-}
-
-fn request(kind: Option<&str>, fields: Object) -> Result<Request, Failure> {
-    let unknown = |message| Failure::new(ErrorCode::UnknownType, "type", message);
-    let kind = kind.ok_or_else(|| {
-        unknown(format!("a message needs a type: {}", words::list(Request::TYPES, "or")))
-    })?;
-    let known = Request::TYPES.iter().find(|name| words::same(kind, name));
-    payload(known.ok_or_else(|| unknown(words::none_of(kind, Request::TYPES)))?, fields)
+    let given_type = object.shift_remove("type");
+    let type_name = given_type.as_ref().and_then(Value::as_str);
+    read_request(type_name, object).map_err(|failure| Refusal { id, failure })
 }
 
 /// Reads one whole bomb from a `bomb_state` or `solve` message, whose `type` may be left out.
 pub fn decode_bomb(text: &str) -> Result<Solve, Failure> {
     let mut object = parse_object(text)?;
-    let kind = object.shift_remove("type");
-    let implied = if object.contains_key("rules") || object.contains_key("lenient") {
-        "solve"
-    } else {
-        "bomb_state"
+    let given_type = object.shift_remove("type");
+    let type_name = match &given_type {
+        Some(value) => value.as_str(),
+        None if object.contains_key("rules") || object.contains_key("lenient") => Some("solve"),
+        None => Some("bomb_state"),
     };
-    match request(kind.as_ref().map_or(Some(implied), Value::as_str), object)? {
+    match read_request(type_name, object)? {
         Request::Solve(solve) => Ok(solve),
         Request::BombState(BombState { id, edgework, buttons, fps, observed, .. }) => Ok(Solve {
             id,
@@ -67,10 +53,24 @@ pub fn decode_bomb(text: &str) -> Result<Solve, Failure> {
     }
 }
 
-fn payload(kind: &str, fields: Object) -> Result<Request, Failure> {
+/// A message that repeats a field is refused, but it is still JSON, so its id can be echoed.
+fn id_despite_repeated_field(text: &str) -> Option<RequestId> {
+    let message: Value = serde_json::from_str(text).ok()?;
+    RequestId::deserialize(message.get("id")?).ok()
+}
+
+fn read_request(type_name: Option<&str>, fields: Object) -> Result<Request, Failure> {
+    let Some(type_name) = type_name else {
+        let message = format!("a message needs a type: {}", words::list(Request::TYPES, "or"));
+        return Err(Failure::new(ErrorCode::UnknownType, "type", message));
+    };
+    let Some(known_type) = Request::TYPES.iter().find(|name| words::same(type_name, name)) else {
+        let message = words::none_of(type_name, Request::TYPES);
+        return Err(Failure::new(ErrorCode::UnknownType, "type", message));
+    };
     let mut track = Track::new();
     let tracked = serde_path_to_error::Deserializer::new(Value::Object(fields), &mut track);
-    Request::from_fields(kind, tracked).map_err(|error| failure_at(&track.path(), &error))
+    Request::from_fields(known_type, tracked).map_err(|error| failure_at(&track.path(), &error))
 }
 
 /// Puts serde's error in the protocol's words. Only its text tells what kind of error it is.
@@ -111,13 +111,11 @@ fn join(path: &str, field: &str) -> String {
 }
 
 fn parse_object(text: &str) -> Result<Object, Failure> {
-    let invalid = |cause: &dyn fmt::Display| {
-        let message = format!("expected one JSON object, such as {{\"type\": \"ping\"}}: {cause}");
-        Failure::new(ErrorCode::InvalidJson, "", message)
+    let cause = match read_json(text) {
+        Ok(Value::Object(object)) => return Ok(object),
+        Ok(_) => "this is another kind of value".to_owned(),
+        Err(error) => error.to_string(),
     };
-    match read_json(text) {
-        Ok(Value::Object(object)) => Ok(object),
-        Ok(_) => Err(invalid(&"this is another kind of value")),
-        Err(error) => Err(invalid(&error)),
-    }
+    let message = format!("expected one JSON object, such as {{\"type\": \"ping\"}}: {cause}");
+    Err(Failure::new(ErrorCode::InvalidJson, "", message))
 }

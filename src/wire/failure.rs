@@ -1,10 +1,12 @@
+//! Why a request was refused.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use crate::notation::printable;
 
-/// Keeps an error that quotes its input short.
+/// The longest path or message. Both can quote the request, which may be far longer.
 const MAX_CHARS: usize = 600;
 
 /// A later release may add codes. Show the `message` of one that you do not know.
@@ -36,13 +38,18 @@ pub struct Failure {
 
 impl Failure {
     pub fn new(code: ErrorCode, path: &str, message: impl fmt::Display) -> Self {
-        let tidy = |text: &str| printable(text).chars().take(MAX_CHARS).collect();
-        Self { code, path: tidy(path), message: tidy(&message.to_string()), span: None }
+        let path = short_and_printable(path);
+        let message = short_and_printable(&message.to_string());
+        Self { code, path, message, span: None }
     }
 
     pub fn invalid(path: &str, message: impl fmt::Display) -> Self {
         Self::new(ErrorCode::InvalidField, path, message)
     }
+}
+
+fn short_and_printable(text: &str) -> String {
+    printable(text).chars().take(MAX_CHARS).collect()
 }
 
 impl fmt::Display for Failure {

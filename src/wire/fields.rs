@@ -12,6 +12,10 @@ use crate::notation::is_unprintable;
 use crate::rules::{self, Edgework};
 
 const MAX_ID_CHARS: usize = 64;
+const MAX_REQUEST_ID_CHARS: usize = 256;
+
+/// JavaScript's `Number.MAX_SAFE_INTEGER`.
+const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
 
 /// Reads a string through `parse`. Any other kind of value gives an error that says `expected`.
 pub(super) fn read_text<'de, D: Deserializer<'de>, T>(
@@ -44,17 +48,21 @@ fn read_whole<'de, D: Deserializer<'de>>(
     what: &str,
     range: std::ops::RangeInclusive<u64>,
 ) -> Result<u64, D::Error> {
-    let whole = Value::deserialize(input)?.as_f64().filter(|it| it.fract() == 0.0 && *it >= 0.0);
-    whole.map(|it| it as u64).filter(|it| range.contains(it)).ok_or_else(|| {
-        let (least, most) = range.into_inner();
-        Error::custom(format!("expected {what}: a whole number from {least} to {most}"))
-    })
+    if let Some(number) = Value::deserialize(input)?.as_f64() {
+        let is_whole = number.fract() == 0.0 && number >= 0.0;
+        if is_whole && range.contains(&(number as u64)) {
+            return Ok(number as u64);
+        }
+    }
+    let (least, most) = range.into_inner();
+    Err(Error::custom(format!("expected {what}: a whole number from {least} to {most}")))
 }
 
-fn checked_name(text: &str, most: usize) -> Result<&str, String> {
+/// Trims a name, and refuses one that is empty, too long or not printable.
+fn checked_name(text: &str, max_chars: usize) -> Result<&str, String> {
     let text = text.trim();
-    if !(1..=most).contains(&text.chars().count()) || text.contains(is_unprintable) {
-        return Err(format!("expected 1 to {most} characters, with no control codes"));
+    if !(1..=max_chars).contains(&text.chars().count()) || text.contains(is_unprintable) {
+        return Err(format!("expected 1 to {max_chars} characters, with no control codes"));
     }
     Ok(text)
 }
@@ -72,10 +80,11 @@ impl<'de> Deserialize<'de> for RequestId {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         match Value::deserialize(input)? {
             Value::Number(number) if !number.is_f64() => Ok(Self::Integer(number)),
-            Value::String(text) if text.chars().count() <= 4 * MAX_ID_CHARS => Ok(Self::Text(text)),
+            Value::String(text) if text.chars().count() <= MAX_REQUEST_ID_CHARS => {
+                Ok(Self::Text(text))
+            }
             _ => Err(Error::custom(format!(
-                "expected an integer, or text of at most {} characters",
-                4 * MAX_ID_CHARS
+                "expected an integer, or text of at most {MAX_REQUEST_ID_CHARS} characters"
             ))),
         }
     }
@@ -92,7 +101,7 @@ impl Id {
         Self(name.to_string().into())
     }
 
-    /// It sorts before every real name.
+    /// The empty name, which sorts before every real one and so can start a range.
     pub fn least() -> Self {
         Self(Arc::default())
     }
@@ -119,7 +128,8 @@ impl<'de> Deserialize<'de> for Id {
         match Value::deserialize(input)? {
             Value::Number(number) if !number.is_f64() => Ok(Self::of(number)),
             Value::String(text) => {
-                Ok(Self(checked_name(&text, MAX_ID_CHARS).map_err(Error::custom)?.into()))
+                let name = checked_name(&text, MAX_ID_CHARS).map_err(Error::custom)?;
+                Ok(Self(name.into()))
             }
             _ => Err(Error::custom("expected a name such as \"1\"")),
         }
@@ -165,9 +175,14 @@ pub struct FramesPerSecond(
 
 impl FramesPerSecond {
     fn new(rate: Option<f64>) -> Result<Self, String> {
-        let fps = rate.filter(|&it| it >= 1.0).and_then(|it| Fps::new(it.round() as u32));
+        if let Some(rate) = rate
+            && rate >= 1.0
+            && let Some(fps) = Fps::new(rate.round() as u32)
+        {
+            return Ok(Self(fps));
+        }
         let (least, most) = Fps::RANGE.into_inner();
-        fps.map(Self).ok_or_else(|| format!("expected frames per second, from {least} to {most}"))
+        Err(format!("expected frames per second, from {least} to {most}"))
     }
 }
 
@@ -191,6 +206,7 @@ impl<'de> Deserialize<'de> for FramesPerSecond {
     }
 }
 
+/// Declares a whole number that must lie in a range. `$what` names it in the error.
 macro_rules! whole_number {
     ($(#[$doc:meta])* $type:ident($inner:ty), $what:literal, $least:literal ..= $most:expr) => {
         $(#[$doc])*
@@ -200,7 +216,8 @@ macro_rules! whole_number {
 
         impl<'de> Deserialize<'de> for $type {
             fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-                read_whole(input, $what, $least..=u64::from($most)).map(|it| Self(it as $inner))
+                let number = read_whole(input, $what, $least..=u64::from($most))?;
+                Ok(Self(number as $inner))
             }
         }
     };
@@ -216,5 +233,5 @@ whole_number!(
 );
 whole_number!(
     /// Integer milliseconds.
-    Milliseconds(u64), "milliseconds", 0..=9_007_199_254_740_991_u64
+    Milliseconds(u64), "milliseconds", 0..=MAX_SAFE_INTEGER
 );

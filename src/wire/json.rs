@@ -7,14 +7,17 @@ use serde::{Deserialize, Deserializer};
 use serde_json::map::Entry;
 use serde_json::{Map, Value};
 
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
 /// Any JSON, with its keys in snake case. A repeated key is an error.
 pub fn read_json(text: &str) -> serde_json::Result<Value> {
-    serde_json::from_str(text.trim_start_matches('\u{feff}')).map(|SnakeCased(it)| it)
+    let SnakeCased(value) = serde_json::from_str(text.trim_start_matches(BYTE_ORDER_MARK))?;
+    Ok(value)
 }
 
 /// `PortPlates`, `portPlates`, `PORT_PLATES` and `port-plates` all become `port_plates`.
 fn snake_case(key: String) -> String {
-    if key.bytes().all(|it| it.is_ascii_lowercase() || it == b'_') {
+    if key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') {
         return key;
     }
     let mut name = String::with_capacity(key.len());
@@ -24,7 +27,10 @@ fn snake_case(key: String) -> String {
             name.push('_');
         }
         after_lower_case = character.is_ascii_lowercase();
-        name.push(if "- ".contains(character) { '_' } else { character.to_ascii_lowercase() });
+        match character {
+            '-' | ' ' => name.push('_'),
+            _ => name.push(character.to_ascii_lowercase()),
+        }
     }
     name
 }
@@ -34,13 +40,14 @@ struct SnakeCased(Value);
 
 impl<'de> Deserialize<'de> for SnakeCased {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_any(SnakeCaser).map(Self)
+        input.deserialize_any(SnakeCaseVisitor).map(Self)
     }
 }
 
-struct SnakeCaser;
+struct SnakeCaseVisitor;
 
-macro_rules! pass_scalars {
+/// Declares visitor methods that keep their value as it is.
+macro_rules! visit_scalars {
     ($($method:ident $type:ty),+) => {$(
         fn $method<E>(self, value: $type) -> Result<Value, E> {
             Ok(value.into())
@@ -48,14 +55,14 @@ macro_rules! pass_scalars {
     )+};
 }
 
-impl<'de> Visitor<'de> for SnakeCaser {
+impl<'de> Visitor<'de> for SnakeCaseVisitor {
     type Value = Value;
 
     fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str("JSON")
     }
 
-    pass_scalars!(visit_bool bool, visit_i64 i64, visit_u64 u64, visit_f64 f64, visit_str &str);
+    visit_scalars!(visit_bool bool, visit_i64 i64, visit_u64 u64, visit_f64 f64, visit_str &str);
 
     fn visit_unit<E>(self) -> Result<Value, E> {
         Ok(Value::Null)
@@ -73,9 +80,12 @@ impl<'de> Visitor<'de> for SnakeCaser {
         let mut object = Map::new();
         while let Some((key, SnakeCased(value))) = entries.next_entry::<String, _>()? {
             match object.entry(snake_case(key)) {
-                Entry::Vacant(place) => _ = place.insert(value),
-                Entry::Occupied(it) => {
-                    return Err(Error::custom(format!("the field {:?} is given twice", it.key())));
+                Entry::Vacant(entry) => {
+                    entry.insert(value);
+                }
+                Entry::Occupied(entry) => {
+                    let message = format!("the field {:?} is given twice", entry.key());
+                    return Err(Error::custom(message));
                 }
             }
         }

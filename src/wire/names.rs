@@ -1,4 +1,4 @@
-//! Closed sets of names. We send one spelling and accept the common ones.
+//! Enums that are written as names. We send one spelling and accept the common ones.
 
 use std::fmt;
 
@@ -9,9 +9,9 @@ use crate::notation::words;
 use crate::rules;
 pub use crate::rules::{Color, Move, Position};
 
-/// Declares an enum that is written as the given names and read in any letter case.
+/// Declares enums that are written as the given names and read in any letter case.
 macro_rules! names {
-    ($(#[$doc:meta])* $type:ident, $($variant:ident $name:literal)+) => {
+    ($($(#[$doc:meta])* $type:ident { $($variant:ident = $name:literal,)+ })+) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
         #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
@@ -42,61 +42,105 @@ macro_rules! names {
                 read_text(input, OneOf(Self::NAMES), str::parse)
             }
         }
-    };
+    )+};
 }
 
-names!(
+names! {
     /// What was held at a check.
-    Played, Rock "rock" Paper "paper" Scissors "scissors" Nothing "nothing"
-);
-names!(
+    Played {
+        Rock = "rock",
+        Paper = "paper",
+        Scissors = "scissors",
+        Nothing = "nothing",
+    }
+
     /// Whose word counts where they differ: the real module's, or the printed manual's.
-    Rules, Game "game" Manual "manual"
-);
-names!(
+    Rules {
+        Game = "game",
+        Manual = "manual",
+    }
+
     /// What happened on a module. `stopped` abandons a run, or undoes a strike or a solve.
     /// `selected` says that the player has turned to it.
-    EventKind,
-    Started "started" Checked "checked" Struck "struck" Solved "solved"
-    Paused "paused" Resumed "resumed" Stopped "stopped" Selected "selected"
-);
-names!(
+    EventKind {
+        Started = "started",
+        Checked = "checked",
+        Struck = "struck",
+        Solved = "solved",
+        Paused = "paused",
+        Resumed = "resumed",
+        Stopped = "stopped",
+        Selected = "selected",
+    }
+
     /// `working` is `schedule` with the working included. A later release may add topics, and a
     /// daemon refuses those that it does not have.
-    Topic, Schedule "schedule" Working "working" Beat "beat" Log "log" Active "active"
-    Outcome "outcome" Cue "cue"
-);
-names!(
+    Topic {
+        Schedule = "schedule",
+        Working = "working",
+        Beat = "beat",
+        Log = "log",
+        Active = "active",
+        Outcome = "outcome",
+        Cue = "cue",
+    }
+
     /// How a bomb ended.
-    BombEnding, Exploded "exploded" Defused "defused" Abandoned "abandoned"
-);
-names!(
-    Status,
-    Incomplete "incomplete" Ready "ready" Running "running" Paused "paused"
-    Struck "struck" Solved "solved"
-);
-names!(
+    BombEnding {
+        Exploded = "exploded",
+        Defused = "defused",
+        Abandoned = "abandoned",
+    }
+
+    Status {
+        Incomplete = "incomplete",
+        Ready = "ready",
+        Running = "running",
+        Paused = "paused",
+        Struck = "struck",
+        Solved = "solved",
+    }
+
     /// A fact that is still needed.
-    Missing,
-    Serial "serial" Positions "positions" Colors "colors"
-    BatteryHolders "battery_holders" PortPlates "port_plates" Indicators "indicators"
-);
-names!(
+    Missing {
+        Serial = "serial",
+        Positions = "positions",
+        Colors = "colors",
+        BatteryHolders = "battery_holders",
+        PortPlates = "port_plates",
+        Indicators = "indicators",
+    }
+
     /// Where the moves come from: our own solving, the same with the game's log agreeing, or the
     /// game's log alone.
-    Source, Computed "computed" Confirmed "confirmed" Log "log"
-);
-names!(
-    /// A part of the edgework other than the serial, or of the buttons.
-    Part,
-    BatteryHolders "battery_holders" Indicators "indicators" PortPlates "port_plates"
-    RockPosition "rock.position" PaperPosition "paper.position" ScissorsPosition "scissors.position"
-    RockColor "rock.color" PaperColor "paper.color" ScissorsColor "scissors.color"
-);
-names!(Winner, First "first" Second "second" Tie "tie");
+    Source {
+        Computed = "computed",
+        Confirmed = "confirmed",
+        Log = "log",
+    }
 
-/// Has a type of the rules written by its `name`. It is read by that too, or by one of the further
-/// spellings that `$parse` knows.
+    /// A part of the edgework other than the serial, or of the buttons.
+    Part {
+        BatteryHolders = "battery_holders",
+        Indicators = "indicators",
+        PortPlates = "port_plates",
+        RockPosition = "rock.position",
+        PaperPosition = "paper.position",
+        ScissorsPosition = "scissors.position",
+        RockColor = "rock.color",
+        PaperColor = "paper.color",
+        ScissorsColor = "scissors.color",
+    }
+
+    Winner {
+        First = "first",
+        Second = "second",
+        Tie = "tie",
+    }
+}
+
+/// Implements serde's traits for a type from `rules`. A value is written as its `name()`, and read
+/// from that or from any other spelling that `$parse` knows.
 macro_rules! written_by_name {
     ($type:ident, $parse:path) => {
         #[doc(hidden)]

@@ -7,9 +7,11 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-/// Absent leaves a value as it was, and `Some(None)` makes it unknown.
+/// A change to one value. `None` (an absent field) leaves it as it was, `Some(None)` (a `null`)
+/// makes it unknown, and `Some(Some(_))` sets it.
 pub type Patch<T> = Option<Option<T>>;
 
+/// Reads `null` as `Some(None)`. Serde would give `None`, as it does for an absent field.
 pub(super) fn patch<'de, D, T>(input: D) -> Result<Patch<T>, D::Error>
 where
     D: Deserializer<'de>,
@@ -42,9 +44,9 @@ pub enum TextOr<T> {
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for TextOr<T> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        struct Either<T>(PhantomData<T>);
+        struct TextOrVisitor<T>(PhantomData<T>);
 
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Either<T> {
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for TextOrVisitor<T> {
             type Value = TextOr<T>;
 
             fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -59,6 +61,6 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for TextOr<T> {
                 T::deserialize(MapAccessDeserializer::new(map)).map(TextOr::Parts)
             }
         }
-        input.deserialize_any(Either(PhantomData))
+        input.deserialize_any(TextOrVisitor(PhantomData))
     }
 }

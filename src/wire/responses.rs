@@ -14,54 +14,6 @@ use crate::fanfare::Timestamp;
 /// Tells one connection from another, in the engine and in recordings.
 pub type ClientId = u64;
 
-impl ServerMessage {
-    pub fn encode(&self) -> String {
-        serde_json::to_string(self).expect("messages hold only text and integers")
-    }
-}
-
-impl Response {
-    /// Why the request that this replies to was refused or ignored, if it was.
-    pub fn complaint(&self) -> Option<String> {
-        match self {
-            Self::Error(failure) => Some(format!("refused: {failure}")),
-            Self::Schedule(schedule) => {
-                let ignored =
-                    schedule.answer.warnings.iter().find(|it| it.code == WarningCode::EventIgnored);
-                ignored.map(|it| format!("ignored: {}", it.message))
-            }
-            _ => None,
-        }
-    }
-}
-
-impl Schedule {
-    pub fn name(&self) -> ModuleName {
-        ModuleName { bomb: self.bomb.clone(), module: self.module.clone() }
-    }
-
-    pub fn has_warning(&self, code: WarningCode) -> bool {
-        self.answer.warnings.iter().any(|it| it.code == code)
-    }
-
-    /// The beat whose move is to be held at `now`, as a client is meant to read it.
-    pub fn held_at(&self, now: Timestamp) -> Option<&Beat> {
-        let elapsed = self.paused_at.unwrap_or(now) - self.started_at?;
-        self.answer.beats.iter().find(|it| (it.press_ms..it.release_ms).contains(&elapsed))
-    }
-}
-
-impl ModuleName {
-    pub fn new(bomb: impl Display, module: impl Display) -> Self {
-        Self { bomb: Id::of(bomb), module: Id::of(module) }
-    }
-
-    /// Whether this is among the modules that an optional bomb and module name narrow down to.
-    pub fn matches(&self, bomb: Option<&Id>, module: Option<&Id>) -> bool {
-        bomb.is_none_or(|it| *it == self.bomb) && module.is_none_or(|it| *it == self.module)
-    }
-}
-
 outgoing! {
     /// A message from the daemon to a client.
     pub struct ServerMessage {
@@ -227,5 +179,55 @@ outgoing! {
         pub first: String,
         pub second: String,
         pub winner: Winner,
+    }
+}
+
+impl ServerMessage {
+    pub fn encode(&self) -> String {
+        serde_json::to_string(self).expect("messages hold only text and integers")
+    }
+}
+
+impl Response {
+    /// Why the request that this replies to was refused or ignored, if it was.
+    pub fn complaint(&self) -> Option<String> {
+        match self {
+            Self::Error(failure) => Some(format!("refused: {failure}")),
+            Self::Schedule(schedule) => {
+                let warnings = &schedule.answer.warnings;
+                let ignored =
+                    warnings.iter().find(|warning| warning.code == WarningCode::EventIgnored)?;
+                Some(format!("ignored: {}", ignored.message))
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Schedule {
+    pub fn name(&self) -> ModuleName {
+        ModuleName { bomb: self.bomb.clone(), module: self.module.clone() }
+    }
+
+    pub fn has_warning(&self, code: WarningCode) -> bool {
+        self.answer.warnings.iter().any(|warning| warning.code == code)
+    }
+
+    /// The beat whose move is to be held at `now`, as a client is meant to read it.
+    pub fn held_at(&self, now: Timestamp) -> Option<&Beat> {
+        let elapsed = self.paused_at.unwrap_or(now) - self.started_at?;
+        self.answer.beats.iter().find(|beat| (beat.press_ms..beat.release_ms).contains(&elapsed))
+    }
+}
+
+impl ModuleName {
+    pub fn new(bomb: impl Display, module: impl Display) -> Self {
+        Self { bomb: Id::of(bomb), module: Id::of(module) }
+    }
+
+    /// Whether this name passes a filter, in which `None` stands for any bomb or any module.
+    pub fn matches(&self, bomb: Option<&Id>, module: Option<&Id>) -> bool {
+        bomb.is_none_or(|bomb| *bomb == self.bomb)
+            && module.is_none_or(|module| *module == self.module)
     }
 }

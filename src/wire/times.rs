@@ -1,4 +1,4 @@
-//! The times in messages: how they are written, and where they are.
+//! The times in messages: how they are written, and how to visit each one.
 
 use std::sync::Arc;
 
@@ -25,6 +25,7 @@ macro_rules! written_as_milliseconds {
 }
 written_as_milliseconds!(Timestamp, TimeSpan);
 
+/// One time in a message: a moment or a length.
 pub enum Time<'a> {
     Stamp(&'a mut Timestamp),
     Span(&'a mut TimeSpan),
@@ -34,7 +35,7 @@ impl Response {
     /// Visits every time in the message, to move it to another clock.
     pub fn for_each_time(&mut self, visit: &mut impl FnMut(Time<'_>)) {
         match self {
-            // A launch is only ever compared with another, so it stays as it is.
+            // `launch` only identifies the daemon's process, so it is not visited.
             Self::Hello(hello) => visit(Time::Stamp(&mut hello.now)),
             Self::Pong(pong) => visit(Time::Stamp(&mut pong.now)),
             Self::Beat(beat) => visit(Time::Stamp(&mut beat.check_at)),
@@ -43,12 +44,16 @@ impl Response {
             Self::Schedule(schedule) => Arc::make_mut(schedule).for_each_time(visit),
             Self::Snapshot(snapshot) => {
                 visit(Time::Stamp(&mut snapshot.now));
-                snapshot.schedules.iter_mut().for_each(|it| Arc::make_mut(it).for_each_time(visit));
+                for schedule in &mut snapshot.schedules {
+                    Arc::make_mut(schedule).for_each_time(visit);
+                }
             }
             Self::PastBombs(past) => {
                 for bomb in &mut past.bombs {
                     visit(Time::Stamp(&mut bomb.began_at));
-                    bomb.outcomes.iter_mut().for_each(|it| visit(Time::Stamp(&mut it.outcome.at)));
+                    for module in &mut bomb.outcomes {
+                        visit(Time::Stamp(&mut module.outcome.at));
+                    }
                 }
             }
             Self::Cleared(_)
@@ -66,9 +71,18 @@ impl Response {
 
 impl Schedule {
     fn for_each_time(&mut self, visit: &mut impl FnMut(Time<'_>)) {
-        let stamps = [&mut self.started_at, &mut self.paused_at, &mut self.ready_at];
-        let ended_at = self.outcome.as_mut().map(|it| &mut it.at);
-        stamps.into_iter().flatten().chain(ended_at).for_each(|it| visit(Time::Stamp(it)));
+        if let Some(started_at) = &mut self.started_at {
+            visit(Time::Stamp(started_at));
+        }
+        if let Some(paused_at) = &mut self.paused_at {
+            visit(Time::Stamp(paused_at));
+        }
+        if let Some(ready_at) = &mut self.ready_at {
+            visit(Time::Stamp(ready_at));
+        }
+        if let Some(outcome) = &mut self.outcome {
+            visit(Time::Stamp(&mut outcome.at));
+        }
         visit(Time::Span(&mut self.paused_ms));
         self.answer.for_each_time(visit);
     }
@@ -76,16 +90,28 @@ impl Schedule {
 
 impl Answer {
     fn for_each_time(&mut self, visit: &mut impl FnMut(Time<'_>)) {
-        let mut spans = vec![&mut self.solve_ms];
+        visit(Time::Span(&mut self.solve_ms));
         for beat in &mut self.beats {
-            spans.extend([&mut beat.white_ms, &mut beat.grey_ms, &mut beat.check_ms]);
-            spans.extend([&mut beat.press_ms, &mut beat.release_ms]);
-            beat.check_at.iter_mut().for_each(|it| visit(Time::Stamp(it)));
+            visit(Time::Span(&mut beat.white_ms));
+            visit(Time::Span(&mut beat.grey_ms));
+            visit(Time::Span(&mut beat.check_ms));
+            visit(Time::Span(&mut beat.press_ms));
+            visit(Time::Span(&mut beat.release_ms));
+            if let Some(check_at) = &mut beat.check_at {
+                visit(Time::Stamp(check_at));
+            }
         }
         if let Some(fanfare) = &mut self.fanfare {
-            spans.extend(fanfare.notes_ms.iter_mut().chain(&mut fanfare.intro_ms));
-            spans.extend(fanfare.strikes_ms.iter_mut().chain([&mut fanfare.lockout_ms]));
+            for span in &mut fanfare.notes_ms {
+                visit(Time::Span(span));
+            }
+            for span in &mut fanfare.intro_ms {
+                visit(Time::Span(span));
+            }
+            for span in &mut fanfare.strikes_ms {
+                visit(Time::Span(span));
+            }
+            visit(Time::Span(&mut fanfare.lockout_ms));
         }
-        spans.into_iter().for_each(|it| visit(Time::Span(it)));
     }
 }

@@ -1,4 +1,4 @@
-//! The way from the edgework to the moves.
+//! The working: the steps that lead from the edgework to the moves.
 
 use super::macros::outgoing;
 use super::names::{Color, Move};
@@ -68,6 +68,7 @@ outgoing! {
 }
 
 impl Basis {
+    /// In the order of the Wizard's list.
     pub const ALL: [Self; 8] = [
         Self::WizardMoves,
         Self::Batteries,
@@ -95,44 +96,60 @@ impl Basis {
 
 impl From<&Edgework> for EdgeworkParts {
     fn from(edgework: &Edgework) -> Self {
-        let indicator = |it: &rules::Indicator| Indicator { label: it.label.clone(), lit: it.lit };
-        let ports = |plate: &Plate| plate.iter().map(|it| it.name().to_owned()).collect();
+        let indicators = edgework.indicators.as_ref();
+        let plates = edgework.port_plates.as_ref();
         Self {
-            serial: edgework.serial.map(|it| it.to_string()),
+            serial: edgework.serial.map(|serial| serial.to_string()),
             battery_holders: edgework.battery_holders.clone(),
-            indicators: edgework.indicators.as_ref().map(|it| it.iter().map(indicator).collect()),
-            port_plates: edgework.port_plates.as_ref().map(|it| it.iter().map(ports).collect()),
+            indicators: indicators.map(|list| list.iter().map(Indicator::from).collect()),
+            port_plates: plates.map(|list| list.iter().map(port_names).collect()),
         }
     }
 }
 
+impl From<&rules::Indicator> for Indicator {
+    fn from(indicator: &rules::Indicator) -> Self {
+        Self { label: indicator.label.clone(), lit: indicator.lit }
+    }
+}
+
+fn port_names(plate: &Plate) -> Vec<String> {
+    plate.iter().map(|port| port.name().to_owned()).collect()
+}
+
 impl Working {
     pub fn new(edgework: &Edgework, solution: &Solution) -> Self {
-        let named = |gesture: Option<rules::Move>| gesture.map(Move::from);
-        let bracket = solution.bracket.as_ref();
+        let mut key = None;
+        let mut survivors = Vec::new();
+        let mut rounds = Vec::new();
+        if let Some(bracket) = &solution.bracket {
+            key = Some(bracket.symbols(0));
+            survivors = (1..ROUNDS).map(|round| bracket.symbols(round)).collect();
+            for (round, entrants) in bracket.entrants.iter().enumerate() {
+                let seeds = entrants.iter().map(|contestant| contestant.seed).collect();
+                rounds.push(BracketRound { seeds, moves: solution.moves_in(round) });
+            }
+        }
         Self {
             edgework: edgework.into(),
-            key: bracket.map(|it| it.symbols(0)),
-            survivors: (1..ROUNDS).filter_map(|round| Some(bracket?.symbols(round))).collect(),
-            bracket: (bracket.iter().flat_map(|it| &it.entrants).enumerate())
-                .map(|(round, entrants)| BracketRound {
-                    seeds: entrants.iter().map(|it| it.seed).collect(),
-                    moves: solution.moves_in(round).into_iter().map(named).collect(),
-                })
-                .collect(),
-            furthest_up: named(solution.furthest_up),
-            furthest_left: named(solution.furthest_left),
-            wizard_moves: solution.wizard_moves.map(named),
-            wizard_list: std::array::from_fn(|index| {
-                let entry = solution.wizard_list[index];
-                WizardEntry {
-                    basis: Basis::ALL[index],
-                    numbers: entry.pick.map(|it| [it.red, it.yellow, it.blue]),
-                    color: entry.color.map(Color::from),
-                    r#move: named(entry.gesture),
-                    manual_differs: entry.depends_on_ruleset(),
-                }
-            }),
+            key,
+            survivors,
+            bracket: rounds,
+            furthest_up: solution.furthest_up,
+            furthest_left: solution.furthest_left,
+            wizard_moves: solution.wizard_moves,
+            wizard_list: std::array::from_fn(|index| wizard_entry(solution, index)),
         }
+    }
+}
+
+fn wizard_entry(solution: &Solution, index: usize) -> WizardEntry {
+    let entry = solution.wizard_list[index];
+    WizardEntry {
+        basis: Basis::ALL[index],
+        numbers: entry.pick.map(|pick| [pick.red, pick.yellow, pick.blue]),
+        color: entry.color,
+        r#move: entry.gesture,
+        manual_differs: entry.depends_on_ruleset(),
     }
 }

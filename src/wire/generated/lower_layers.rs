@@ -10,7 +10,7 @@ use ts_rs::{Config, TS};
 use crate::fanfare::{TimeSpan, Timestamp};
 use crate::rules::{Color, Move, Position};
 
-/// Has a type that is written as a whole number appear as one in the schemas.
+/// Describes a type as the whole number that it is written as.
 macro_rules! described_as_integer {
     ($type:ty) => {
         impl JsonSchema for $type {
@@ -44,7 +44,7 @@ macro_rules! described_as_integer {
 described_as_integer!(Timestamp);
 described_as_integer!(TimeSpan);
 
-/// Has a type that is written by its `name` appear as a choice of strings in the schemas.
+/// Describes a type as a choice among the names of its values.
 macro_rules! described_by_name {
     ($type:ident, $description:expr) => {
         impl JsonSchema for $type {
