@@ -1,3 +1,5 @@
+//! Solves one bomb, with no engine and no clock.
+
 use serde_json::{Value, json};
 
 use super::error::Error;
@@ -12,10 +14,7 @@ pub struct Bomb(Solve);
 impl Bomb {
     /// Takes edgework and buttons as people type them. Either may be partial, or blank.
     pub fn new(edgework: &str, buttons: &str) -> Self {
-        let typed = |text: &str| (!text.trim().is_empty()).then(|| text.to_owned());
-        let (edgework, buttons) =
-            (typed(edgework).map(TextOr::Text), typed(buttons).map(TextOr::Text));
-        Self(Solve { edgework, buttons, ..Solve::default() })
+        Self(Solve { edgework: typed(edgework), buttons: typed(buttons), ..Solve::default() })
     }
 
     /// Reads a `solve` or `bomb_state` message, whose `type` may be left out. A `solve` message
@@ -32,6 +31,11 @@ impl Bomb {
     }
 }
 
+/// A request's field for typed text. Blank text is left out.
+fn typed<T>(text: &str) -> Option<TextOr<T>> {
+    if text.trim().is_empty() { None } else { Some(TextOr::Text(text.to_owned())) }
+}
+
 /// The moves for a [`Bomb`].
 #[derive(Clone, Debug)]
 pub struct Answer(wire::Answer);
@@ -44,7 +48,7 @@ impl Answer {
 
     /// What is still needed, by the protocol's names, such as `serial` and `port_plates`.
     pub fn missing(&self) -> Vec<&'static str> {
-        self.0.missing.iter().map(|it| it.name()).collect()
+        self.0.missing.iter().map(|missing| missing.name()).collect()
     }
 
     /// The protocol's `solution` message, which also has the holds, the warnings and the working.

@@ -1,11 +1,11 @@
 //! Checks what a request says of a bomb, before anything is changed.
 
-use crate::engine::facts::kept::{WIDGETS, parts_of};
+use crate::engine::facts::kept::parts_of;
 use crate::notation::{Typed, read_buttons, read_edgework, words};
 use crate::rules::{Board, BoardError, Button, ByMove, Edgework, EdgeworkUpdate, Indicator, Move};
 use crate::wire::{
-    ButtonPatch, ButtonsPatch, EdgeworkPatch, ErrorCode, Failure, Part, Patch, TextOr, Warning,
-    WarningCode,
+    ButtonPatch, ButtonsPatch, EdgeworkPatch, ErrorCode, Failure, IndicatorState, Part, Patch,
+    TextOr, Warning, WarningCode,
 };
 
 /// What one request says of a bomb and a module.
@@ -13,7 +13,8 @@ use crate::wire::{
 pub struct Change {
     pub edgework: EdgeworkUpdate,
     buttons: ByMove<ButtonPatch>,
-    /// The field whose text last spoke of buttons, unless they came in parts.
+    /// The field of typed text that the buttons came from, which an error about them then names.
+    /// `None` if they came as an object.
     buttons_typed_in: Option<&'static str>,
     /// Warnings that concern this request alone.
     pub notes: Vec<Warning>,
@@ -31,98 +32,120 @@ impl Change {
             None => {}
             Some(None) => change.edgework = EdgeworkUpdate::FORGET_ALL,
             Some(Some(TextOr::Parts(parts))) => {
-                change.edgework = edgework_parts(parts, &mut change.notes)?
+                change.edgework = edgework_update(parts, &mut change.notes)?;
             }
             Some(Some(TextOr::Text(text))) => {
-                change.edgework = change.take_text("edgework", read_edgework(&text))
+                let typed = read_edgework(&text);
+                change.add_typed("edgework", &typed);
+                change.edgework = typed.update;
             }
         }
         match buttons {
             None => {}
-            Some(None) => change.take_buttons(ButtonsPatch {
+            Some(None) => change.add_buttons(ButtonsPatch {
                 rock: Some(None),
                 paper: Some(None),
                 scissors: Some(None),
             }),
-            Some(Some(TextOr::Parts(parts))) => change.take_buttons(parts),
-            Some(Some(TextOr::Text(text))) => _ = change.take_text("buttons", read_buttons(&text)),
+            Some(Some(TextOr::Parts(parts))) => change.add_buttons(parts),
+            Some(Some(TextOr::Text(text))) => change.add_typed("buttons", &read_buttons(&text)),
         }
         Ok(change)
     }
 
-    /// Refuses it unless all of it was understood.
+    /// Refuses the change unless all of it was understood.
     pub fn whole(self) -> Result<Self, Failure> {
-        self.problems.first().cloned().map_or(Ok(self), Err)
+        match self.problems.first() {
+            Some(problem) => Err(problem.clone()),
+            None => Ok(self),
+        }
     }
 
-    fn take_text(&mut self, path: &'static str, typed: Typed) -> EdgeworkUpdate {
-        let problems = typed.problems.into_iter();
-        self.problems.extend(
-            problems
-                .map(|it| Failure { span: Some(it.span), ..Failure::invalid(path, it.message) }),
-        );
-        if typed.has_hidden_widget {
-            let message = "A widget is hidden, so all but the serial counts as unknown.";
-            self.notes
-                .push(Warning { code: WarningCode::EdgeworkIncomplete, message: message.into() });
+    /// Adds the problems, warnings and buttons of the text in the field `path`. Text in `edgework`
+    /// can describe buttons too.
+    fn add_typed(&mut self, path: &'static str, typed: &Typed) {
+        for problem in &typed.problems {
+            let failure = Failure::invalid(path, &problem.message);
+            self.problems.push(Failure { span: Some(problem.span), ..failure });
         }
-        let assumptions = typed.assumptions.into_iter();
-        self.notes.extend(
-            assumptions.map(|message| Warning { code: WarningCode::EdgeworkAssumed, message }),
-        );
-        for gesture in Move::ALL.into_iter().filter(|&it| typed.buttons[it] != Button::default()) {
-            let Button { position, color } = typed.buttons[gesture];
-            let (position, color) =
-                (position.map(|it| Some(it.into())), color.map(|it| Some(it.into())));
-            self.take_button(gesture, ButtonPatch { position, color });
+        if typed.has_hidden_widget {
+            let message = "A widget is hidden, so all but the serial counts as unknown.".to_owned();
+            self.notes.push(Warning { code: WarningCode::EdgeworkIncomplete, message });
+        }
+        for assumption in &typed.assumptions {
+            let message = assumption.clone();
+            self.notes.push(Warning { code: WarningCode::EdgeworkAssumed, message });
+        }
+        for gesture in Move::ALL {
+            let button = typed.buttons[gesture];
+            if button == Button::default() {
+                continue;
+            }
+            // Text only sets values. What it leaves out stays as it was.
+            let patch =
+                ButtonPatch { position: button.position.map(Some), color: button.color.map(Some) };
+            self.add_button(gesture, patch);
             self.buttons_typed_in = Some(path);
         }
-        typed.update
     }
 
-    fn take_buttons(&mut self, ButtonsPatch { rock, paper, scissors }: ButtonsPatch) {
+    fn add_buttons(&mut self, ButtonsPatch { rock, paper, scissors }: ButtonsPatch) {
+        let patches = ByMove { rock, paper, scissors };
         let forget = ButtonPatch { position: Some(None), color: Some(None) };
-        for (gesture, patch) in Move::ALL.into_iter().zip([rock, paper, scissors]) {
-            self.take_button(gesture, patch.map(|it| it.unwrap_or(forget)).unwrap_or_default());
+        for gesture in Move::ALL {
+            match patches[gesture] {
+                None => {}
+                Some(None) => self.add_button(gesture, forget),
+                Some(Some(patch)) => self.add_button(gesture, patch),
+            }
         }
         self.buttons_typed_in = None;
     }
 
-    fn take_button(&mut self, gesture: Move, new: ButtonPatch) {
+    fn add_button(&mut self, gesture: Move, new: ButtonPatch) {
         let old = self.buttons[gesture];
         self.buttons[gesture] =
             ButtonPatch { position: new.position.or(old.position), color: new.color.or(old.color) };
     }
 
-    /// The parts that it speaks of.
+    /// The parts that the change sets or takes back.
     pub fn parts(&self) -> Vec<Part> {
-        let EdgeworkUpdate { battery_holders, indicators, port_plates, .. } = &self.edgework;
-        let widgets = WIDGETS.into_iter().zip([
-            battery_holders.is_some(),
-            indicators.is_some(),
-            port_plates.is_some(),
-        ]);
-        let of_button = |gesture| {
-            let ButtonPatch { position, color } = self.buttons[gesture];
-            parts_of(gesture).into_iter().zip([position.is_some(), color.is_some()])
-        };
-        widgets
-            .chain(Move::ALL.into_iter().flat_map(of_button))
-            .filter(|it| it.1)
-            .map(|it| it.0)
-            .collect()
+        let mut parts = Vec::new();
+        if self.edgework.battery_holders.is_some() {
+            parts.push(Part::BatteryHolders);
+        }
+        if self.edgework.indicators.is_some() {
+            parts.push(Part::Indicators);
+        }
+        if self.edgework.port_plates.is_some() {
+            parts.push(Part::PortPlates);
+        }
+        for gesture in Move::ALL {
+            let [position, color] = parts_of(gesture);
+            if self.buttons[gesture].position.is_some() {
+                parts.push(position);
+            }
+            if self.buttons[gesture].color.is_some() {
+                parts.push(color);
+            }
+        }
+        parts
     }
 
-    /// Its buttons, if it gives a serial and all three positions, and so a whole module.
+    /// The change's own buttons, if it describes a whole module: a serial and all three positions.
     pub fn whole_board(&self) -> Option<Board> {
-        self.edgework.serial??;
-        let board = Board::new(self.buttons_over(Board::default())).ok()?;
-        Move::ALL.into_iter().all(|it| board.given()[it].position.is_some()).then_some(board)
+        let has_serial = self.edgework.serial.flatten().is_some();
+        let has_positions =
+            Move::ALL.into_iter().all(|gesture| self.buttons[gesture].position.flatten().is_some());
+        if !has_serial || !has_positions {
+            return None;
+        }
+        Board::new(self.buttons_over(Board::default())).ok()
     }
 
     /// The board as it would be with the change applied.
     pub fn board(&self, current: Board) -> Result<Board, Failure> {
-        Board::new(self.buttons_over(current)).map_err(|error| self.blame(error))
+        Board::new(self.buttons_over(current)).map_err(|error| self.clash_failure(error))
     }
 
     /// The buttons of this change alone. A cell or colour that two of them claim is a problem,
@@ -134,87 +157,109 @@ impl Change {
                 Ok(board) => return board,
                 Err(error) => error,
             };
-            self.problems.push(self.blame(error));
+            self.problems.push(self.clash_failure(error));
             for gesture in Move::ALL {
+                let button = &mut buttons[gesture];
                 match error {
-                    BoardError::SamePosition(.., cell) => {
-                        _ = buttons[gesture].position.take_if(|it| *it == cell)
+                    BoardError::SamePosition(.., position) if button.position == Some(position) => {
+                        button.position = None;
                     }
-                    BoardError::SameColor(.., color) => {
-                        _ = buttons[gesture].color.take_if(|it| *it == color)
+                    BoardError::SameColor(.., color) if button.color == Some(color) => {
+                        button.color = None;
                     }
+                    _ => {}
                 }
             }
         }
     }
 
+    /// The buttons of `current` with the change applied. They may clash.
     fn buttons_over(&self, current: Board) -> ByMove<Button> {
         ByMove::from_fn(|gesture| {
-            let (old, new) = (current.given()[gesture], self.buttons[gesture]);
+            let old = current.given()[gesture];
+            let new = self.buttons[gesture];
             Button {
-                position: new.position.map_or(old.position, |it| it.map(Into::into)),
-                color: new.color.map_or(old.color, |it| it.map(Into::into)),
+                position: new.position.unwrap_or(old.position),
+                color: new.color.unwrap_or(old.color),
             }
         })
     }
 
-    /// Names a field that this request holds, not one that was stored earlier.
-    fn blame(&self, error: BoardError) -> Failure {
+    /// The error for two buttons that clash. Its path names a field of this request, never one
+    /// that was stored earlier.
+    fn clash_failure(&self, error: BoardError) -> Failure {
         if let Some(path) = self.buttons_typed_in {
             return Failure::new(ErrorCode::ImpossibleBoard, path, error);
         }
-        let (first, second, field, second_was_sent) = match error {
+        let path = match error {
             BoardError::SamePosition(first, second, _) => {
-                (first, second, "position", self.buttons[second].position.is_some())
+                let sent = if self.buttons[second].position.is_some() { second } else { first };
+                format!("buttons.{}.position", sent.name())
             }
             BoardError::SameColor(first, second, _) => {
-                (first, second, "color", self.buttons[second].color.is_some())
+                let sent = if self.buttons[second].color.is_some() { second } else { first };
+                format!("buttons.{}.color", sent.name())
             }
         };
-        let path =
-            format!("buttons.{}.{field}", if second_was_sent { second } else { first }.name());
         Failure::new(ErrorCode::ImpossibleBoard, &path, format!("{error}. To swap two, send both."))
     }
 }
 
-fn edgework_parts(
+fn edgework_update(
     parts: EdgeworkPatch,
     notes: &mut Vec<Warning>,
 ) -> Result<EdgeworkUpdate, Failure> {
-    let indicators = widgets("indicators", parts.indicators, |it| {
-        Some(Indicator::new(
-            it.label.as_ref().map_or(Indicator::NO_LABEL, |label| &label.0),
-            it.lit?,
-        ))
-    })?;
-    let indicators = indicators.map(|list| {
-        let all: Option<Vec<_>> = list?.into_iter().collect();
-        if all.is_none() {
-            let message = "An indicator is not said to be lit or unlit, so they count as unknown.";
-            notes.push(Warning { code: WarningCode::EdgeworkIncomplete, message: message.into() });
-        }
-        all
-    });
-    if let Some(plate) = parts.port_plates.iter().flatten().flatten().max_by_key(|it| it.len()) {
-        within_limit("port_plates", plate.len())?;
-    }
+    check_limits(&parts)?;
+    let indicators = match parts.indicators {
+        None => None,
+        Some(None) => Some(None),
+        Some(Some(states)) => Some(read_indicators(&states, notes)),
+    };
     Ok(EdgeworkUpdate {
-        serial: parts.serial.map(|serial| serial.map(|it| it.0)),
-        battery_holders: widgets("battery_holders", parts.battery_holders, |cells| cells.0)?,
+        serial: parts.serial.map(|serial| serial.map(|serial| serial.0)),
+        battery_holders: map_items(parts.battery_holders, |cells| cells.0),
         indicators,
-        port_plates: widgets("port_plates", parts.port_plates, |names| {
-            names.iter().map(|name| words::any_port(&name.0)).collect()
-        })?,
+        port_plates: map_items(parts.port_plates, |labels| {
+            labels.iter().map(|label| words::any_port(&label.0)).collect()
+        }),
     })
 }
 
-fn widgets<T, U>(
-    field: &str,
-    patch: Patch<Vec<T>>,
-    read: impl Fn(T) -> U,
-) -> Result<Patch<Vec<U>>, Failure> {
-    within_limit(field, patch.iter().flatten().map(Vec::len).sum())?;
-    Ok(patch.map(|list| list.map(|list| list.into_iter().map(read).collect())))
+/// `None`, with a warning, unless each one is said to be lit or unlit.
+fn read_indicators(states: &[IndicatorState], notes: &mut Vec<Warning>) -> Option<Vec<Indicator>> {
+    let mut indicators = Vec::new();
+    for state in states {
+        let Some(lit) = state.lit else {
+            let message = "An indicator is not said to be lit or unlit, so they count as unknown.";
+            notes.push(Warning { code: WarningCode::EdgeworkIncomplete, message: message.into() });
+            return None;
+        };
+        let label = state.label.as_ref().map_or(Indicator::NO_LABEL, |label| &label.0);
+        indicators.push(Indicator::new(label, lit));
+    }
+    Some(indicators)
+}
+
+/// Converts each item of the list that a patch sets, if it sets one.
+fn map_items<T, U>(patch: Patch<Vec<T>>, convert: impl Fn(T) -> U) -> Patch<Vec<U>> {
+    patch.map(|list| list.map(|items| items.into_iter().map(convert).collect()))
+}
+
+fn check_limits(parts: &EdgeworkPatch) -> Result<(), Failure> {
+    let plates = items_of(&parts.port_plates);
+    let most_ports = plates.iter().map(Vec::len).max().unwrap_or(0);
+    within_limit("indicators", items_of(&parts.indicators).len())?;
+    within_limit("port_plates", most_ports)?;
+    within_limit("battery_holders", items_of(&parts.battery_holders).len())?;
+    within_limit("port_plates", plates.len())
+}
+
+/// The items of the list that a patch sets, or none.
+fn items_of<T>(patch: &Patch<Vec<T>>) -> &[T] {
+    match patch {
+        Some(Some(items)) => items,
+        _ => &[],
+    }
 }
 
 fn within_limit(field: &str, count: usize) -> Result<(), Failure> {

@@ -21,15 +21,19 @@ use crate::wire::{
 
 pub fn answer(facts: &mut Facts, publisher: &mut Publisher, client: ClientId, text: &str) {
     // The reply goes out ahead of the pushes that the request causes.
-    let place = publisher.step.outputs.len();
-    let (id, reply) = match wire::decode(text) {
+    let reply_index = publisher.step.outputs.len();
+    let message = match wire::decode(text) {
         Ok(mut request) => {
-            (request.take_id(), Handler { facts, publisher, client }.handle(request))
+            let id = request.take_id();
+            let reply = Handler { facts, publisher, client }.handle(request);
+            ServerMessage { body: reply.unwrap_or_else(Response::Error), id }
         }
-        Err(Refusal { id, failure }) => (id, Err(failure)),
+        Err(Refusal { id, failure }) => ServerMessage { body: Response::Error(failure), id },
     };
-    let message = ServerMessage { body: reply.unwrap_or_else(Response::Error), id };
-    publisher.step.outputs.insert(place, Output { to: vec![client], message, is_push: false });
+    publisher
+        .step
+        .outputs
+        .insert(reply_index, Output { to: vec![client], message, is_push: false });
 }
 
 struct Handler<'a> {
@@ -45,8 +49,8 @@ impl Handler<'_> {
             return Err(Failure::new(ErrorCode::ReadOnly, "type", message));
         }
         match request {
-            Request::BombState(state) => self.update(state),
-            Request::ModuleEvent(event) => self.take_event(event),
+            Request::BombState(state) => self.update_bomb(state),
+            Request::ModuleEvent(event) => self.report_event(event),
             Request::BombEvent(event) => self.end_bomb(event),
             Request::Clear(clear) => self.clear(&clear),
             Request::Subscribe(subscribe) => Ok(self.subscribe(subscribe)),
@@ -54,24 +58,23 @@ impl Handler<'_> {
                 self.publisher.clients.unsubscribe(self.client);
                 Ok(Response::Unsubscribed)
             }
-            Request::Identify(it) => Ok(Response::Identified(Identified { name: it.name })),
-            Request::History(_) => {
-                let all = self.facts.history().bombs();
-                let bombs = all.iter().skip(all.len().saturating_sub(MAX_BOMBS)).cloned().collect();
-                Ok(Response::PastBombs(PastBombs { bombs }))
+            Request::Identify(identify) => {
+                Ok(Response::Identified(Identified { name: identify.name }))
             }
+            Request::History(_) => Ok(self.history()),
             Request::Ping(_) => Ok(Response::Pong(Pong { now: self.facts.now() })),
             Request::Duel(request) => {
                 let circle = circle_of(request.circle.as_deref())?;
                 duel(&circle, &request.first, &request.second).map(Response::DuelResult)
             }
             Request::Solve(bomb) => {
-                Ok(Response::Solution(solve_once(bomb, self.facts.settings())?.into()))
+                let answer = solve_once(bomb, self.facts.settings())?;
+                Ok(Response::Solution(Box::new(answer)))
             }
         }
     }
 
-    fn update(mut self, mut state: BombState) -> Result<Response, Failure> {
+    fn update_bomb(mut self, mut state: BombState) -> Result<Response, Failure> {
         let name = module_name(state.bomb.take(), state.module.take());
         let with_working = state.working == Some(true);
         let mut applied = bomb_state::apply(self.facts, self.client, &name, state)?;
@@ -82,7 +85,7 @@ impl Handler<'_> {
         Ok(with_notes(schedule, applied.notes))
     }
 
-    fn take_event(mut self, report: ModuleEvent) -> Result<Response, Failure> {
+    fn report_event(mut self, report: ModuleEvent) -> Result<Response, Failure> {
         let event = Event {
             kind: report.event,
             by: Reporter::Client(self.client),
@@ -92,21 +95,24 @@ impl Handler<'_> {
             reports_checks: report.reports_checks == Some(true),
             is_history: false,
         };
-        let name = self.named(report.bomb, report.module, report.active)?;
-        let ignored = self.facts.report(&name, event).err().map(|Ignored(why)| Warning {
-            code: WarningCode::EventIgnored,
-            message: format!("The event {} changed nothing: {why}.", event.kind.name()),
-        });
+        let name = self.target_module(report.bomb, report.module, report.active)?;
+        let mut notes = Vec::new();
+        if let Err(Ignored(why)) = self.facts.report(&name, event) {
+            let message = format!("The event {} changed nothing: {why}.", event.kind.name());
+            notes.push(Warning { code: WarningCode::EventIgnored, message });
+        }
         if self.facts.module(&name).is_some() {
-            // A person can start a run and see how it ends, but cannot follow its checks.
+            // A person can report a start or an outcome, but only a bridge reports checks and pauses.
             let is_bridge = event.promises_checks() || event.kind == EventKind::Paused;
             self.facts.note_client(&name.bomb, self.client, is_bridge);
         }
-        Ok(with_notes(self.publish(&name, false)?, ignored.into_iter().collect()))
+        let schedule = self.publish(&name, false)?;
+        Ok(with_notes(schedule, notes))
     }
 
     fn end_bomb(self, report: BombEvent) -> Result<Response, Failure> {
-        let (bomb, now) = (self.named(report.bomb, None, report.active)?.bomb, self.facts.now());
+        let bomb = self.target_module(report.bomb, None, report.active)?.bomb;
+        let now = self.facts.now();
         let modules = self.facts.modules().names_on(&bomb);
         if modules.is_empty() {
             let message =
@@ -118,7 +124,8 @@ impl Handler<'_> {
         Ok(Response::BombEnded(BombEnded { event: report.event, modules }))
     }
 
-    fn named(
+    /// The module that a request means: the one that it names, or the active one.
+    fn target_module(
         &self,
         bomb: Option<Id>,
         module: Option<Id>,
@@ -130,25 +137,28 @@ impl Handler<'_> {
         if bomb.is_some() || module.is_some() {
             return Err(Failure::invalid("active", "give active or a name, not both"));
         }
-        let none = || Failure::new(ErrorCode::UnknownModule, "active", "no module is active now");
-        self.facts.active().cloned().ok_or_else(none)
+        match self.facts.active() {
+            Some(name) => Ok(name.clone()),
+            None => {
+                Err(Failure::new(ErrorCode::UnknownModule, "active", "no module is active now"))
+            }
+        }
     }
 
     /// Pushes what the request has changed, and gives the module's schedule after that.
     fn publish(&mut self, name: &ModuleName, with_working: bool) -> Result<Arc<Schedule>, Failure> {
         let changes = self.facts.settle();
         self.publisher.publish(self.facts, changes);
-        self.publisher.schedule(name, with_working).ok_or_else(|| {
-            let (bomb, module) = (name.bomb.as_str(), name.module.as_str());
-            let message =
-                format!("bomb {bomb:?} has no module {module:?}; send its bomb_state first");
-            let has_bomb = self.facts.modules().on_bomb(&name.bomb).next().is_some();
-            Failure::new(
-                ErrorCode::UnknownModule,
-                if has_bomb { "module" } else { "bomb" },
-                message,
-            )
-        })
+        self.publisher.schedule(name, with_working).ok_or_else(|| self.unknown_module(name))
+    }
+
+    fn unknown_module(&self, name: &ModuleName) -> Failure {
+        let has_bomb = self.facts.modules().on_bomb(&name.bomb).next().is_some();
+        let path = if has_bomb { "module" } else { "bomb" };
+        let bomb = name.bomb.as_str();
+        let module = name.module.as_str();
+        let message = format!("bomb {bomb:?} has no module {module:?}; send its bomb_state first");
+        Failure::new(ErrorCode::UnknownModule, path, message)
     }
 
     fn clear(self, clear: &Clear) -> Result<Response, Failure> {
@@ -156,13 +166,20 @@ impl Handler<'_> {
             return Err(Failure::invalid("bomb", "to clear one module, name its bomb too"));
         }
         let is_named = |name: &ModuleName| name.matches(clear.bomb.as_ref(), clear.module.as_ref());
-        let modules =
-            Vec::from_iter(self.publisher.schedules(is_named, false).iter().map(|it| it.name()));
+        let schedules = self.publisher.schedules(is_named, false);
+        let modules: Vec<ModuleName> = schedules.iter().map(|schedule| schedule.name()).collect();
         for name in &modules {
             self.facts.note_clear(&name.bomb, self.client);
             self.facts.remove(name);
         }
         Ok(Response::Cleared(Cleared { modules }))
+    }
+
+    fn history(&self) -> Response {
+        let all = self.facts.history().bombs();
+        let too_old = all.len().saturating_sub(MAX_BOMBS);
+        let bombs = all.iter().skip(too_old).cloned().collect();
+        Response::PastBombs(PastBombs { bombs })
     }
 
     fn subscribe(self, request: Subscribe) -> Response {
@@ -185,18 +202,30 @@ fn module_name(bomb: Option<Id>, module: Option<Id>) -> ModuleName {
     ModuleName { bomb: bomb.unwrap_or_default(), module: module.unwrap_or_default() }
 }
 
+/// When the event happened, by its `at` or its `ago_ms`. With neither, that is now.
 fn time_of(report: &ModuleEvent, now: Timestamp) -> Result<Timestamp, Failure> {
-    let at = report.at.map(|it| Timestamp::from_millis(it.0));
-    let (path, age) = match (at, report.ago_ms) {
-        (None, None) => return Ok(now),
-        (Some(_), Some(_)) => {
-            return Err(Failure::invalid("ago_ms", "give at or ago_ms, not both"));
+    match (report.at, report.ago_ms) {
+        (None, None) => Ok(now),
+        (Some(_), Some(_)) => Err(Failure::invalid("ago_ms", "give at or ago_ms, not both")),
+        (None, Some(ago_ms)) => {
+            let age = TimeSpan::from_millis(ago_ms.0);
+            if age > OLDEST_EVENT {
+                return Err(not_recent("ago_ms"));
+            }
+            Ok(now - age)
         }
-        (None, Some(ago)) => ("ago_ms", Some(TimeSpan::from_millis(ago.0))),
-        (Some(at), None) => ("at", (at <= now + CLOCK_ERROR).then(|| now - at)),
-    };
-    age.filter(|&age| age <= OLDEST_EVENT).map(|age| now - age).ok_or_else(|| {
-        let clock = "in milliseconds on the daemon's clock, which ping gives";
-        Failure::invalid(path, format!("expected a time within the last minute, {clock}"))
-    })
+        (Some(at), None) => {
+            let at = Timestamp::from_millis(at.0);
+            if at > now + CLOCK_ERROR || now - at > OLDEST_EVENT {
+                return Err(not_recent("at"));
+            }
+            // The client's estimate of our clock may be a little ahead.
+            Ok(at.min(now))
+        }
+    }
+}
+
+fn not_recent(path: &str) -> Failure {
+    let clock = "in milliseconds on the daemon's clock, which ping gives";
+    Failure::invalid(path, format!("expected a time within the last minute, {clock}"))
 }

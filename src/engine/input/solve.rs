@@ -12,12 +12,18 @@ use crate::wire::{Answer, Failure, Fanfare, Misreading, Solve};
 pub fn solve_once(request: Solve, settings: Settings) -> Result<Answer, Failure> {
     let is_lenient = request.lenient == Some(true);
     let mut change = Change::read(request.edgework.map(Some), request.buttons.map(Some))?;
-    let (mut edgework, board) = (Edgework::default(), change.board_without_clashes());
-    let mut change = if is_lenient { change } else { change.whole()? };
+    let board = change.board_without_clashes();
+    if !is_lenient {
+        change = change.whole()?;
+    }
+    let mut edgework = Edgework::default();
     change.edgework.apply(&mut edgework);
-    let seen = request.observed.as_deref().map(seen_moves).transpose()?;
-    let verdict = Verdict::new(edgework, board, request.rules.unwrap_or(settings.rules), None)
-        .with_seen(seen.unwrap_or_default());
+    let seen = match &request.observed {
+        Some(observations) => Some(seen_moves(observations)?),
+        None => None,
+    };
+    let rules = request.rules.unwrap_or(settings.rules);
+    let verdict = Verdict::new(edgework, board, rules, None).with_seen(seen.unwrap_or_default());
 
     let rate = given_rate(request.fps.or(settings.fps));
     let mut answer = schedule::answer(&verdict, &Timeline::new(rate), None);
@@ -30,18 +36,24 @@ pub fn solve_once(request: Solve, settings: Settings) -> Result<Answer, Failure>
         strikes_ms: strikes,
         lockout_ms: LOCKOUT,
     }));
-    answer.problems = is_lenient.then_some(change.problems);
-    answer.misreadings = seen.map(|_| misreadings(&verdict));
+    if is_lenient {
+        answer.problems = Some(change.problems);
+    }
+    if seen.is_some() {
+        answer.misreadings = Some(misreadings(&verdict));
+    }
     Ok(answer)
 }
 
 fn misreadings(verdict: &Verdict) -> Vec<Misreading> {
-    let found =
-        rules::misreadings(&verdict.edgework, verdict.board, verdict.rules.into(), verdict.seen);
-    Vec::from_iter(found.into_iter().map(|it| Misreading {
-        moves: it.moves(verdict.rules.into()).map(|gesture| gesture.map(Into::into)),
-        edgework: (&it.edgework).into(),
-        buttons: schedule::buttons(it.board),
-        message: it.description,
-    }))
+    let ruleset = verdict.rules.into();
+    rules::misreadings(&verdict.edgework, verdict.board, ruleset, verdict.seen)
+        .into_iter()
+        .map(|misreading| Misreading {
+            moves: misreading.moves(ruleset),
+            edgework: (&misreading.edgework).into(),
+            buttons: schedule::buttons(misreading.board),
+            message: misreading.description,
+        })
+        .collect()
 }
