@@ -31,7 +31,7 @@ impl Observed {
 pub fn seen_moves(observations: &[Observation]) -> Result<SeenMoves, Failure> {
     let mut moves = SeenMoves::default();
     for (index, Observation { round, opponent_move }) in observations.iter().enumerate() {
-        let winner = Move::from(*opponent_move).counter();
+        let winner = opponent_move.counter();
         if moves[usize::from(round.0) - 1].replace(winner).is_some() {
             return Err(Failure::invalid(
                 &format!("observed[{index}].round"),

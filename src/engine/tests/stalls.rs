@@ -68,9 +68,8 @@ fn wins(rig: &mut Rig, bomb: &Value, condition: &Condition, random: &mut Rng) ->
         let Ok(Response::Schedule(schedule)) = serde_json::from_value(latest) else { return None };
         schedule.held_at(Timestamp::from_millis(START + at))?.r#move
     };
-    let is_right = |(gesture, at): (Move, &u64)| {
-        [at - NOTICE_MS, *at].map(advised) == [Some(gesture.into()); 2]
-    };
+    let is_right =
+        |(gesture, at): (Move, &u64)| [at - NOTICE_MS, *at].map(advised) == [Some(gesture); 2];
     ANSWER.into_iter().zip(&times).all(is_right) && pushes.last().unwrap().1["status"] == "solved"
 }
 

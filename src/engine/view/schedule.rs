@@ -55,7 +55,7 @@ pub fn answer(verdict: &Verdict, timeline: &Timeline, run: Option<&Run>) -> Answ
     let missing = verdict.solution.missing.iter().filter(|_| !verdict.is_complete());
     let is_implied = |&it: &Move| verdict.board.button(it).color != verdict.board.given()[it].color;
     Answer {
-        moves: verdict.moves.map(|gesture| gesture.map(Into::into)),
+        moves: verdict.moves,
         missing: missing.map(|&need| need.into()).collect(),
         source: verdict.source,
         rules: verdict.rules,
@@ -67,7 +67,7 @@ pub fn answer(verdict: &Verdict, timeline: &Timeline, run: Option<&Run>) -> Answ
         serial: verdict.edgework.serial.map(|serial| serial.to_string()),
         edgework: edgework_text(&verdict.edgework),
         buttons: buttons(verdict.board),
-        implied_color: Move::ALL.into_iter().find(is_implied).map(Into::into),
+        implied_color: Move::ALL.into_iter().find(is_implied),
         twitch: verdict.is_complete().then(|| initials(&verdict.moves, "?")),
         working: None,
         fanfare: None,
@@ -86,12 +86,12 @@ fn beats(verdict: &Verdict, timeline: &Timeline, run: Option<&Run>) -> [Beat; RO
         let check = run.and_then(|run| run.checks[round]);
         Beat {
             round: round + 1,
-            r#move: gesture.map(Into::into),
+            r#move: gesture,
             position: button.as_ref().and_then(|it| it.position),
             color: button.and_then(|it| it.color),
             opponent: opponent
                 .map(|rules::Contestant { seed, symbol }| Contestant { seed, symbol }),
-            opponent_move: gesture.map(|gesture| gesture.prey().into()),
+            opponent_move: gesture.map(|gesture| gesture.prey()),
             observed: gesture.is_some() && verdict.seen[round] == gesture,
             white_ms: times.white,
             grey_ms: times.grey,
@@ -111,7 +111,7 @@ pub fn buttons(board: Board) -> Buttons {
 }
 
 fn button(button: rules::Button) -> wire::Button {
-    wire::Button { position: button.position.map(Into::into), color: button.color.map(Into::into) }
+    wire::Button { position: button.position, color: button.color }
 }
 
 /// `None` if the run is over by now, because its beat is then of no use.
@@ -122,8 +122,8 @@ pub fn beat(facts: &Facts, name: ModuleName, round: usize) -> Option<BeatPush> {
         bomb: name.bomb,
         module: name.module,
         round: round + 1,
-        r#move: gesture.map(Into::into),
-        opponent_move: gesture.map(|it| it.prey().into()),
+        r#move: gesture,
+        opponent_move: gesture.map(|it| it.prey()),
         check_at,
     })
 }

@@ -9,9 +9,7 @@ use crate::fanfare::{TimeSpan, Timestamp};
 use crate::gamelog::{self, GameLog, ModuleEvent};
 use crate::rules::Move;
 use crate::session::walk::Moment;
-use crate::wire::{
-    self, Color, EdgeworkParts, EventKind, ModuleName, Played, Position, Request, Response,
-};
+use crate::wire::{self, EdgeworkParts, EventKind, ModuleName, Played, Request, Response};
 
 /// The two reports of one event are never further apart than this.
 const PATIENCE: TimeSpan = TimeSpan::from_secs(15);
@@ -191,10 +189,7 @@ impl Sources {
         });
         let buttons = Move::ALL.into_iter().flat_map(|gesture| {
             let (button, said) = (module.board().button(gesture), &ours["buttons"][gesture.name()]);
-            let parts = [
-                ("position", json!(button.position.map(Position::from))),
-                ("color", json!(button.color.map(Color::from))),
-            ];
+            let parts = [("position", json!(button.position)), ("color", json!(button.color))];
             parts.map(|(part, logged)| {
                 (format!("{}.{part}", gesture.name()), said[part].clone(), logged)
             })

@@ -185,7 +185,7 @@ impl Game {
         for buttons in boards {
             let whole = json!({"edgework": measured["edgework"], "buttons": buttons});
             let solved = solve_once(decode_bomb(&whole.to_string()).unwrap(), Settings::default());
-            let answer = solved.unwrap().moves.map(|it| it.unwrap().into());
+            let answer = solved.unwrap().moves.map(|it| it.unwrap());
             self.last_number += 1;
             modules.push(self.modules.len());
             self.modules.push(Module { bomb, number: self.last_number, buttons, answer });

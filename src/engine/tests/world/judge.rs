@@ -67,7 +67,7 @@ impl Judge<'_> {
         };
         let real = &self.game.modules[module];
         let place = &real.buttons[gesture.name()]["position"];
-        if real.answer[round - 1] != gesture.into() || *place != json!(cue.position) {
+        if real.answer[round - 1] != gesture || *place != json!(cue.position) {
             return fault("a wrong move or place is called", format!("{cue:?}"));
         }
         let stages = self.possible_stages(module);
