@@ -97,6 +97,19 @@ impl GameLog {
         Vec::new()
     }
 
+    /// Reads one line of text. A line that is not recognised gives no events.
+    pub fn read_text(&mut self, text: &str) -> Vec<Event> {
+        match super::line::parse(text) {
+            Some((line, _)) => self.read(line),
+            None => Vec::new(),
+        }
+    }
+
+    /// Leaves the current mission, because the lines of a newly found file replace all before them.
+    pub fn begin_backlog(&mut self) -> Vec<Event> {
+        self.read(Line::Reset)
+    }
+
     pub fn edgework(&self, bomb: &str) -> Option<&Edgework> {
         self.bombs.get(bomb).map(|it| &it.edgework)
     }
