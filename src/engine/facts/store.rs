@@ -11,7 +11,7 @@ use super::precedence;
 use super::verdict::Verdict;
 use crate::engine::settings::{Settings, given_rate};
 use crate::fanfare::{FrameRate, Timestamp};
-use crate::gamelog::{self, GameLog, Line, LoggedModule};
+use crate::gamelog::{self, GameLog, LoggedModule};
 use crate::rules::{Board, Edgework, Move, Serial};
 use crate::wire::{ClientId, Id, Kept, ModuleName, OutcomePush};
 
@@ -239,21 +239,38 @@ impl Facts {
         self.modules.edit(name, |it| it.turn_to(claim));
     }
 
-    /// Returns what the line says of modules.
-    pub fn read_log(&mut self, line: Line) -> Vec<(ModuleName, gamelog::ModuleEvent)> {
-        let mut events = Vec::new();
-        for event in self.log.read(line) {
+    /// Reads one line of the game's log, and returns what it says of modules.
+    pub fn read_log_line(&mut self, text: &str) -> Vec<(ModuleName, gamelog::ModuleEvent)> {
+        let events = self.log.read_text(text);
+        self.touch_logged_modules(events)
+    }
+
+    /// Prepares for the lines of a newly found file, and returns what that means for the modules
+    /// of the log so far.
+    pub fn begin_backlog(&mut self) -> Vec<(ModuleName, gamelog::ModuleEvent)> {
+        let events = self.log.begin_backlog();
+        self.touch_logged_modules(events)
+    }
+
+    /// Marks each module that `events` concern as touched, and returns the events of single modules.
+    fn touch_logged_modules(
+        &mut self,
+        events: Vec<gamelog::Event>,
+    ) -> Vec<(ModuleName, gamelog::ModuleEvent)> {
+        let mut module_events = Vec::new();
+        for event in events {
             match event {
                 gamelog::Event::Edgework(bomb) => {
                     self.modules.touched.extend(self.modules.names_on(&Id::of(bomb)));
                 }
                 gamelog::Event::Module(name, event) => {
-                    self.modules.touched.insert(name.clone().into());
-                    events.push((name.into(), event));
+                    let name = ModuleName::from(name);
+                    self.modules.touched.insert(name.clone());
+                    module_events.push((name, event));
                 }
             }
         }
-        events
+        module_events
     }
 
     /// Ends a batch of edits, and solves each module that it touched. No half-applied update is

@@ -10,37 +10,59 @@ use crate::gamelog::{self, Check, ModuleEvent};
 use crate::rules::{Move, ROUNDS};
 use crate::wire::{EventKind, Failure, ModuleName};
 
-/// Returns lines for the terminal. `backlog_age` says that the lines are all that a file held when
-/// it was found, and how long ago it was last written.
+/// Applies lines of the log, and returns complaints for the terminal.
+///
+/// A backlog is all that a file held when it was found. For one, `backlog_age` is how long ago the
+/// file was last written.
 pub fn read(facts: &mut Facts, lines: &[String], backlog_age: Option<TimeSpan>) -> Vec<String> {
-    let is_backlog = backlog_age.is_some();
     facts.note_log_growth(backlog_age.unwrap_or_default());
-    let mut complaints = Vec::new();
-    // In the order of their latest lines, so that the last one to be played becomes the active one.
-    let mut played = IndexSet::new();
-    for line in gamelog::parse_all(lines, is_backlog) {
+    let mut batch = Batch { is_backlog: backlog_age.is_some(), ..Batch::default() };
+    if batch.is_backlog {
         let mission = facts.log().mission();
-        for (name, event) in facts.read_log(line) {
-            if is_backlog && matches!(event, ModuleEvent::Started | ModuleEvent::Checked(_)) {
-                played.shift_remove(&name);
-                played.insert(name.clone());
+        let events = facts.begin_backlog();
+        batch.apply_all(facts, events, mission);
+    }
+    for text in lines {
+        let mission = facts.log().mission();
+        let events = facts.read_log_line(text);
+        batch.apply_all(facts, events, mission);
+    }
+    let written_at = facts.log_grew_at();
+    for name in batch.played_in_backlog {
+        facts.edit_module(&name, |module| module.progress.note_backlog(written_at));
+        recover_run(facts, &name);
+    }
+    batch.complaints
+}
+
+/// What is gathered while the lines of one input are applied.
+#[derive(Default)]
+struct Batch {
+    is_backlog: bool,
+    /// In the order of their latest lines, so that the last one to be played becomes the active one.
+    played_in_backlog: IndexSet<ModuleName>,
+    complaints: Vec<String>,
+}
+
+impl Batch {
+    /// Applies the events of one line. `mission` is the log's mission from before that line, because
+    /// a line that begins the next mission gives events for the modules of the last.
+    fn apply_all(&mut self, facts: &mut Facts, events: Vec<(ModuleName, ModuleEvent)>, mission: u64) {
+        for (name, event) in events {
+            if self.is_backlog && matches!(event, ModuleEvent::Started | ModuleEvent::Checked(_)) {
+                self.played_in_backlog.shift_remove(&name);
+                self.played_in_backlog.insert(name.clone());
             }
-            if let Err(full) = apply(facts, &name, event, mission, is_backlog) {
+            if let Err(failure) = apply(facts, &name, event, mission, self.is_backlog) {
                 let module = name.module;
-                complaints
-                    .push(format!("module {module} of the log is left out: {}", full.message));
+                let why = failure.message;
+                self.complaints.push(format!("module {module} of the log is left out: {why}"));
             }
         }
     }
-    let written_at = facts.log_grew_at();
-    for name in played {
-        facts.edit_module(&name, |it| it.progress.note_backlog(written_at));
-        recover_run(facts, &name);
-    }
-    complaints
 }
 
-/// `mission` is the one that the line is of. A line that begins the next one ends that.
+/// Applies one event of the log's `mission`. It fails only if there is no room for a new module.
 fn apply(
     facts: &mut Facts,
     name: &ModuleName,
