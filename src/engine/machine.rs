@@ -8,7 +8,7 @@ use super::input::log::{self, Comparison};
 use super::input::requests;
 use super::publish::clients::Subscription;
 use super::publish::publisher::Publisher;
-use super::run::times::ONE_ACT;
+use super::run::times::ONE_BURST;
 use super::settings::Settings;
 use super::step::{Input, Step};
 use super::view::warnings;
@@ -34,7 +34,7 @@ impl Engine {
             Input::Text { client, text } => requests::answer(facts, publisher, client, text),
             Input::Disconnected { client } => {
                 let since = publisher.clients.remove(client);
-                facts.lose_client(client, since.is_some_and(|since| at - since >= ONE_ACT));
+                facts.lose_client(client, since.is_some_and(|since| at - since >= ONE_BURST));
             }
             Input::Log(lines) => publisher.announce(log::read(facts, lines, None)),
             Input::Backlog { lines, age } => publisher.announce(log::read(facts, lines, Some(age))),

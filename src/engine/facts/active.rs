@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 
-use crate::engine::run::times::ONE_ACT;
+use crate::engine::run::times::ONE_BURST;
 use crate::fanfare::Timestamp;
 use crate::wire::ClientId;
 
@@ -35,7 +35,7 @@ impl Turns {
     /// For a module that a client describes.
     pub fn for_client(&mut self, client: ClientId, now: Timestamp) -> Claim {
         let current = self.sent.filter(|&(turn, by, began)| {
-            turn == self.latest && by == client && now - began < ONE_ACT
+            turn == self.latest && by == client && now - began < ONE_BURST
         });
         let (turn, ..) = *self.sent.insert(current.unwrap_or((self.latest + 1, client, now)));
         self.latest = turn;

@@ -90,7 +90,7 @@ impl Facts {
         for copy in self.copies_of(original) {
             for name in self.modules.names_on(&copy) {
                 self.modules.edit(&name, |module| {
-                    if !module.progress.has_bridge() {
+                    if !module.progress.has_leader() {
                         module.claim = None;
                     }
                 });
@@ -135,7 +135,7 @@ impl Facts {
         }
         let is_solved = twins.iter().all(|twin| twin.solved_at().is_some());
         self.modules.edit(name, |module| {
-            if !module.progress.has_bridge() {
+            if !module.progress.has_leader() {
                 module.claim = None;
                 module.is_solved_original = is_solved;
             }

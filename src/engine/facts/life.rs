@@ -2,7 +2,7 @@
 //! and ends once, and this file alone decides whether something is of that life or of the next.
 
 use super::signs::Signs;
-use crate::engine::run::times::{LONGEST_LAG, ONE_ACT};
+use crate::engine::run::times::{LONGEST_LAG, ONE_BURST};
 use crate::fanfare::Timestamp;
 use crate::rules::{Board, Move, Position, Serial};
 use crate::wire::{ClientId, Id};
@@ -80,7 +80,7 @@ impl Life {
     /// Whether it is still being told all at once, and so may turn out to be an earlier life again.
     /// That happens when a bridge reconnects, or when a log is found anew.
     pub fn may_be_retold(&self, now: Timestamp) -> bool {
-        !self.has_first_report && now - self.began_at < ONE_ACT
+        !self.has_first_report && now - self.began_at < ONE_BURST
     }
 
     /// Whether a serial is too unlike its own to be a typing mistake.

@@ -93,7 +93,7 @@ impl Module {
     }
 
     fn rank(&self) -> Option<Rank> {
-        let fanfare = self.progress.live_run().map(|run| (run.is_reported(), self.turned_at));
+        let fanfare = self.progress.winnable_run().map(|run| (run.is_reported(), self.turned_at));
         let is_left_behind = self.is_left_behind && fanfare.is_none();
         if self.is_bomb_dormant || self.contradicts_original || is_left_behind {
             return None;

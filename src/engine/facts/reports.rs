@@ -3,7 +3,7 @@
 use super::life::InLog;
 use super::modules::Module;
 use super::store::Facts;
-use crate::engine::run::event::{Event, Ignored, Reporter};
+use crate::engine::run::event::{Accepted, Event, Ignored, Reporter};
 use crate::engine::run::progress::Context;
 use crate::fanfare::Timestamp;
 use crate::gamelog::LoggedModule;
@@ -32,7 +32,7 @@ impl Facts {
         if event.by == Reporter::Log || event.promises_checks() || event.kind == EventKind::Solved {
             self.prefer_to_copies(&name.bomb);
         }
-        let beat = applied.transpose()?.flatten();
+        let accepted = applied.transpose()?;
 
         // A pause is the whole game's, and says nothing of where the player is.
         if !matches!(event.kind, EventKind::Paused | EventKind::Resumed) {
@@ -44,7 +44,9 @@ impl Facts {
             self.defer_to_original(name);
         }
         if !event.is_history {
-            self.changes.beats.extend(beat.map(|round| (name.clone(), round)));
+            if let Some(Accepted::WithBeat { round }) = accepted {
+                self.changes.beats.push((name.clone(), round));
+            }
             if matches!(event.kind, EventKind::Solved | EventKind::Struck) {
                 self.count_outcome(name, ends_a_run);
             }

@@ -47,7 +47,12 @@ struct Batch {
 impl Batch {
     /// Applies the events of one line. `mission` is the log's mission from before that line, because
     /// a line that begins the next mission gives events for the modules of the last.
-    fn apply_all(&mut self, facts: &mut Facts, events: Vec<(ModuleName, ModuleEvent)>, mission: u64) {
+    fn apply_all(
+        &mut self,
+        facts: &mut Facts,
+        events: Vec<(ModuleName, ModuleEvent)>,
+        mission: u64,
+    ) {
         for (name, event) in events {
             if self.is_backlog && matches!(event, ModuleEvent::Started | ModuleEvent::Checked(_)) {
                 self.played_in_backlog.shift_remove(&name);

@@ -95,12 +95,11 @@ impl Handler<'_> {
             reports_checks: report.reports_checks == Some(true),
             is_history: false,
         };
-        let name = self.target_module(report.bomb, report.module, report.active)?;
-        let mut notes = Vec::new();
-        if let Err(Ignored(why)) = self.facts.report(&name, event) {
-            let message = format!("The event {} changed nothing: {why}.", event.kind.name());
-            notes.push(Warning { code: WarningCode::EventIgnored, message });
-        }
+        let name = self.named(report.bomb, report.module, report.active)?;
+        let ignored = self.facts.report(&name, event).err().map(|why: Ignored| Warning {
+            code: WarningCode::EventIgnored,
+            message: format!("The event {} changed nothing: {why}.", event.kind.name()),
+        });
         if self.facts.module(&name).is_some() {
             // A person can report a start or an outcome, but only a bridge reports checks and pauses.
             let is_bridge = event.promises_checks() || event.kind == EventKind::Paused;

@@ -1,4 +1,4 @@
-//! Something that happened on a module, and who says so.
+//! Something that happened on a module, who reported it, and what came of the report.
 
 use crate::fanfare::Timestamp;
 use crate::wire::{ClientId, EventKind, Played};
@@ -23,9 +23,9 @@ pub struct Event {
     /// Counted from 0.
     pub round: Option<usize>,
     pub played: Option<Played>,
-    /// For a start: its reporter sees the game itself, and will report the checks too.
+    /// Set on a start whose reporter sees the game itself, and will report the checks too.
     pub reports_checks: bool,
-    /// It was found in the log, and happened at some time before.
+    /// It is recovered from what the log said earlier, so its real time is unknown.
     pub is_history: bool,
 }
 
@@ -34,12 +34,51 @@ impl Event {
         Self { kind, by, at, round: None, played: None, reports_checks: false, is_history: false }
     }
 
-    /// Whether a run may count on this reporter for its checks.
+    /// Whether this event shows that its reporter will report the run's checks.
     pub fn promises_checks(self) -> bool {
-        self.kind == EventKind::Checked || self.kind == EventKind::Started && self.reports_checks
+        self.kind == EventKind::Checked || (self.kind == EventKind::Started && self.reports_checks)
     }
 }
 
-/// Why an event changed nothing.
-#[derive(Debug)]
-pub struct Ignored(pub &'static str);
+/// What an event that took effect leaves to be pushed, besides the new schedule.
+#[derive(Clone, Copy, Debug)]
+pub enum Accepted {
+    WithoutBeat,
+    /// It was a check whose beat has not been pushed yet. Rounds are counted from 0.
+    WithBeat {
+        round: usize,
+    },
+}
+
+/// Why an event changed nothing. Clients see the text in the warning `event_ignored`.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub enum Ignored {
+    #[error("the module is solved")]
+    ModuleSolved,
+    #[error("its bomb is over")]
+    BombOver,
+    #[error("it is dated before an event that was reported earlier")]
+    OutOfOrder,
+    #[error("the fanfare is playing already")]
+    AlreadyPlaying,
+    #[error("no fanfare is playing")]
+    NotPlaying,
+    #[error("presses start nothing so soon after a strike")]
+    InLockout,
+    #[error("that round, or a later one, was checked already")]
+    AlreadyChecked,
+    #[error("the strike was reported already")]
+    AlreadyStruck,
+    #[error("the game is paused")]
+    GamePaused,
+    #[error("the game is not paused")]
+    NotPaused,
+    #[error("there is nothing to stop")]
+    NothingToStop,
+    /// The log has yet to catch up with a start that a client reported.
+    #[error("a client has told of it")]
+    ReportedByClient,
+    /// The log repeats part of a run that is known already.
+    #[error("it is a copy")]
+    Duplicate,
+}

@@ -1,9 +1,9 @@
 //! One fanfare. With a reporter, each hold lasts until its check is reported. With none, the
-//! clock has to do.
+//! holds change by the clock. Rounds are counted from 0.
 
 use std::collections::BTreeMap;
 
-use super::event::{Event, Ignored, Reporter};
+use super::event::{Accepted, Event, Ignored, Reporter};
 use super::times::{LONGEST_SILENCE, OUTCOME_GRACE, REPEAT_TIME, SAME_EVENT, WARNING_TIME};
 use crate::fanfare::{
     FrameRate, Hold, TimeSpan, Timeline, Timestamp, earliest_retry, learned_rate,
@@ -21,15 +21,20 @@ pub struct Check {
 /// What a run does at its next deadline.
 #[derive(Clone, Copy)]
 pub enum Due {
+    /// Push the beat of this round.
     Beat(usize),
+    /// Move on to the next round's hold.
     ChangeHold,
+    /// Begin to wait for a check that is overdue.
     Wait,
+    /// End the run as unreported.
     GiveUp,
 }
 
 pub struct Run {
     pub started_at: Timestamp,
     pub timeline: Timeline,
+    /// The total length of the reported pauses.
     pub paused: TimeSpan,
     /// The checks that were reported.
     pub checks: [Option<Check>; ROUNDS],
@@ -37,24 +42,30 @@ pub struct Run {
     pub reporters: BTreeMap<Reporter, Option<(usize, Timestamp)>>,
     /// It was found in the log in mid-fanfare, so its times are only rough.
     pub is_recovered: bool,
-    /// The log's latest check of this run, for while a bridge tells the run again from its start.
+    /// The log's latest check of this run. It keeps the cue from going back while a bridge that
+    /// has reconnected reports the run again from its start.
     pub logged_check: Option<(usize, Played)>,
     /// A check is overdue.
     pub is_waiting: bool,
-    /// The round whose move is to be held now, if the clock has to say.
+    /// The round whose move is to be held now, in a run with no reporter.
     holding: usize,
-    /// What its checks showed, for the next run.
+    /// The frame rate that the times of its checks show. The next run is planned for it.
     pub measured_rate: Option<FrameRate>,
-    /// The moves as they were last known, and whether any that was known has changed since the start.
+    /// The moves as they were last known.
     moves: [Option<Move>; ROUNDS],
+    /// A move that was known has changed since the start.
     pub moves_changed: bool,
     planned_rate: FrameRate,
+    /// The first round whose beat is still to be pushed.
     next_beat: usize,
 }
 
 impl Run {
     pub fn new(started_at: Timestamp, now: Timestamp, rate: FrameRate) -> Self {
         let timeline = Timeline::new(rate);
+        // A start can be reported late, and the beats that are past by then would only mislead.
+        let past_beats =
+            timeline.rounds.iter().filter(|round| started_at + round.check < now).count();
         Self {
             started_at,
             timeline,
@@ -69,8 +80,7 @@ impl Run {
             moves: [None; ROUNDS],
             moves_changed: false,
             planned_rate: rate,
-            // A beat that is over would only mislead.
-            next_beat: timeline.rounds.iter().filter(|it| started_at + it.check < now).count(),
+            next_beat: past_beats,
         }
     }
 
@@ -86,10 +96,10 @@ impl Run {
         self.checks.iter().rposition(Option::is_some)
     }
 
-    /// The round whose check a reporter owes.
+    /// The round whose check is to be reported next, if the run has a reporter.
     pub fn awaited_round(&self) -> Option<usize> {
-        let next = self.last_checked().map_or(0, |it| it + 1);
-        (self.is_reported() && next < ROUNDS).then_some(next)
+        let next = self.last_checked().map_or(0, |round| round + 1);
+        if self.is_reported() && next < ROUNDS { Some(next) } else { None }
     }
 
     /// The round of the latest check that anyone has reported, and what was held at it.
@@ -98,7 +108,7 @@ impl Run {
         own.max(self.logged_check.map(|(round, played)| (round, Some(played))))
     }
 
-    /// Past the last round once all five are played.
+    /// The round whose move is to be held now, or `ROUNDS` once all five are played.
     pub fn round_to_hold(&self) -> usize {
         if !self.is_reported() {
             return self.holding;
@@ -109,14 +119,16 @@ impl Run {
     /// The round of the latest check, if what was held at it loses. The strike is then on its way.
     pub fn lost_check(&self) -> Option<usize> {
         let (round, Some(played)) = self.latest_check()? else { return None };
-        let is_wrong_move = self.moves[round].is_some_and(|it| played != Some(it).into());
+        let is_wrong_move =
+            self.moves[round].is_some_and(|wanted| played != Played::from(Some(wanted)));
         (played == Played::Nothing || is_wrong_move).then_some(round)
     }
 
     /// A check that does not say what was held only shows that the rounds before it were won.
     pub fn rounds_won(&self) -> usize {
         let Some((round, played)) = self.latest_check() else { return 0 };
-        let is_won = self.moves[round].is_some_and(|it| played == Some(Some(it).into()));
+        let is_won =
+            self.moves[round].is_some_and(|wanted| played == Some(Played::from(Some(wanted))));
         round + usize::from(is_won)
     }
 
@@ -124,66 +136,89 @@ impl Run {
         self.timeline.holds(moves, self.last_checked())
     }
 
-    /// How far the fanfare has surely come by `at`: past the checks that were reported, and short
-    /// of one that is awaited.
+    /// The point that the fanfare has reached by `at`. With a reporter, that is no earlier than the
+    /// last reported check, and before the next one.
     pub fn reached_by(&self, at: Timestamp) -> Timestamp {
         let Some(awaited) = self.awaited_round() else { return at };
-        let past = self.last_checked().map_or(self.started_at, |it| self.check_at(it));
-        at.max(past).min(self.check_at(awaited) - TimeSpan::from_millis(1))
+        let earliest = self.last_checked().map_or(self.started_at, |round| self.check_at(round));
+        let latest = self.check_at(awaited) - TimeSpan::from_millis(1);
+        at.max(earliest).min(latest)
     }
 
-    /// Whether a start in mid-run is a new press, and not a repeat or a person's mistake.
+    /// Whether a start in mid-run is a new press, and not a duplicate or a person's mistake.
     pub fn is_restarted_by(&self, start: Event) -> bool {
         let elapsed = start.at - self.started_at;
-        let was_seen = start.reports_checks && elapsed > SAME_EVENT;
-        // A strike that nobody reported, and its lockout, could be over. In a stall that only
-        // seems so, which a reporter would know.
-        let could_be_retry =
-            elapsed >= earliest_retry(self.last_checked().unwrap_or(0)) + self.paused;
-        was_seen
-            || could_be_retry && (!self.is_reported() || self.reporters.contains_key(&start.by))
+        if start.reports_checks && elapsed > SAME_EVENT {
+            return true;
+        }
+        // It is a retry if an unreported strike and its lockout could be over by now. A stalled
+        // game looks the same from outside, so if the run has reporters, only they are believed.
+        let retry_from = earliest_retry(self.last_checked().unwrap_or(0)) + self.paused;
+        let is_believed = !self.is_reported() || self.reporters.contains_key(&start.by);
+        elapsed >= retry_from && is_believed
     }
 
-    /// The round of a strike at `at`, if it can be told.
+    /// The round that a strike at `at` was for: the last reported check, or else the last one by
+    /// the clock.
     pub fn lost_round(&self, at: Timestamp) -> Option<usize> {
-        let by_time = || (0..ROUNDS).rfind(|&round| self.check_at(round) <= at);
-        self.last_checked().filter(|_| self.is_reported()).or_else(by_time)
+        if self.is_reported()
+            && let Some(round) = self.last_checked()
+        {
+            return Some(round);
+        }
+        (0..ROUNDS).rfind(|&round| self.check_at(round) <= at)
     }
 
-    /// Returns the round if its beat is still to be sent.
-    pub fn check(&mut self, event: Event) -> Result<Option<usize>, Ignored> {
-        let round = event.round.unwrap_or_else(|| self.round_of(event)).min(ROUNDS - 1);
+    /// Records a reported check, and plans the later rounds from its time.
+    pub fn check(&mut self, event: Event) -> Result<Accepted, Ignored> {
+        let round = event.round.unwrap_or_else(|| self.infer_round(event)).min(ROUNDS - 1);
         self.reporters.insert(event.by, Some((round, event.at)));
-        if Some(round) <= self.last_checked() {
-            return Err(Ignored("that round, or a later one, was checked already"));
+        if self.last_checked().is_some_and(|last| round <= last) {
+            return Err(Ignored::AlreadyChecked);
         }
-        let at = event.at - self.started_at;
-        self.checks[round] = Some(Check { played: event.played, game_time: at - self.paused });
-        let times = self.checks.map(|it| Some(it?.game_time));
-        let rate = learned_rate(self.planned_rate, &times);
-        self.measured_rate = Some(rate).filter(|it| matches!(it, FrameRate::Measured(_)));
-        self.timeline.anchor(round, at, rate);
-        (self.is_waiting, self.holding) = (false, round + 1);
-        let is_due = self.next_beat <= round;
-        self.next_beat = self.next_beat.max(round + 1);
-        Ok(is_due.then_some(round))
+        let elapsed = event.at - self.started_at;
+        self.checks[round] = Some(Check { played: event.played, game_time: elapsed - self.paused });
+
+        let game_times = self.checks.map(|check| Some(check?.game_time));
+        let rate = learned_rate(self.planned_rate, &game_times);
+        self.measured_rate = if matches!(rate, FrameRate::Measured(_)) { Some(rate) } else { None };
+        self.timeline.anchor(round, elapsed, rate);
+        self.is_waiting = false;
+        self.holding = round + 1;
+
+        if round < self.next_beat {
+            return Ok(Accepted::WithoutBeat);
+        }
+        self.next_beat = round + 1;
+        Ok(Accepted::WithBeat { round })
     }
 
-    /// For a check that does not name its round. After a stall the time is no guide, so a reporter's
-    /// checks are counted.
-    fn round_of(&self, event: Event) -> usize {
-        match (self.reporters.get(&event.by), self.last_checked()) {
-            (Some(&Some((own, at))), _) => return own + usize::from(event.at - at >= REPEAT_TIME),
-            (Some(None), _) => return 0,
-            (None, Some(last))
-                if self.is_reported() && event.at - self.check_at(last) < SAME_EVENT =>
-            {
-                return last;
+    /// The round of a check that does not name one. After a stall the time is no guide, so a
+    /// reporter's checks are counted.
+    fn infer_round(&self, event: Event) -> usize {
+        match self.reporters.get(&event.by) {
+            Some(&Some((last_round, last_at))) => {
+                let is_duplicate = event.at - last_at < REPEAT_TIME;
+                if is_duplicate { last_round } else { last_round + 1 }
             }
-            (None, _) => {}
+            // This reporter's first check.
+            Some(None) => 0,
+            None => self.round_by_time(event.at),
         }
-        let distance = |&round: &usize| self.check_at(round).millis().abs_diff(event.at.millis());
-        (0..=self.awaited_round().unwrap_or(ROUNDS - 1)).min_by_key(distance).unwrap_or(0)
+    }
+
+    /// The round of a check at `at` from someone who is not yet a reporter of this run.
+    fn round_by_time(&self, at: Timestamp) -> usize {
+        // It may be the check that another reporter has just reported.
+        if let Some(last) = self.last_checked()
+            && self.is_reported()
+            && at - self.check_at(last) < SAME_EVENT
+        {
+            return last;
+        }
+        let last_possible = self.awaited_round().unwrap_or(ROUNDS - 1);
+        let distance = |&round: &usize| self.check_at(round).millis().abs_diff(at.millis());
+        (0..=last_possible).min_by_key(distance).unwrap_or(0)
     }
 
     pub fn resume(&mut self, paused_at: Timestamp, at: Timestamp) {
@@ -217,7 +252,7 @@ impl Run {
         }
     }
 
-    /// Does what is due, short of giving up, and says what that was.
+    /// Does what is due, and returns what that was. Giving up is left to the caller.
     pub fn pass_deadline(&mut self) -> Due {
         let (_, due) = self.next_due();
         match due {

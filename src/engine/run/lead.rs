@@ -1,5 +1,7 @@
-//! A bridge and the game's log tell of the same events, and the log can be seconds behind. So the
-//! bridge leads, and the log's late copies must undo nothing, even once the bridge is gone.
+//! Who leads a module when a client and the game's log report the same events.
+//!
+//! The log can be seconds behind. So a client that follows the run closely becomes the module's
+//! leader, and the log's late duplicates must undo nothing, even once the leader has disconnected.
 
 use super::event::Event;
 use super::times::{LOG_LAG_BEHIND_PERSON, LONGEST_LAG};
@@ -11,46 +13,52 @@ const MAX_UNLOGGED_STARTS: usize = 5;
 
 #[derive(Default)]
 pub struct Lead {
-    /// A connected client that has reported more of this module than a person at the console can.
-    pub bridge: Option<ClientId>,
-    /// The bridge has reported the end of the latest run.
+    /// The latest connected client to report more of this module than a plain start, stop or
+    /// selection. A bridge does that, but so does a person who reports a strike.
+    pub leader: Option<ClientId>,
+    /// The leader has reported that the latest run was struck or stopped.
     pub has_ended_run: bool,
+    /// Oldest first.
     unlogged_starts: Vec<UnloggedStart>,
 }
 
 /// A run that a client started, and whose start the log has yet to show.
 struct UnloggedStart {
     at: Timestamp,
-    is_by_bridge: bool,
+    /// The leader reported the start, or a later event of that run.
+    is_by_leader: bool,
 }
 
 impl Lead {
-    /// Takes note of a client's event. `is_new_run` says that it started a run that the log has
-    /// not shown.
-    pub fn note(&mut self, client: ClientId, event: Event, is_new_run: bool) {
+    /// Records a client's event. `is_new_run` says that it started a run that the log has not shown.
+    pub fn note_client_event(&mut self, client: ClientId, event: Event, is_new_run: bool) {
         use EventKind::{Selected, Started, Stopped, Struck};
         if event.promises_checks() || !matches!(event.kind, Started | Stopped | Selected) {
-            self.bridge = Some(client);
+            self.leader = Some(client);
         }
-        let is_by_bridge = self.bridge == Some(client);
+        let is_by_leader = self.leader == Some(client);
         if is_new_run {
-            // The log will never show a person's start that this one replaces.
-            self.unlogged_starts.retain(|it| it.is_by_bridge);
+            // A person's start that is replaced so soon was a mistake, and will never be logged.
+            self.unlogged_starts.retain(|start| start.is_by_leader);
             if self.unlogged_starts.len() == MAX_UNLOGGED_STARTS {
                 self.unlogged_starts.remove(0);
             }
-            self.unlogged_starts.push(UnloggedStart { at: event.at, is_by_bridge });
-        } else if let Some(latest) = self.unlogged_starts.last_mut() {
-            latest.is_by_bridge |= is_by_bridge;
+            self.unlogged_starts.push(UnloggedStart { at: event.at, is_by_leader });
+        } else if is_by_leader && let Some(latest) = self.unlogged_starts.last_mut() {
+            latest.is_by_leader = true;
         }
-        self.has_ended_run |= is_by_bridge && matches!(event.kind, Struck | Stopped);
+        if is_by_leader && matches!(event.kind, Struck | Stopped) {
+            self.has_ended_run = true;
+        }
     }
 
-    /// Whether a line of the log is a client's start over again, or of a run before that start.
-    pub fn is_old_news(&mut self, event: Event) -> bool {
-        self.unlogged_starts.retain(|it| {
-            let lag = if it.is_by_bridge { LONGEST_LAG } else { LOG_LAG_BEHIND_PERSON };
-            event.at - it.at <= lag
+    /// Records an event of the log, and returns whether it is stale: either it repeats a start
+    /// that a client has reported, or it belongs to a run before that start.
+    pub fn note_logged_event(&mut self, event: Event) -> bool {
+        // Stop waiting for starts that the log would have shown by now.
+        self.unlogged_starts.retain(|start| {
+            let longest_lag = if start.is_by_leader { LONGEST_LAG } else { LOG_LAG_BEHIND_PERSON };
+            event.at - start.at <= longest_lag
         });
         if self.has_log_caught_up() {
             return false;
@@ -66,13 +74,13 @@ impl Lead {
         self.unlogged_starts.is_empty()
     }
 
-    /// A log that was found has shown every start that came before it was last written.
+    /// A newly found log already holds every start from before it was last written.
     pub fn note_backlog(&mut self, written_at: Timestamp) {
-        self.unlogged_starts.retain(|it| it.at > written_at);
+        self.unlogged_starts.retain(|start| start.at > written_at);
     }
 
-    /// From here on, what the log says is news.
-    pub fn believe_log(&mut self) {
+    /// Stops waiting for the log to catch up, so that its next events count as new.
+    pub fn forget_unlogged_starts(&mut self) {
         self.unlogged_starts.clear();
     }
 }

@@ -1,9 +1,10 @@
-//! What a strike most likely means.
+//! The likeliest cause of a strike, in words for the player.
 
 use crate::engine::facts::verdict::Verdict;
 use crate::fanfare::Timestamp;
 use crate::wire::{Outcome, Played, RunResult, StrikeCause};
 
+/// `round` is counted from 0, and `played` is what was held at its check.
 pub fn explain(
     at: Timestamp,
     round: Option<usize>,
@@ -22,26 +23,25 @@ pub fn explain(
 }
 
 fn diagnose(round: usize, played: Option<Played>, verdict: &Verdict) -> (StrikeCause, String) {
-    let planned = |round: usize| verdict.moves.get(round)?.map(|it| Played::from(Some(it)));
-    let suspects = suspects(round, verdict);
-    let (held, wanted) = match (played, planned(round)) {
-        (Some(Played::Nothing), _) => {
-            let why = "no button was held at the check. Press early and keep holding.";
-            return (StrikeCause::NothingHeld, why.to_owned());
-        }
-        (_, None) => return (StrikeCause::Unknown, "its move was not known yet.".to_owned()),
-        (None, Some(wanted)) => {
-            let why = format!("{} was not held at the check, or else {suspects}.", wanted.name());
-            return (StrikeCause::Unknown, why);
-        }
-        (Some(held), Some(wanted)) => (held, wanted),
+    if played == Some(Played::Nothing) {
+        let why = "no button was held at the check. Press early and keep holding.";
+        return (StrikeCause::NothingHeld, why.to_owned());
+    }
+    let Some(wanted) = planned_move(round, verdict) else {
+        return (StrikeCause::Unknown, "its move was not known yet.".to_owned());
     };
-    let (cause, advice) = if held == wanted {
+    let suspects = suspects(round, verdict);
+    let Some(held) = played else {
+        let why = format!("{} was not held at the check, or else {suspects}.", wanted.name());
+        return (StrikeCause::Unknown, why);
+    };
+    if held == wanted {
         let why = format!("{} was held as planned, so {suspects}.", held.name());
         return (StrikeCause::WrongAnswer, why);
-    } else if round.checked_sub(1).and_then(planned) == played {
+    }
+    let (cause, advice) = if round > 0 && planned_move(round - 1, verdict) == Some(held) {
         (StrikeCause::ChangedLate, "Change buttons sooner.")
-    } else if planned(round + 1) == played {
+    } else if planned_move(round + 1, verdict) == Some(held) {
         (StrikeCause::ChangedEarly, "Hold until the opponent's move lights up.")
     } else {
         (StrikeCause::WrongButton, "Go by gesture and position.")
@@ -49,7 +49,13 @@ fn diagnose(round: usize, played: Option<Played>, verdict: &Verdict) -> (StrikeC
     (cause, format!("{} was held instead of {}. {advice}", held.name(), wanted.name()))
 }
 
-/// What a wrong move in this round points to, given that the earlier ones were right.
+/// `None` if the move is unknown, or there is no such round.
+fn planned_move(round: usize, verdict: &Verdict) -> Option<Played> {
+    let gesture = verdict.moves.get(round).copied().flatten()?;
+    Some(Played::from(Some(gesture)))
+}
+
+/// What was probably entered wrongly, if this round's move is the first wrong one.
 fn suspects(round: usize, verdict: &Verdict) -> &'static str {
     match round {
         0..=2 => "the serial is probably wrong",
