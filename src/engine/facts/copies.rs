@@ -1,5 +1,5 @@
-//! An expert may type the bomb that the game is showing too, under a name of their own. That copy
-//! shares the life of the original, and gives way to it.
+//! An expert may type in the bomb that the game is reporting, under another name. That copy shares
+//! the life of the game's original, and the original goes first as the active module.
 
 use indexmap::IndexSet;
 
@@ -10,44 +10,62 @@ use crate::engine::run::times::LONGEST_LAG;
 use crate::rules::Serial;
 use crate::wire::{Id, ModuleName};
 
+/// Whether `copy` is a typed bomb that is not linked yet, with the serial and the lifetime of `original`.
+fn could_be_copy(copy: &Life, original: &Life) -> bool {
+    if copy.original.is_some() || copy.mission.is_some() || copy.serial != original.serial {
+        return false;
+    }
+    let Some(ended_at) = copy.ended_at else { return true };
+    if original.ended_at.is_none() {
+        // A person has ended the copy too soon, unless the game's bomb is the later one.
+        return copy.number > original.number;
+    }
+    // A bridge that reconnects can report a whole life just after a person saw it end.
+    (ended_at..ended_at + LONGEST_LAG).contains(&original.began_at)
+}
+
 impl Facts {
-    /// Ties a bomb with this serial to its original, or its copies to it.
-    pub(super) fn find_copies(&mut self, bomb: &Id, serial: Serial) {
+    /// Links a bomb with this serial to its original, or its copies to it. The game names each bomb
+    /// by its serial, so a bomb with any other name can only be a copy.
+    pub(super) fn link_copies(&mut self, bomb: &Id, serial: Serial) {
         if bomb.as_str() != serial.as_str() {
-            return self.tie_copy(bomb, &Id::of(serial));
+            self.link_if_copy(bomb, &Id::of(serial));
+            return;
         }
-        let twins =
-            self.bombs.iter().filter(|(name, it)| *name != bomb && it.life.serial == Some(serial));
-        for twin in Vec::from_iter(twins.map(|(name, _)| name.clone())) {
-            self.tie_copy(&twin, bomb);
+        let candidates: Vec<Id> = self
+            .bombs
+            .iter()
+            .filter(|(name, other)| *name != bomb && other.life.serial == Some(serial))
+            .map(|(name, _)| name.clone())
+            .collect();
+        for candidate in candidates {
+            self.link_if_copy(&candidate, bomb);
         }
     }
 
-    fn tie_copy(&mut self, copy: &Id, original: &Id) {
-        let (Some(own), Some(theirs)) = (self.life(copy), self.life(original)) else { return };
-        let is_of_that_life = match (own.ended_at, theirs.ended_at) {
-            (None, _) => true,
-            (Some(_), None) => own.number > theirs.number,
-            // A bridge that reconnects tells of a life that a person has only just seen end.
-            (Some(at), Some(_)) => (at..at + LONGEST_LAG).contains(&theirs.began_at),
-        };
-        let is_free = own.original.is_none() && own.mission.is_none();
-        if !is_free || !is_of_that_life || own.serial != theirs.serial {
+    fn link_if_copy(&mut self, copy: &Id, original: &Id) {
+        let Some(copy_life) = self.life(copy) else { return };
+        let Some(original_life) = self.life(original) else { return };
+        if !could_be_copy(copy_life, original_life) {
             return;
         }
-        let is_there = match theirs.ended_at {
-            None if !theirs.is_seen_by_game() => false,
-            None if theirs.signs.is_dormant => return self.note_silent_original(copy),
-            None => true,
-            // A bridge that reconnects tells of the end only now, after the copy was typed.
-            Some(_) if theirs.signs.has_bridge() && own.number < theirs.number => true,
-            Some(_) => self.in_log(original) == InLog::Current,
-        };
-        if !is_there {
+        if original_life.ended_at.is_some() {
+            // A bridge that reconnects reports the end only now, after the copy was typed.
+            let is_reported_late =
+                original_life.signs.has_bridge() && copy_life.number < original_life.number;
+            if !is_reported_late && self.in_log(original) != InLog::Current {
+                return;
+            }
+        } else if !original_life.is_seen_by_game() {
+            return;
+        } else if original_life.signs.is_dormant {
+            self.mark_possible_copy(copy);
             return;
         }
-        let (number, ended_at) = (theirs.number, theirs.ended_at);
-        self.history.merge(own.number, number);
+
+        let number = original_life.number;
+        let ended_at = original_life.ended_at;
+        self.history.merge(copy_life.number, number);
         if let Some(life) = self.life_mut(copy) {
             life.number = number;
             life.original = Some(original.clone());
@@ -60,12 +78,13 @@ impl Facts {
         }
     }
 
-    /// It could be the same seed played again, so the two are tied only when the original wakes.
-    fn note_silent_original(&mut self, copy: &Id) {
+    /// A bomb that is typed while its original is dormant could be the same seed played again, so
+    /// the two are linked only when the original wakes.
+    fn mark_possible_copy(&mut self, copy: &Id) {
         if let Some(life) = self.life_mut(copy) {
             life.may_be_copy = true;
         }
-        self.review_signs(copy);
+        self.update_dormancy(copy);
     }
 
     /// The game's own bomb, if this one is a copy of one that the daemon holds.
@@ -75,14 +94,19 @@ impl Facts {
         (self.life(original)?.number == life.number).then_some(original)
     }
 
-    /// Those that have not ended.
+    /// The copies of a bomb that have not ended.
     pub(super) fn copies_of(&self, original: &Id) -> Vec<Id> {
         // The game names a bomb by its serial, so no other name needs the search.
         if original.as_str().len() != Serial::LENGTH {
             return Vec::new();
         }
-        let is_copy = |it: &Life| it.original.as_ref() == Some(original) && it.ended_at.is_none();
-        self.bombs.iter().filter(|it| is_copy(&it.1.life)).map(|it| it.0.clone()).collect()
+        let is_copy =
+            |life: &Life| life.original.as_ref() == Some(original) && life.ended_at.is_none();
+        self.bombs
+            .iter()
+            .filter(|(_, bomb)| is_copy(&bomb.life))
+            .map(|(name, _)| name.clone())
+            .collect()
     }
 
     /// Once the game reports on a bomb, its copies are not active until they are turned to again.
@@ -99,45 +123,53 @@ impl Facts {
         }
     }
 
-    /// A change to an original may show a slip in its copies, so those count as touched too.
+    /// Marks the copies of each touched bomb as touched, because a change to an original may reveal
+    /// a typing mistake in them.
     pub(super) fn touch_copies(&mut self) {
-        let bombs =
-            IndexSet::<Id>::from_iter(self.modules.touched.iter().map(|it| it.bomb.clone()));
-        for copy in bombs.iter().flat_map(|bomb| self.copies_of(bomb)).collect::<Vec<_>>() {
-            self.modules.touched.extend(self.modules.names_on(&copy));
+        let bombs: IndexSet<Id> =
+            self.modules.touched.iter().map(|name| name.bomb.clone()).collect();
+        for bomb in &bombs {
+            for copy in self.copies_of(bomb) {
+                self.modules.touched.extend(self.modules.names_on(&copy));
+            }
         }
     }
 
-    /// Takes a copy out of play while it fits none of the original's modules: it has a slip.
+    /// Takes a copied module out of play while it fits none of the original's modules, which shows
+    /// a typing mistake.
     pub(super) fn compare_with_original(&mut self, name: &ModuleName, verdict: &Verdict) {
         let originals = match self.original_of(&name.bomb) {
             Some(original) => self.modules.names_on(original),
             None => Vec::new(),
         };
-        let fits_one = originals.iter().any(|it| verdict.agrees_with(&self.verdict(it)));
+        let fits_one =
+            originals.iter().any(|original| verdict.agrees_with(&self.verdict(original)));
         let contradicts = !originals.is_empty() && !fits_one;
-        if self.module(name).is_some_and(|it| it.contradicts_original != contradicts) {
-            self.modules.edit(name, |it| it.contradicts_original = contradicts);
+        if self.module(name).is_some_and(|module| module.contradicts_original != contradicts) {
+            self.modules.edit(name, |module| module.contradicts_original = contradicts);
         }
     }
 
-    /// A copy knows nothing of the original's runs, so it stands back while that one is in a run
-    /// or a lockout, and once it is or may be solved.
+    /// A copy knows nothing of the original's runs. So a copied module loses its claim while the
+    /// original module is in a run or a lockout, and once that is or may be solved.
     pub(super) fn defer_to_original(&mut self, name: &ModuleName) {
         let Some(original) = self.original_of(&name.bomb) else { return };
         let identity = self.identity(name);
         // Two modules of one bomb can look alike, and then either may be meant.
-        let modules = self.modules.on_bomb(original);
-        let twins = modules.filter(|it| !identity.is_contradicted_by(self.identity(it.0)));
-        let twins = Vec::from_iter(twins.map(|(_, twin)| &twin.progress));
-        if twins.iter().all(|twin| twin.is_surely_idle()) {
+        let lookalikes: Vec<_> = self
+            .modules
+            .on_bomb(original)
+            .filter(|(other, _)| !identity.is_contradicted_by(self.identity(other)))
+            .map(|(_, module)| &module.progress)
+            .collect();
+        if lookalikes.iter().all(|progress| progress.is_surely_idle()) {
             return;
         }
-        let is_solved = twins.iter().all(|twin| twin.solved_at().is_some());
+        let is_solved = lookalikes.iter().all(|progress| progress.solved_at().is_some());
         self.modules.edit(name, |module| {
             if !module.progress.has_leader() {
                 module.claim = None;
-                module.is_solved_original = is_solved;
+                module.is_original_solved = is_solved;
             }
         });
     }

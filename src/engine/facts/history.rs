@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::life::Life;
 use crate::fanfare::{LOCKOUT, Timestamp};
-use crate::wire::{Id, ModuleName, ModuleOutcome, Outcome, PastBomb, RunResult, Tally};
+use crate::wire::{Id, ModuleName, ModuleOutcome, PastBomb, RunResult, Tally};
 
-/// More than the daemon holds, or than one step can bring.
+/// More bombs than the daemon holds at once, and more than one step can add.
 const MAX_BOMBS: usize = 2048;
+/// For each bomb. The oldest make room.
 const MAX_OUTCOMES: usize = 32;
 
 #[derive(Default)]
@@ -23,7 +24,8 @@ pub struct History {
 struct Latest {
     number: u64,
     first_module: Id,
-    /// The life before it began with the same module. A replayed seed's modules have new numbers.
+    /// The life before it began with the same module, so this may be that life sent again. A seed
+    /// that is really played again has new module numbers.
     begins_like_last: bool,
 }
 
@@ -40,20 +42,21 @@ impl History {
         self.tally
     }
 
-    fn place_of(&self, number: u64) -> Option<usize> {
-        self.bombs.binary_search_by_key(&number, |it| it.number).ok()
+    fn index_of(&self, number: u64) -> Option<usize> {
+        self.bombs.binary_search_by_key(&number, |bomb| bomb.number).ok()
     }
 
     fn get(&self, number: u64) -> Option<&PastBomb> {
-        self.bombs.get(self.place_of(number)?)
+        self.bombs.get(self.index_of(number)?)
     }
 
     pub(super) fn get_mut(&mut self, number: u64) -> Option<&mut PastBomb> {
-        let place = self.place_of(number)?;
-        self.bombs.get_mut(place)
+        let index = self.index_of(number)?;
+        self.bombs.get_mut(index)
     }
 
-    /// A clear ends no life: a bridge that reconnects clears its module and sends it again.
+    /// The record that a module may continue after a `clear`: the latest under its bomb's name, if
+    /// that is not over and began with this module. A bridge that reconnects clears and resends.
     pub(super) fn cleared_life(&self, name: &ModuleName) -> Option<&PastBomb> {
         let latest = self.latest.get(&name.bomb)?;
         let bomb = self.get(latest.number)?;
@@ -61,14 +64,14 @@ impl History {
         goes_on.then_some(bomb)
     }
 
-    /// Returns the number of the new life.
+    /// Adds the record of a new life whose first module is `name`, and returns its number.
     pub(super) fn begin(&mut self, name: &ModuleName, began_at: Timestamp) -> u64 {
         if self.bombs.len() == MAX_BOMBS {
             self.bombs.pop_front();
         }
         if self.latest.len() == 2 * MAX_BOMBS {
-            let oldest = self.bombs.front().map_or(0, |it| it.number);
-            self.latest.retain(|_, it| it.number >= oldest);
+            let oldest = self.bombs.front().map_or(0, |bomb| bomb.number);
+            self.latest.retain(|_, latest| latest.number >= oldest);
         }
         self.last_number += 1;
         let number = self.last_number;
@@ -83,14 +86,15 @@ impl History {
         });
         let first_module = name.module.clone();
         let last = self.latest.get(&name.bomb);
-        let begins_like_last = last.is_some_and(|it| it.first_module == first_module);
+        let begins_like_last = last.is_some_and(|last| last.first_module == first_module);
         self.latest.insert(name.bomb.clone(), Latest { number, first_module, begins_like_last });
         number
     }
 
-    /// Returns the number that the life has from now on.
-    pub(super) fn end(&mut self, number: u64, may_be_retold: bool) -> u64 {
-        if may_be_retold && let Some(earlier) = self.retold_life(number).map(|it| it.number) {
+    /// Marks a life as over, or merges it into the earlier life that it only repeats. Returns the
+    /// number that it has from now on.
+    pub(super) fn end(&mut self, number: u64, may_be_resent: bool) -> u64 {
+        if may_be_resent && let Some(earlier) = self.resent_life(number).map(|bomb| bomb.number) {
             self.merge(number, earlier);
             return earlier;
         }
@@ -100,21 +104,23 @@ impl History {
         number
     }
 
-    /// The earlier life that this one would be a retelling of.
-    fn retold_life(&self, number: u64) -> Option<&PastBomb> {
-        let place = self.place_of(number)?;
-        let bomb = &self.bombs[place];
+    /// The last life under the same name, if it is over and this one looks like it sent again.
+    fn resent_life(&self, number: u64) -> Option<&PastBomb> {
+        let index = self.index_of(number)?;
+        let bomb = &self.bombs[index];
         if !self.latest.get(&bomb.bomb)?.begins_like_last {
             return None;
         }
-        let earlier = self.bombs.range(..place).rfind(|it| it.bomb == bomb.bomb)?;
+        let earlier = self.bombs.range(..index).rfind(|other| other.bomb == bomb.bomb)?;
         let may_be_same = bomb.serial.is_none() || bomb.serial == earlier.serial;
         (earlier.over && may_be_same).then_some(earlier)
     }
 
-    /// Two records have turned out to be of one life.
+    /// Folds the record `number` into the record `into`, when the two turn out to be of one life.
     pub(super) fn merge(&mut self, number: u64, into: u64) {
-        let Some(bomb) = self.place_of(number).and_then(|it| self.bombs.remove(it)) else { return };
+        let Some(bomb) = self.index_of(number).and_then(|index| self.bombs.remove(index)) else {
+            return;
+        };
         if let Some(latest) = self.latest.get_mut(&bomb.bomb) {
             latest.number = into;
         }
@@ -125,20 +131,13 @@ impl History {
         }
     }
 
-    /// Whether a life has this outcome already, as when a bridge reconnects and tells it again.
+    /// Whether a life has this outcome already, as when a bridge reconnects and sends it again.
     pub(super) fn has_outcome(&self, life: &Life, new: &ModuleOutcome, now: Timestamp) -> bool {
-        let is_same = |old: &Outcome| match new.outcome.result {
-            // No two strikes of one module are closer together than its lockout.
-            RunResult::Struck => new.outcome.at < now && new.outcome.at - old.at < LOCKOUT,
-            _ => true,
-        };
-        let earlier = if life.may_be_retold(now) { self.retold_life(life.number) } else { None };
-        let lives = self.get(life.number).into_iter().chain(earlier);
-        lives.flat_map(|it| &it.outcomes).any(|old| {
-            old.module == new.module
-                && old.outcome.result == new.outcome.result
-                && is_same(&old.outcome)
-        })
+        let has_it = |bomb: &PastBomb| bomb.outcomes.iter().any(|old| is_duplicate(new, old, now));
+        if self.get(life.number).is_some_and(has_it) {
+            return true;
+        }
+        life.may_be_resent(now) && self.resent_life(life.number).is_some_and(has_it)
     }
 
     /// Counts a solve or a strike.
@@ -151,6 +150,17 @@ impl History {
             push_outcome(bomb, outcome);
         }
     }
+}
+
+fn is_duplicate(new: &ModuleOutcome, old: &ModuleOutcome, now: Timestamp) -> bool {
+    if new.module != old.module || new.outcome.result != old.outcome.result {
+        return false;
+    }
+    if new.outcome.result != RunResult::Struck {
+        return true;
+    }
+    // A strike that is sent again is dated in the past, and a new one comes after the lockout.
+    new.outcome.at < now && new.outcome.at - old.outcome.at < LOCKOUT
 }
 
 fn push_outcome(bomb: &mut PastBomb, outcome: ModuleOutcome) {

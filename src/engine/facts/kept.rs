@@ -1,5 +1,7 @@
-//! What was entered beside one serial, and still stands beside another. A new serial is a corrected
-//! typo, or else the next bomb on top of the last one's parts, and only a person can tell which.
+//! Widgets and buttons that were entered for one serial, and are kept now that the bomb has another.
+//!
+//! A new serial either corrects a typo or begins the next bomb, typed over the last. Only a person
+//! can tell which, so the old parts stay, and the schedule lists them as `kept`.
 
 use std::collections::BTreeMap;
 
@@ -7,29 +9,33 @@ use super::verdict::Verdict;
 use crate::rules::{Move, Serial};
 use crate::wire::{Kept, Part};
 
-/// Each part with the serial that it was entered for.
+/// The parts that have not been sent since the serial changed, each with the serial it was entered for.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Origins(BTreeMap<Part, Serial>);
 
 impl Origins {
-    /// Notes that a serial is no longer the bomb's.
-    pub fn leave(&mut self, serial: Serial, parts: impl IntoIterator<Item = Part>) {
-        parts.into_iter().for_each(|part| _ = self.0.entry(part).or_insert(serial));
+    /// Records that `parts` were entered for `serial`. A part that has an older origin keeps it.
+    pub fn mark_entered_for(&mut self, serial: Serial, parts: impl IntoIterator<Item = Part>) {
+        for part in parts {
+            self.0.entry(part).or_insert(serial);
+        }
     }
 
-    /// Notes that these parts were said again, and so go with whatever serial there is.
+    /// Records that these parts were sent again, and so belong to the present serial.
     pub fn renew(&mut self, parts: &[Part]) {
         self.0.retain(|part, _| !parts.contains(part));
     }
 
-    pub fn kept<'a>(&'a self, verdict: &'a Verdict) -> impl Iterator<Item = Kept> + 'a {
-        let is_kept = |&(&part, &origin): &(&Part, &Serial)| {
-            verdict.edgework.serial.is_some_and(|it| it != origin) && is_known(part, verdict)
-        };
-        self.0
-            .iter()
-            .filter(is_kept)
-            .map(|(&part, serial)| Kept { part, serial: serial.to_string() })
+    /// The parts that have a value, and were entered for another serial than the verdict's.
+    pub fn kept(&self, verdict: &Verdict) -> Vec<Kept> {
+        let mut kept = Vec::new();
+        let Some(serial) = verdict.edgework.serial else { return kept };
+        for (&part, &origin) in &self.0 {
+            if origin != serial && is_known(part, verdict) {
+                kept.push(Kept { part, serial: origin.to_string() });
+            }
+        }
+        kept
     }
 }
 
@@ -44,14 +50,17 @@ pub const fn parts_of(gesture: Move) -> [Part; 2] {
     }
 }
 
-fn is_known(part: Part, Verdict { edgework, board, .. }: &Verdict) -> bool {
+fn is_known(part: Part, verdict: &Verdict) -> bool {
+    let button = |gesture: Move| verdict.board.given()[gesture];
     match part {
-        Part::BatteryHolders => edgework.battery_holders.is_some(),
-        Part::Indicators => edgework.indicators.is_some(),
-        Part::PortPlates => edgework.port_plates.is_some(),
-        _ => Move::ALL.into_iter().any(|gesture| {
-            let (button, [position, color]) = (board.given()[gesture], parts_of(gesture));
-            part == position && button.position.is_some() || part == color && button.color.is_some()
-        }),
+        Part::BatteryHolders => verdict.edgework.battery_holders.is_some(),
+        Part::Indicators => verdict.edgework.indicators.is_some(),
+        Part::PortPlates => verdict.edgework.port_plates.is_some(),
+        Part::RockPosition => button(Move::Rock).position.is_some(),
+        Part::RockColor => button(Move::Rock).color.is_some(),
+        Part::PaperPosition => button(Move::Paper).position.is_some(),
+        Part::PaperColor => button(Move::Paper).color.is_some(),
+        Part::ScissorsPosition => button(Move::Scissors).position.is_some(),
+        Part::ScissorsColor => button(Move::Scissors).color.is_some(),
     }
 }

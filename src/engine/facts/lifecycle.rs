@@ -9,6 +9,24 @@ use crate::fanfare::{FrameRate, Timestamp};
 use crate::gamelog::LoggedModule;
 use crate::wire::{ErrorCode, Failure, Id, ModuleName};
 
+/// A limit that the daemon has reached.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Limit {
+    Bombs,
+    Modules,
+}
+
+impl Limit {
+    fn failure(self) -> Failure {
+        let (path, most) = match self {
+            Self::Bombs => ("bomb", MAX_BOMBS),
+            Self::Modules => ("module", MAX_MODULES),
+        };
+        let message = format!("the daemon holds at most {most} {path}s; clear some first");
+        Failure::new(ErrorCode::LimitReached, path, message)
+    }
+}
+
 impl Facts {
     pub fn which_bomb(&self, name: &ModuleName, description: &Description) -> WhichBomb {
         let Some(life) = self.life(&name.bomb) else { return WhichBomb::Same };
@@ -40,14 +58,15 @@ impl Facts {
         Ok(())
     }
 
+    /// The life that a `clear` interrupted, if this description continues it.
     fn cleared_life(&self, name: &ModuleName, description: Option<&Description>) -> Option<Life> {
         let record = self.history.cleared_life(name)?;
-        let serial = record.serial.as_ref().and_then(|it| it.parse().ok());
+        let serial = record.serial.as_ref().and_then(|text| text.parse().ok());
         let life = Life::new(record.number, serial, record.began_at);
         life.goes_on_after_clear(description?).then_some(life)
     }
 
-    /// The copies of whatever had the name before end with this.
+    /// Makes a life with a new record in the history, and ends the copies of the name's last bomb.
     fn new_life(&mut self, name: &ModuleName) -> Life {
         for copy in self.copies_of(&name.bomb) {
             self.mark_ended(&copy, self.now);
@@ -55,7 +74,7 @@ impl Facts {
         Life::new(self.history.begin(name, self.now), None, self.now)
     }
 
-    /// Begins the life of the next bomb under a name. Of the last one, only this module's name is left.
+    /// Replaces the bomb under a name with a blank one, which has only this module.
     pub fn begin_next_life(&mut self, name: &ModuleName) {
         self.end_life(&name.bomb, self.now);
         for old in self.modules.names_on(&name.bomb) {
@@ -69,8 +88,9 @@ impl Facts {
         self.bombs.insert(name.bomb.clone(), Bomb { life, shared: Shared::default() });
     }
 
-    /// Begins the life of the next bomb under a name, with what clients said of the last one.
-    pub fn begin_life_on_top(&mut self, name: &ModuleName) {
+    /// Begins the next life under a name, but keeps the modules, and the edgework and buttons that
+    /// clients gave.
+    pub fn begin_life_keeping_parts(&mut self, name: &ModuleName) {
         let life = self.new_life(name);
         let Some(bomb) = self.bombs.get_mut(&name.bomb) else { return };
         bomb.life = life;
@@ -96,20 +116,21 @@ impl Facts {
             return;
         }
         let number = life.number;
-        let may_be_retold = life.may_be_retold(self.now);
+        let may_be_resent = life.may_be_resent(self.now);
         // A person who ends a copy may be wrong, and the game will say when its own bomb ends.
         if self.original_of(bomb).is_none() {
             for copy in self.copies_of(bomb) {
                 self.mark_ended(&copy, at);
             }
-            let number = self.history.end(number, may_be_retold);
+            let final_number = self.history.end(number, may_be_resent);
             if let Some(life) = self.life_mut(bomb) {
-                life.number = number;
+                life.number = final_number;
             }
         }
         self.mark_ended(bomb, at);
     }
 
+    /// Ends one bomb and stops its runs, with no effect on its copies or the history.
     pub(super) fn mark_ended(&mut self, bomb: &Id, at: Timestamp) {
         let Some(life) = self.life_mut(bomb) else { return };
         life.ended_at = Some(at);
@@ -125,17 +146,19 @@ impl Facts {
         }
     }
 
-    /// Notes that a bomb is the one that the log's mission has under its name.
+    /// Records that a bomb is the one that the log's current mission has under its name.
     pub fn tie_to_log(&mut self, bomb: &Id) {
         let mission = Some(self.log.mission());
         let Some(life) = self.life_mut(bomb) else { return };
-        if std::mem::replace(&mut life.mission, mission) != mission {
-            self.note_serial(bomb);
-            self.modules.touched.extend(self.modules.names_on(bomb));
+        if life.mission == mission {
+            return;
         }
+        life.mission = mission;
+        self.note_serial(bomb);
+        self.modules.touched.extend(self.modules.names_on(bomb));
     }
 
-    /// Gives a life the serial that its bomb has now, which may show it to be a copy, or to have one.
+    /// Updates the serial of a bomb's life and its record, and links copies that have that serial.
     pub fn note_serial(&mut self, bomb: &Id) {
         let Some(serial) = self.logged_serial(bomb).or_else(|| self.serial(bomb)) else { return };
         let Some(Bomb { life, .. }) = self.bombs.get_mut(bomb) else { return };
@@ -148,14 +171,15 @@ impl Facts {
         {
             record.serial = Some(serial.to_string());
         }
-        self.find_copies(bomb, serial);
+        self.link_copies(bomb, serial);
     }
 
-    /// Another serial, or a button in another place, means that a module is another one than was
-    /// thought, and that has no past. It is only a correction in a run, or where the log names it.
+    /// Resets a module's progress if a new serial or position shows that it is another module.
+    /// The change counts as a mere correction during a run, once the bomb is over, or if the log
+    /// has the module's answer.
     pub fn note_identity(&mut self, name: &ModuleName) {
         let identity = self.identity(name);
-        let is_logged = self.logged(name).is_some_and(|it| it.answer.is_some());
+        let is_logged = self.logged(name).is_some_and(|logged| logged.answer.is_some());
         self.modules.edit(name, |module| {
             let is_another = module.identity.is_contradicted_by(identity) && !is_logged;
             if is_another && module.progress.run().is_none() && module.over_at.is_none() {
@@ -179,7 +203,7 @@ impl Facts {
         if self.in_log(&name.bomb) == InLog::No {
             self.remove_bomb(&name.bomb);
         } else {
-            self.edit_bomb(&name.bomb, |it| *it = Shared::default());
+            self.edit_bomb(&name.bomb, |shared| *shared = Shared::default());
         }
     }
 
@@ -187,8 +211,8 @@ impl Facts {
         self.bombs.remove(bomb);
         self.log.release_bomb(bomb.as_str());
         for copy in self.copies_of(bomb) {
-            self.modules.edit_all_on(&copy, |it| it.claim = None);
-            self.review_signs(&copy);
+            self.modules.edit_all_on(&copy, |module| module.claim = None);
+            self.update_dormancy(&copy);
         }
     }
 
@@ -199,36 +223,45 @@ impl Facts {
         }
     }
 
+    /// Evicts bombs until there is room for one more module on `bomb`.
     fn make_room_for(&mut self, bomb: &Id) -> Result<(), Failure> {
-        let has_no_room = self.bombs.len() == MAX_BOMBS && self.life(bomb).is_none();
-        if !has_no_room && self.modules.count() < MAX_MODULES {
-            return Ok(());
+        loop {
+            let limit = if self.bombs.len() == MAX_BOMBS && self.life(bomb).is_none() {
+                Limit::Bombs
+            } else if self.modules.count() >= MAX_MODULES {
+                Limit::Modules
+            } else {
+                return Ok(());
+            };
+            let Some(evicted) = self.bomb_to_evict(bomb, limit) else {
+                return Err(limit.failure());
+            };
+            self.log.retire(evicted.as_str());
+            for name in self.modules.names_on(&evicted) {
+                self.remove(&name);
+            }
+            self.remove_bomb(&evicted);
         }
-        let Some(spare) = self.spare_bomb(bomb, !has_no_room) else {
-            let (path, most) =
-                if has_no_room { ("bomb", MAX_BOMBS) } else { ("module", MAX_MODULES) };
-            let message = format!("the daemon holds at most {most} {path}s; clear some first");
-            return Err(Failure::new(ErrorCode::LimitReached, path, message));
-        };
-        self.log.retire(spare.as_str());
-        for name in self.modules.names_on(&spare) {
-            self.remove(&name);
-        }
-        self.remove_bomb(&spare);
-        self.make_room_for(bomb)
     }
 
-    /// The oldest bomb that may make room for `newcomer`. Each of its modules is finished, or else
-    /// known from the log alone and not in play.
-    fn spare_bomb(&self, newcomer: &Id, must_have_module: bool) -> Option<Id> {
-        let is_spare = |(name, it): (&ModuleName, &Module)| {
-            let is_in_play = it.progress.run().is_some() || self.active() == Some(name);
-            it.finished_at().is_some() || it.said.is_none() && !is_in_play
-        };
-        let oldest_module = |bomb: &Id| self.modules.on_bomb(bomb).map(|it| it.1.number).min();
-        let others = self.bombs.keys().filter(|&it| it != newcomer);
-        let useful = others.filter(|it| !must_have_module || oldest_module(it).is_some());
-        let spare = useful.filter(|it| self.modules.on_bomb(it).all(is_spare));
-        spare.min_by_key(|it| oldest_module(it)).cloned()
+    /// The oldest bomb besides `newcomer` whose modules may all go, and whose going helps with `limit`.
+    fn bomb_to_evict(&self, newcomer: &Id, limit: Limit) -> Option<Id> {
+        let oldest_module =
+            |bomb: &Id| self.modules.on_bomb(bomb).map(|(_, module)| module.number).min();
+        self.bombs
+            .keys()
+            .filter(|&bomb| bomb != newcomer)
+            .filter(|bomb| limit == Limit::Bombs || oldest_module(bomb).is_some())
+            .filter(|bomb| {
+                self.modules.on_bomb(bomb).all(|(name, module)| self.may_evict(name, module))
+            })
+            .min_by_key(|bomb| oldest_module(bomb))
+            .cloned()
+    }
+
+    /// Whether a module is finished, or else known from the log alone and not in play.
+    fn may_evict(&self, name: &ModuleName, module: &Module) -> bool {
+        let is_in_play = module.progress.run().is_some() || self.active() == Some(name);
+        module.finished_at().is_some() || (module.said.is_none() && !is_in_play)
     }
 }

@@ -13,14 +13,14 @@ use super::kept::Origins;
 use super::life::Identity;
 use super::observed::Observed;
 use crate::engine::run::progress::Progress;
-use crate::engine::run::times::{LINGER, RETRY_WINDOW};
+use crate::engine::run::times::{LINGER, RETRY_WINDOW, earliest};
 use crate::fanfare::Timestamp;
 use crate::rules::Board;
 use crate::wire::{ClientId, Id, ModuleName};
 
 #[derive(Default)]
 pub struct Module {
-    /// Rises from one module to the next.
+    /// Its place in the order in which modules were added.
     pub number: u64,
     /// What clients said of its buttons, once one has sent its state.
     pub said: Option<Board>,
@@ -30,17 +30,19 @@ pub struct Module {
     pub origins: Origins,
     pub observed: Observed,
     pub progress: Progress,
+    /// Its claim to be the active module. With none, it cannot be active.
     pub claim: Option<Claim>,
-    /// The date of the event that last turned to it.
+    /// The time of the event by which the player last turned to it.
     pub turned_at: Timestamp,
     /// Another bomb has come since its claim, which now counts only while its fanfare plays.
     pub is_left_behind: bool,
     /// It is a typed copy of a module that the game has solved.
-    pub is_solved_original: bool,
+    pub is_original_solved: bool,
     /// It is a typed copy, and the game's own bomb has no module with these moves and buttons.
     pub contradicts_original: bool,
-    /// These two follow its bomb's life. They stand here too, because the indexes go by them.
+    /// Mirrors `Life::ended_at`, because a module's deadline must follow from the module alone.
     pub over_at: Option<Timestamp>,
+    /// Mirrors `Signs::is_dormant`, because its rank must too.
     pub is_bomb_dormant: bool,
 }
 
@@ -53,25 +55,32 @@ pub enum Dormancy {
     OriginalDiffers,
 }
 
-/// The greatest is the active module's.
+/// The module with the greatest rank is active. The fields are compared in their order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
-    /// For a fanfare that can still be won: whether it is reported, and its latest event's date.
-    fanfare: Option<(bool, Timestamp)>,
+    /// Set while it has a fanfare that can still be won.
+    fanfare: Option<FanfareRank>,
     claim: Claim,
+    /// The older module wins a tie.
     age: Reverse<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct FanfareRank {
+    has_reporter: bool,
+    latest_event_at: Timestamp,
 }
 
 impl Module {
     /// When it was solved or its bomb ended, whichever came first.
     pub fn finished_at(&self) -> Option<Timestamp> {
-        self.progress.solved_at().into_iter().chain(self.over_at).min()
+        earliest(self.progress.solved_at(), self.over_at)
     }
 
     pub fn dormancy(&self) -> Option<Dormancy> {
         if self.finished_at().is_some() {
             None
-        } else if self.is_solved_original {
+        } else if self.is_original_solved {
             Some(Dormancy::OriginalSolved)
         } else if self.contradicts_original {
             Some(Dormancy::OriginalDiffers)
@@ -84,16 +93,19 @@ impl Module {
         }
     }
 
-    /// Whoever turns to a module shows that it is still to be played.
+    /// The player turns to this module, which shows that it is still to be played.
     pub const fn turn_to(&mut self, claim: Claim) {
         self.claim = Some(claim);
         self.is_left_behind = false;
-        self.is_solved_original = false;
+        self.is_original_solved = false;
         self.progress.unreported_at = None;
     }
 
     fn rank(&self) -> Option<Rank> {
-        let fanfare = self.progress.winnable_run().map(|run| (run.is_reported(), self.turned_at));
+        let fanfare = self.progress.winnable_run().map(|run| FanfareRank {
+            has_reporter: run.is_reported(),
+            latest_event_at: self.turned_at,
+        });
         let is_left_behind = self.is_left_behind && fanfare.is_none();
         if self.is_bomb_dormant || self.contradicts_original || is_left_behind {
             return None;
@@ -101,17 +113,20 @@ impl Module {
         Some(Rank { fanfare, claim: self.claim?, age: Reverse(self.number) })
     }
 
+    /// When it stops being active, if it is finished or its run ended as unreported.
     fn claim_ends_at(&self) -> Option<Timestamp> {
         self.claim?;
-        let after_finish = self.finished_at().map(|at| at + LINGER);
-        after_finish.or(self.progress.unreported_at.map(|at| at + RETRY_WINDOW))
+        match self.finished_at() {
+            Some(finished_at) => Some(finished_at + LINGER),
+            None => self.progress.unreported_at.map(|at| at + RETRY_WINDOW),
+        }
     }
 
     fn deadline(&self) -> Option<Timestamp> {
-        self.progress.deadline().into_iter().chain(self.claim_ends_at()).min()
+        earliest(self.progress.deadline(), self.claim_ends_at())
     }
 
-    /// Returns the round if the deadline was that of a beat.
+    /// Does what is due at the deadline. If that is a beat, it returns the beat's round.
     pub fn pass_deadline(&mut self) -> Option<usize> {
         if self.deadline() != self.claim_ends_at() {
             return self.progress.pass_deadline();
@@ -129,7 +144,9 @@ pub struct Modules {
     /// Those of `by_rank` that no later bomb has left behind.
     not_left_behind: BTreeMap<Rank, ModuleName>,
     by_client: BTreeSet<(ClientId, ModuleName)>,
-    made: u64,
+    /// The number of the module that was added last.
+    last_number: u64,
+    /// Those that may have changed since they were last published, in the order of their first edit.
     pub touched: IndexSet<ModuleName>,
 }
 
@@ -163,30 +180,35 @@ impl Modules {
         self.by_rank.values().next_back()
     }
 
-    /// Those with a claim that is not left behind, from the greatest down.
+    /// Those with a claim that is not left behind, from the greatest rank down.
     pub fn not_left_behind(&self) -> impl Iterator<Item = &ModuleName> {
         self.not_left_behind.values().rev()
     }
 
+    /// The modules that a client leads, or whose runs it reports.
     pub fn reported_by(&self, client: ClientId) -> Vec<ModuleName> {
         let least = ModuleName { bomb: Id::least(), module: Id::least() };
-        let from_here = self.by_client.range((client, least)..);
-        from_here.take_while(|it| it.0 == client).map(|it| it.1.clone()).collect()
+        self.by_client
+            .range((client, least)..)
+            .take_while(|(reporter, _)| *reporter == client)
+            .map(|(_, name)| name.clone())
+            .collect()
     }
 
     pub fn insert(&mut self, name: &ModuleName) {
-        self.made += 1;
-        self.by_name.insert(name.clone(), Module { number: self.made, ..Module::default() });
+        self.last_number += 1;
+        self.by_name.insert(name.clone(), Module { number: self.last_number, ..Module::default() });
         self.touched.insert(name.clone());
     }
 
     /// Forgets all about a module but its place among the others.
     pub fn reset(&mut self, name: &ModuleName) {
-        self.edit(name, |it| *it = Module { number: it.number, ..Module::default() });
+        self.edit(name, |module| *module = Module { number: module.number, ..Module::default() });
     }
 
     /// Returns whether it was there.
     pub fn remove(&mut self, name: &ModuleName) -> bool {
+        // A blank module is in none of the indexes.
         self.reset(name);
         self.by_name.remove(name).is_some()
     }

@@ -15,12 +15,12 @@ pub struct Observed {
 }
 
 impl Observed {
-    /// On another module under the same name, nothing has been seen.
+    /// The moves that were seen, or none if the name now stands for another module.
     pub fn moves_on(&self, module: Identity) -> SeenMoves {
         if self.on.is_contradicted_by(module) { SeenMoves::default() } else { self.moves }
     }
 
-    /// What is learned of the module later also tells it from the next.
+    /// Adds what has since been learned of the module, which helps to tell it from the next one.
     pub fn note_identity(&mut self, module: Identity) {
         if !self.on.is_contradicted_by(module) {
             self.on = module;
@@ -28,16 +28,18 @@ impl Observed {
     }
 }
 
+/// Converts a request's `observed` list, and refuses one that has a round twice.
 pub fn seen_moves(observations: &[Observation]) -> Result<SeenMoves, Failure> {
     let mut moves = SeenMoves::default();
     for (index, Observation { round, opponent_move }) in observations.iter().enumerate() {
-        let winner = opponent_move.counter();
-        if moves[usize::from(round.0) - 1].replace(winner).is_some() {
+        let slot = &mut moves[usize::from(round.0) - 1];
+        if slot.is_some() {
             return Err(Failure::invalid(
                 &format!("observed[{index}].round"),
                 format!("round {} is given twice", round.0),
             ));
         }
+        *slot = Some(Move::from(*opponent_move).counter());
     }
     Ok(moves)
 }

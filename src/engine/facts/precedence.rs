@@ -1,4 +1,4 @@
-//! Whose word counts where clients and the game's log both speak.
+//! Which source wins where clients and the game's log both describe a bomb.
 //!
 //! Clients win, part by part, because they can correct what the log hides or garbles. The moves
 //! that the module logged still overrule any that follow from this; see `verdict`.
@@ -14,15 +14,19 @@ pub fn edgework(said: &Edgework, logged: &Edgework) -> Edgework {
     }
 }
 
-/// The log fills a gap, unless a client gave that cell or colour to another button.
+/// The log fills each gap, unless a client gave that position or colour to another button.
 pub fn board(said: Board, logged: Board) -> Board {
-    let taken = Move::ALL.map(|gesture| said.given()[gesture]);
+    let said_buttons = Move::ALL.map(|gesture| said.given()[gesture]);
+    let is_free_position =
+        |position: &_| said_buttons.iter().all(|button| button.position != Some(*position));
+    let is_free_color = |color: &_| said_buttons.iter().all(|button| button.color != Some(*color));
     let buttons = ByMove::from_fn(|gesture| {
-        let (said, logged) = (said.given()[gesture], logged.given()[gesture]);
-        let position =
-            logged.position.filter(|_| taken.iter().all(|it| it.position != logged.position));
-        let color = logged.color.filter(|_| taken.iter().all(|it| it.color != logged.color));
-        Button { position: said.position.or(position), color: said.color.or(color) }
+        let from_client = said.given()[gesture];
+        let from_log = logged.given()[gesture];
+        Button {
+            position: from_client.position.or(from_log.position.filter(is_free_position)),
+            color: from_client.color.or(from_log.color.filter(is_free_color)),
+        }
     });
     Board::new(buttons).unwrap_or(said)
 }

@@ -1,4 +1,4 @@
-//! The signs that a bomb is still there, as far as clients give them.
+//! The signs of life that a bomb gets from clients. `dormancy` adds those from the log.
 
 use std::collections::BTreeSet;
 
@@ -8,31 +8,32 @@ use crate::wire::ClientId;
 
 #[derive(Default)]
 pub struct Signs {
-    /// How long the last thing that a client said or did keeps it awake.
+    /// Until when the last sign from a client keeps the bomb awake.
     pub awake_until: Timestamp,
-    /// The connected clients that have spoken of it.
+    /// The connected clients that have spoken of the bomb. Any other client is a stranger to it.
     clients: BTreeSet<ClientId>,
-    /// Those of them that see the game itself.
+    /// Those of them that are bridges: mods that see the game itself.
     bridges: BTreeSet<ClientId>,
     pub has_had_bridge: bool,
-    /// A bridge has left that was connected for more than one request.
+    /// A bridge has disconnected. One that came for a single request, as over HTTP, does not count.
     has_bridge_left: bool,
     /// There has been no sign for too long.
     pub is_dormant: bool,
 }
 
 impl Signs {
+    /// Records a client's request about the bomb as a sign of life.
     pub fn note(&mut self, client: ClientId, is_bridge: bool, now: Timestamp) {
         self.awake_until = now + LONGEST_SILENCE;
-        self.meet(client);
+        self.add_client(client);
         if is_bridge {
             self.bridges.insert(client);
             self.has_had_bridge = true;
         }
     }
 
-    /// A client is no stranger from now on.
-    pub fn meet(&mut self, client: ClientId) {
+    /// Makes a client no longer a stranger, with no sign of life.
+    pub fn add_client(&mut self, client: ClientId) {
         self.clients.insert(client);
     }
 
@@ -48,20 +49,23 @@ impl Signs {
         self.has_bridge_left && !self.has_bridge()
     }
 
-    /// Whether a connection keeps it alive. An open console says nothing of a game that has
-    /// crashed, so it counts only for a bomb that nothing but people can tell of.
+    /// Whether a connection keeps the bomb awake. An open console cannot tell that the game has
+    /// crashed, so it counts only for a bomb that neither the log nor a bridge has reported.
     pub fn is_kept_alive(&self, is_seen_by_game: bool) -> bool {
-        self.has_bridge() || !is_seen_by_game && !self.clients.is_empty()
+        self.has_bridge() || (!is_seen_by_game && !self.clients.is_empty())
     }
 
     /// Makes a client a stranger again.
-    pub fn forget(&mut self, client: ClientId) {
+    pub fn remove_client(&mut self, client: ClientId) {
         self.clients.remove(&client);
         self.bridges.remove(&client);
     }
 
-    pub fn lose(&mut self, client: ClientId, has_stayed: bool) {
-        self.has_bridge_left |= has_stayed && self.bridges.contains(&client);
-        self.forget(client);
+    /// `has_stayed` says that the client was connected for longer than one request takes.
+    pub fn note_disconnection(&mut self, client: ClientId, has_stayed: bool) {
+        if has_stayed && self.bridges.contains(&client) {
+            self.has_bridge_left = true;
+        }
+        self.remove_client(client);
     }
 }

@@ -1,4 +1,4 @@
-//! The facts themselves: what clients said, what the log said, and the course of each module.
+//! The facts themselves: what clients said, what the log said, and the progress of each module.
 
 use std::collections::BTreeMap;
 
@@ -33,12 +33,13 @@ pub struct Shared {
     pub rate: FrameRate,
 }
 
-/// What the publisher has yet to look at.
+/// What has happened since the publisher last ran.
 #[derive(Default)]
 pub struct Changes {
+    /// The modules that were touched, and so may have changed.
     pub modules: Vec<(ModuleName, Verdict)>,
     pub removed: Vec<ModuleName>,
-    /// Each with its round.
+    /// Each with its round, counted from 0.
     pub beats: Vec<(ModuleName, usize)>,
     pub outcomes: Vec<OutcomePush>,
 }
@@ -53,7 +54,7 @@ pub struct Facts {
     pub(super) log: GameLog,
     /// When the log last grew, by any line.
     pub(super) log_grew_at: Timestamp,
-    /// When it will have been silent for too long.
+    /// When the log counts as silent, unless it grows before then.
     pub(super) log_silent_at: Timestamp,
     /// The log cannot be read just now, so the game may be ahead of it.
     pub is_log_unreadable: bool,
@@ -94,11 +95,11 @@ impl Facts {
     }
 
     pub fn life(&self, bomb: &Id) -> Option<&Life> {
-        self.bombs.get(bomb).map(|it| &it.life)
+        self.bombs.get(bomb).map(|bomb| &bomb.life)
     }
 
     pub(super) fn life_mut(&mut self, bomb: &Id) -> Option<&mut Life> {
-        self.bombs.get_mut(bomb).map(|it| &mut it.life)
+        self.bombs.get_mut(bomb).map(|bomb| &mut bomb.life)
     }
 
     pub fn module(&self, name: &ModuleName) -> Option<&Module> {
@@ -114,7 +115,7 @@ impl Facts {
     }
 
     pub fn in_log(&self, bomb: &Id) -> InLog {
-        if self.life(bomb).is_none_or(|it| it.mission != Some(self.log.mission())) {
+        if self.life(bomb).is_none_or(|life| life.mission != Some(self.log.mission())) {
             InLog::No
         } else if self.is_log_silent() {
             InLog::Silent
@@ -123,7 +124,8 @@ impl Facts {
         }
     }
 
-    /// The log, if what it says under this name is of the bomb that has the name now.
+    /// The log, if it has introduced this life. Otherwise, whatever it has under this name is
+    /// about an earlier bomb.
     fn log_of(&self, bomb: &Id) -> Option<&GameLog> {
         self.life(bomb)?.mission.map(|_| &self.log)
     }
@@ -146,48 +148,58 @@ impl Facts {
 
     pub fn edgework(&self, bomb: &Id) -> Edgework {
         let unknown = &Edgework::default();
-        let said = self.bombs.get(bomb).map_or(unknown, |it| &it.shared.said);
+        let said = self.bombs.get(bomb).map_or(unknown, |bomb| &bomb.shared.said);
         precedence::edgework(said, self.logged_edgework(bomb).unwrap_or(unknown))
     }
 
     pub fn board(&self, name: &ModuleName) -> Board {
-        let said = self.module(name).and_then(|it| it.said).unwrap_or_default();
-        precedence::board(said, self.logged(name).map(LoggedModule::board).unwrap_or_default())
+        let said = self.module(name).and_then(|module| module.said).unwrap_or_default();
+        let logged = self.logged(name).map(LoggedModule::board).unwrap_or_default();
+        precedence::board(said, logged)
     }
 
     pub fn identity(&self, name: &ModuleName) -> Identity {
         Identity::new(self.serial(&name.bomb), self.board(name))
     }
 
+    /// Solves a module from all that is known of it.
     pub fn verdict(&self, name: &ModuleName) -> Verdict {
-        let (edgework, board) = (self.edgework(&name.bomb), self.board(name));
+        let edgework = self.edgework(&name.bomb);
+        let board = self.board(name);
         let identity = Identity::new(edgework.serial, board);
-        let seen = self.module(name).map(|it| it.observed.moves_on(identity));
+        let seen = self.module(name).map(|module| module.observed.moves_on(identity));
         Verdict::new(edgework, board, self.settings.rules, self.logged(name))
             .with_seen(seen.unwrap_or_default())
     }
 
+    /// The parts of a module and its bomb that were entered for another serial than the present one.
     pub fn kept(&self, name: &ModuleName, verdict: &Verdict) -> Vec<Kept> {
-        let of_bomb = self.bombs.get(&name.bomb).map(|it| &it.shared.origins);
-        let of_module = self.module(name).map(|it| &it.origins);
-        of_bomb.into_iter().chain(of_module).flat_map(|it| it.kept(verdict)).collect()
+        let mut kept = Vec::new();
+        if let Some(bomb) = self.bombs.get(&name.bomb) {
+            kept.extend(bomb.shared.origins.kept(verdict));
+        }
+        if let Some(module) = self.module(name) {
+            kept.extend(module.origins.kept(verdict));
+        }
+        kept
     }
 
     /// The frame rate that the next run on a bomb is planned for.
     pub fn rate(&self, bomb: &Id) -> FrameRate {
-        match self.bombs.get(bomb).map(|it| it.shared.rate) {
+        match self.bombs.get(bomb).map(|bomb| bomb.shared.rate) {
             None | Some(FrameRate::Unknown) => given_rate(self.settings.fps),
             Some(own) => own,
         }
     }
 
-    /// Notes that all that is known of a bomb and its modules was entered for a serial that it no longer has.
-    pub fn leave_serial(&mut self, bomb: &Id, serial: Serial) {
+    /// Records that a bomb's widgets and buttons were entered for `old_serial`, which it is losing.
+    pub fn mark_entered_for(&mut self, bomb: &Id, old_serial: Serial) {
         if let Some(bomb) = self.bombs.get_mut(bomb) {
-            bomb.shared.origins.leave(serial, WIDGETS);
+            bomb.shared.origins.mark_entered_for(old_serial, WIDGETS);
         }
-        self.modules.edit_all_on(bomb, |it| {
-            it.origins.leave(serial, Move::ALL.into_iter().flat_map(parts_of))
+        self.modules.edit_all_on(bomb, |module| {
+            let button_parts = Move::ALL.into_iter().flat_map(parts_of);
+            module.origins.mark_entered_for(old_serial, button_parts);
         });
     }
 
@@ -209,34 +221,45 @@ impl Facts {
         self.modules.edit(name, edit)
     }
 
+    /// Turns to a module that a client has described, unless it is finished.
     pub fn claim_for_client(&mut self, name: &ModuleName, client: ClientId) {
-        if self.module(name).is_some_and(|it| it.finished_at().is_none()) {
+        if self.module(name).is_some_and(|module| module.finished_at().is_none()) {
             let claim = self.turns.for_client(client, self.now);
             self.claim(name, claim);
             self.defer_to_original(name);
         }
     }
 
+    /// Turns to a module that the log has introduced.
     pub fn claim_for_log(&mut self, name: &ModuleName) {
         let place = self.log.place_of(name.bomb.as_str()).unwrap_or(usize::MAX);
         let claim = self.turns.for_log(self.log.mission(), place);
         self.claim(name, claim);
     }
 
-    /// A new turn leaves other bombs behind, or the daemon would turn back to a stale one afterwards.
-    /// Those that the log shows to be on the table are not, and nor is the original of a copy.
     fn claim(&mut self, name: &ModuleName, claim: Claim) {
-        if self.last_claim.replace(claim).is_none_or(|it| it.turn < claim.turn) {
-            let original = self.life(&name.bomb).and_then(|it| it.original.as_ref());
-            let is_stale = |it: &&ModuleName| {
-                let is_same_bomb = it.bomb == name.bomb || Some(&it.bomb) == original;
-                !is_same_bomb && self.in_log(&it.bomb) == InLog::No
-            };
-            for stale in Vec::from_iter(self.modules.not_left_behind().filter(is_stale).cloned()) {
-                self.modules.edit(&stale, |it| it.is_left_behind = true);
+        let is_new_turn = self.last_claim.is_none_or(|last| last.turn < claim.turn);
+        self.last_claim = Some(claim);
+        if is_new_turn {
+            self.leave_other_bombs_behind(&name.bomb);
+        }
+        self.modules.edit(name, |module| module.turn_to(claim));
+    }
+
+    /// Keeps older bombs from becoming active again once `current` is finished. The bombs of the
+    /// log's current mission are exempt, and so is the original if `current` is a copy.
+    fn leave_other_bombs_behind(&mut self, current: &Id) {
+        let original = self.life(current).and_then(|life| life.original.as_ref());
+        let mut stale = Vec::new();
+        for name in self.modules.not_left_behind() {
+            let is_same_bomb = name.bomb == *current || Some(&name.bomb) == original;
+            if !is_same_bomb && self.in_log(&name.bomb) == InLog::No {
+                stale.push(name.clone());
             }
         }
-        self.modules.edit(name, |it| it.turn_to(claim));
+        for name in stale {
+            self.modules.edit(&name, |module| module.is_left_behind = true);
+        }
     }
 
     /// Reads one line of the game's log, and returns what it says of modules.
@@ -273,15 +296,15 @@ impl Facts {
         module_events
     }
 
-    /// Ends a batch of edits, and solves each module that it touched. No half-applied update is
-    /// ever taken for an answer.
+    /// Ends a batch of edits, solves each module that it touched, and returns all that is to be
+    /// published. Solving only here means that no half-applied update ever gives an answer.
     pub fn settle(&mut self) -> Changes {
         self.touch_copies();
         for name in std::mem::take(&mut self.modules.touched) {
             let Some(module) = self.modules.get(&name) else { continue };
             let verdict = self.verdict(&name);
             if module.progress.run().is_some() {
-                self.modules.edit(&name, |it| it.progress.note_moves(verdict.moves));
+                self.modules.edit(&name, |module| module.progress.note_moves(verdict.moves));
             }
             self.compare_with_original(&name, &verdict);
             if let Some(conflict) = verdict.sighting_conflict()
@@ -292,15 +315,20 @@ impl Facts {
             }
             self.changes.modules.push((name, verdict));
         }
+        // The edits above have touched their modules again.
         self.modules.touched.clear();
         std::mem::take(&mut self.changes)
     }
 }
 
+/// The log's name for a module, if its `module` is a number as the log would write it.
 pub(super) fn name_in_log(name: &ModuleName) -> Option<gamelog::Name> {
-    // The log writes no sign and no leading zero, so "07" is another module than its 7.
-    let digits = Some(name.module.as_str()).filter(|it| *it == "0" || !it.starts_with(['0', '+']));
-    Some(gamelog::Name { bomb: name.bomb.as_str().into(), number: digits?.parse().ok()? })
+    let digits = name.module.as_str();
+    // The log writes no sign and no leading zero, so "07" is not its module 7.
+    if digits != "0" && digits.starts_with(['0', '+']) {
+        return None;
+    }
+    Some(gamelog::Name { bomb: name.bomb.as_str().into(), number: digits.parse().ok()? })
 }
 
 impl From<gamelog::Name> for ModuleName {

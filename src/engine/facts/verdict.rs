@@ -11,6 +11,7 @@ pub struct Verdict {
     /// The buttons as the module itself logged them.
     logged_board: Board,
     pub rules: Rules,
+    /// Our own answer, which `moves` may overrule.
     pub solution: Solution,
     pub moves: [Option<Move>; ROUNDS],
     pub source: Source,
@@ -28,7 +29,8 @@ impl Verdict {
         logged: Option<&LoggedModule>,
     ) -> Self {
         let solution = rules::solve(&edgework, board, rules.into());
-        let (moves, source) = match logged.and_then(|it| it.answer).map(|it| it.map(Some)) {
+        let logged_answer = logged.and_then(|module| module.answer);
+        let (moves, source) = match logged_answer.map(|answer| answer.map(Some)) {
             None => (solution.moves, Source::Computed),
             Some(moves) if moves == solution.moves => (moves, Source::Confirmed),
             Some(moves) => (moves, Source::Log),
@@ -66,14 +68,15 @@ impl Verdict {
         if logged.position.is_some() { logged } else { self.board.button(gesture) }
     }
 
-    /// Whether no move and no button's place that both know is different.
+    /// Whether the two have the same moves and button positions, wherever both know them.
     pub fn agrees_with(&self, other: &Self) -> bool {
         fn fits<T: PartialEq>(own: Option<T>, other: Option<T>) -> bool {
             own.is_none() || other.is_none() || own == other
         }
         let same_move = |round: usize| fits(self.moves[round], other.moves[round]);
-        let same_place = |it: Move| fits(self.button(it).position, other.button(it).position);
-        (0..ROUNDS).all(same_move) && Move::ALL.into_iter().all(same_place)
+        let same_position =
+            |gesture: Move| fits(self.button(gesture).position, other.button(gesture).position);
+        (0..ROUNDS).all(same_move) && Move::ALL.into_iter().all(same_position)
     }
 
     pub fn is_complete(&self) -> bool {
@@ -82,25 +85,40 @@ impl Verdict {
 
     /// How what lit up differs from what was expected, if it does.
     pub fn sighting_conflict(&self) -> Option<String> {
-        let is_ours = self.source == Source::Computed;
-        let expected = if is_ours { self.solution.moves } else { self.moves };
-        let (round, seen, expected) = (0..ROUNDS).find_map(|round| {
-            Some((round + 1, self.seen[round]?, expected[round]?)).filter(|it| it.1 != it.2)
-        })?;
-        let (lit, seen, expected) = (seen.prey().name(), seen.name(), expected.name());
-        let advice = match round {
-            _ if !is_ours => {
-                return Some(format!(
-                    "The module logged {expected} for move {round}, so it cannot have lit {lit}."
-                ));
+        let is_computed = self.source == Source::Computed;
+        // Computed `moves` have the sightings in them already.
+        let expected_moves = if is_computed { self.solution.moves } else { self.moves };
+        for (index, pair) in self.seen.into_iter().zip(expected_moves).enumerate() {
+            if let (Some(seen), Some(expected)) = pair
+                && seen != expected
+            {
+                return Some(self.describe_conflict(index + 1, seen, expected));
             }
-            ROUNDS if self.follows_wrong_manual() => "The printed manual may be to blame",
-            ROUNDS => "Something was misread",
-            _ => "Something was misread, and the later moves may be wrong too",
-        };
-        Some(format!("Round {round} lit {lit}, so play {seen} and not {expected}. {advice}."))
+        }
+        None
     }
 
+    /// `round` is counted from 1.
+    fn describe_conflict(&self, round: usize, seen: Move, expected: Move) -> String {
+        let lit = seen.prey().name();
+        let seen = seen.name();
+        let expected = expected.name();
+        if self.source != Source::Computed {
+            return format!(
+                "The module logged {expected} for move {round}, so it cannot have lit {lit}."
+            );
+        }
+        let advice = if round < ROUNDS {
+            "Something was misread, and the later moves may be wrong too"
+        } else if self.follows_wrong_manual() {
+            "The printed manual may be to blame"
+        } else {
+            "Something was misread"
+        };
+        format!("Round {round} lit {lit}, so play {seen} and not {expected}. {advice}.")
+    }
+
+    /// Whether the moves come from the printed manual, on a bomb where the game wants another last move.
     pub fn follows_wrong_manual(&self) -> bool {
         self.rules == Rules::Manual
             && self.solution.other_rules_move.is_some()
@@ -108,11 +126,14 @@ impl Verdict {
     }
 }
 
+/// Describes the first move in which the module's logged answer differs from ours.
 fn mismatch(solution: &Solution, rules: Rules, logged: &LoggedModule) -> Option<String> {
     let answer = logged.answer?;
-    let round =
-        (0..ROUNDS).find(|&it| solution.moves[it].is_some_and(|ours| ours != answer[it]))?;
-    let (wanted, ours, number) = (answer[round].name(), solution.moves[round]?.name(), round + 1);
+    let round = (0..ROUNDS)
+        .find(|&round| solution.moves[round].is_some_and(|ours| ours != answer[round]))?;
+    let wanted = answer[round].name();
+    let ours = solution.moves[round]?.name();
+    let number = round + 1;
     let whose = if rules == Rules::Manual { "the manual's" } else { "our" };
     let cause = first_difference(solution, logged).unwrap_or_default();
     Some(format!(
@@ -120,28 +141,41 @@ fn mismatch(solution: &Solution, rules: Rules, logged: &LoggedModule) -> Option<
     ))
 }
 
+/// A sentence on where the module's logged working first differs from ours.
 fn first_difference(solution: &Solution, logged: &LoggedModule) -> Option<String> {
-    let names =
-        |moves: &[Option<Move>]| moves.iter().map(|it| it.map(|it| it.name().to_owned())).collect();
-    logged.working.iter().find_map(|(&stage, theirs)| {
-        let ours: Vec<Option<String>> = match stage {
-            Stage::Seeding => vec![solution.bracket.as_ref().map(|it| it.symbols(0))],
-            Stage::Survivors(round) => vec![solution.bracket.as_ref().map(|it| it.symbols(round))],
-            Stage::FurthestUp => names(&[solution.furthest_up]),
-            Stage::FurthestLeft => names(&[solution.furthest_left]),
-            Stage::WizardMoves => names(&solution.wizard_moves[..4]),
-            Stage::WizardList => names(&solution.wizard_list.map(|it| it.gesture)),
-        };
-        let mut pairs = ours.into_iter().zip(theirs.split(", ")).zip(1..);
-        pairs.find_map(|((ours, theirs), number)| {
-            let (ours, place) = (ours.filter(|it| it != theirs)?, describe(stage, number));
-            Some(format!(
-                " The first difference is {place}: the game has {theirs}, and we have {ours}."
-            ))
-        })
-    })
+    for (&stage, logged_items) in &logged.working {
+        let pairs = items_at(stage, solution).into_iter().zip(logged_items.split(", "));
+        for (index, (ours, theirs)) in pairs.enumerate() {
+            if let Some(ours) = ours
+                && ours != theirs
+            {
+                let place = describe(stage, index + 1);
+                return Some(format!(
+                    " The first difference is {place}: the game has {theirs}, and we have {ours}."
+                ));
+            }
+        }
+    }
+    None
 }
 
+/// Our working at one stage, item by item as the module logs it. An unknown item is `None`.
+fn items_at(stage: Stage, solution: &Solution) -> Vec<Option<String>> {
+    let symbols = |round| vec![solution.bracket.as_ref().map(|bracket| bracket.symbols(round))];
+    let name = |gesture: &Option<Move>| gesture.map(|gesture| gesture.name().to_owned());
+    match stage {
+        Stage::Seeding => symbols(0),
+        Stage::Survivors(round) => symbols(round),
+        Stage::FurthestUp => vec![name(&solution.furthest_up)],
+        Stage::FurthestLeft => vec![name(&solution.furthest_left)],
+        Stage::WizardMoves => solution.wizard_moves[..4].iter().map(name).collect(),
+        Stage::WizardList => {
+            solution.wizard_list.iter().map(|entry| name(&entry.gesture)).collect()
+        }
+    }
+}
+
+/// Names one item of a stage. `number` is counted from 1.
 fn describe(stage: Stage, number: usize) -> String {
     match stage {
         Stage::Seeding => "the seeding".into(),

@@ -43,7 +43,7 @@ pub fn apply(
     match which {
         WhichBomb::Same => {}
         WhichBomb::Next => facts.begin_next_life(name),
-        WhichBomb::TypedOver => facts.begin_life_on_top(name),
+        WhichBomb::TypedOver => facts.begin_life_keeping_parts(name),
     }
     if is_first_report {
         facts.note_first_report(&name.bomb);
@@ -60,7 +60,7 @@ pub fn apply(
     if let Some(old) = old_serial
         && new_serial != old_serial
     {
-        facts.leave_serial(&name.bomb, old);
+        facts.mark_entered_for(&name.bomb, old);
     }
     facts.edit_bomb(&name.bomb, |bomb| {
         change.edgework.apply(&mut bomb.said);

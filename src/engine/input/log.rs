@@ -115,7 +115,7 @@ fn introduce(facts: &mut Facts, name: &ModuleName) -> Result<(), Failure> {
         facts.begin_next_life(name);
     }
     facts.tie_to_log(&name.bomb);
-    facts.review_signs(&name.bomb);
+    facts.update_dormancy(&name.bomb);
     facts.claim_for_log(name);
     Ok(())
 }

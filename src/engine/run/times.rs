@@ -1,7 +1,7 @@
 //! Every length of time that the engine goes by, with its reason. The module's own timing is in
 //! the `fanfare` layer.
 
-use crate::fanfare::TimeSpan;
+use crate::fanfare::{TimeSpan, Timestamp};
 
 // Signs of life.
 
@@ -47,3 +47,11 @@ pub const LOG_LAG_BEHIND_PERSON: TimeSpan = TimeSpan::from_secs(2);
 pub const OLDEST_EVENT: TimeSpan = TimeSpan::from_secs(60);
 /// A client's estimate of our clock can be ahead by this much.
 pub const CLOCK_ERROR: TimeSpan = TimeSpan::from_millis(250);
+
+/// The earlier of two moments, or whichever one there is.
+pub fn earliest(first: Option<Timestamp>, second: Option<Timestamp>) -> Option<Timestamp> {
+    match (first, second) {
+        (Some(first), Some(second)) => Some(first.min(second)),
+        _ => first.or(second),
+    }
+}
