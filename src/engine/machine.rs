@@ -1,4 +1,5 @@
-//! One step: what is due, then the input, then what is new to clients.
+//! The engine's entry point. Each step does what is due, applies the input, and publishes the
+//! changes.
 
 use std::sync::Arc;
 
@@ -25,7 +26,8 @@ impl Engine {
         Self { facts: Facts::new(settings), publisher: Publisher::default() }
     }
 
-    /// Does what is due by `at`, and then takes one input. Time never goes back.
+    /// Does what is due by `at`, and then takes one input. An earlier time than the last step's
+    /// does not turn the clock back.
     pub fn step(&mut self, at: Timestamp, input: Input<'_>) -> Step {
         self.advance(at);
         let Self { facts, publisher } = self;
@@ -33,8 +35,9 @@ impl Engine {
             Input::Connected { client, read_only } => publisher.greet(facts, client, read_only),
             Input::Text { client, text } => requests::answer(facts, publisher, client, text),
             Input::Disconnected { client } => {
-                let since = publisher.clients.remove(client);
-                facts.lose_client(client, since.is_some_and(|since| at - since >= ONE_BURST));
+                let connected_at = publisher.clients.remove(client);
+                let has_stayed = connected_at.is_some_and(|since| at - since >= ONE_BURST);
+                facts.lose_client(client, has_stayed);
             }
             Input::Log(lines) => publisher.announce(log::read(facts, lines, None)),
             Input::Backlog { lines, age } => publisher.announce(log::read(facts, lines, Some(age))),
@@ -60,11 +63,13 @@ impl Engine {
         self.publisher.publish(&self.facts, changes);
     }
 
+    /// When the engine next needs an [`Input::Tick`].
     pub fn deadline(&self) -> Option<Timestamp> {
         self.facts.deadline()
     }
 
-    /// On a virtual clock: takes the next tick that is due before `at`, and gives its time.
+    /// For a virtual clock: runs the next tick if it is due before `at`, and returns its time and
+    /// step.
     pub fn tick_before(&mut self, at: Timestamp) -> Option<(Timestamp, Step)> {
         let due = self.deadline().filter(|&due| due < at)?;
         Some((due, self.step(due, Input::Tick)))
@@ -77,6 +82,7 @@ impl Engine {
 
     /// Every module as of the last step, without the working.
     pub fn snapshot(&self) -> Snapshot {
+        // With no filter it covers every module, and with no topics it has no working.
         let everything = Subscribe { topics: Some(Vec::new()), ..Subscribe::default() };
         self.publisher.snapshot(&self.facts, &Subscription::new(everything))
     }
@@ -89,9 +95,10 @@ impl Engine {
         self.facts.history()
     }
 
+    /// Whether the active module is in a run.
     pub fn is_fanfare_playing(&self) -> bool {
         let active = self.facts.active().and_then(|name| self.facts.module(name));
-        active.is_some_and(|it| it.progress.run().is_some())
+        active.is_some_and(|module| module.progress.run().is_some())
     }
 
     /// Our answer beside the game's, for each module of the log's current mission.

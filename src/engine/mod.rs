@@ -1,8 +1,8 @@
 //! The one state machine. It reads no clock and does no IO: the same inputs at the same times
 //! always give the same outputs, live or in a replay.
 //!
-//! An input changes the `facts`. The `view` of each module that it touched is worked out afresh,
-//! and the `publisher` pushes those that differ from the last.
+//! An `input` changes the `facts`, which include each module's `run`. The `view` of each module
+//! that it touched is worked out afresh, and `publish` pushes those that have changed.
 
 mod facts;
 mod input;

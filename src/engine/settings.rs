@@ -1,3 +1,5 @@
+//! The options that an engine is started with.
+
 use crate::fanfare::FrameRate;
 use crate::wire::{FramesPerSecond, Rules};
 
@@ -5,7 +7,7 @@ use crate::wire::{FramesPerSecond, Rules};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Settings {
     pub rules: Rules,
-    /// The frame rate of bombs that come with none.
+    /// The frame rate of bombs for which none was given or measured.
     pub fps: Option<FramesPerSecond>,
 }
 

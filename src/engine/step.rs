@@ -20,7 +20,7 @@ pub enum Input<'a> {
     },
     /// Recognised lines of the game's log. With none, it says that the file has grown.
     Log(&'a [String]),
-    /// The same, of a file that was just found. They replace all that came before.
+    /// The recognised lines that a file held when it was found. They replace all earlier ones.
     Backlog {
         lines: &'a [String],
         /// How long ago the file was last written.
@@ -28,13 +28,13 @@ pub enum Input<'a> {
     },
     /// The game's log was found or lost.
     LogState(LogState),
-    /// The file that is followed is plainly the wrong one, or no longer so.
+    /// The file that is followed is plainly the wrong one, or with `None`, no longer is.
     WrongLog(Option<WrongLog>),
     /// The deadline has come. Any other input also does what is due first.
     Tick,
 }
 
-/// A file that people take for the game's log.
+/// A file that people mistake for the game's log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -51,7 +51,7 @@ pub enum WrongLog {
 pub struct Output {
     pub to: Vec<ClientId>,
     pub message: ServerMessage,
-    /// It was not asked for. A later push may make it needless, which a reply never is.
+    /// It is not a reply. A later push can supersede a push, but a reply must always be delivered.
     pub is_push: bool,
 }
 
@@ -67,6 +67,6 @@ pub struct Step {
 impl Step {
     /// The reply, if its input was a request.
     pub fn reply(&self) -> Option<&Response> {
-        self.outputs.iter().find(|it| !it.is_push).map(|it| &it.message.body)
+        self.outputs.iter().find(|output| !output.is_push).map(|output| &output.message.body)
     }
 }

@@ -3,11 +3,11 @@
 use super::log;
 use super::patch::Change;
 use crate::engine::facts::life::{Description, WhichBomb};
-use crate::engine::facts::observed::{Observed, seen_moves};
+use crate::engine::facts::observed::{Observed, SeenMoves, seen_moves};
 use crate::engine::facts::store::Facts;
 use crate::engine::settings::given_rate;
 use crate::rules::{Board, Serial};
-use crate::wire::{BombState, ClientId, Failure, ModuleName, Warning};
+use crate::wire::{BombState, ClientId, Failure, Id, ModuleName, Warning};
 
 /// What the reply should say besides the schedule.
 pub struct Applied {
@@ -16,6 +16,7 @@ pub struct Applied {
     pub serials: Option<(Serial, Serial)>,
 }
 
+/// Checks the whole request before it changes anything.
 pub fn apply(
     facts: &mut Facts,
     client: ClientId,
@@ -23,19 +24,18 @@ pub fn apply(
     state: BombState,
 ) -> Result<Applied, Failure> {
     let change = Change::read(state.edgework, state.buttons)?.whole()?;
-    let seen = state.observed.map(|it| seen_moves(&it.unwrap_or_default())).transpose()?;
-    let serial = change.edgework.serial.flatten();
-    let whole_board = change.whole_board();
-    let is_first_report = state.first_report == Some(true);
-    let description = Description { client, serial, whole_board, is_first_report };
+    let seen = match state.observed {
+        Some(list) => Some(seen_moves(&list.unwrap_or_default())?),
+        None => None,
+    };
+    let description = Description {
+        client,
+        serial: change.edgework.serial.flatten(),
+        whole_board: change.whole_board(),
+        is_first_report: state.first_report == Some(true),
+    };
     let which = facts.which_bomb(name, &description);
-    let mut said = Board::default();
-    if which != WhichBomb::Next {
-        // It must fit the buttons on show, the log's included, but only what clients said is kept.
-        change.board(facts.board(name))?;
-        said = facts.module(name).and_then(|it| it.said).unwrap_or_default();
-    }
-    let board = change.board(said)?;
+    let board = board_to_store(facts, name, &change, which)?;
     let is_new = facts.module(name).is_none();
     facts.add(name, Some(&description))?;
 
@@ -45,15 +45,15 @@ pub fn apply(
         WhichBomb::Next => facts.begin_next_life(name),
         WhichBomb::TypedOver => facts.begin_life_keeping_parts(name),
     }
-    if is_first_report {
+    if description.is_first_report {
         facts.note_first_report(&name.bomb);
     }
-    let is_from_stranger = facts.life(&name.bomb).is_some_and(|it| !it.signs.knows(client));
+    let is_from_stranger = facts.life(&name.bomb).is_some_and(|life| !life.signs.knows(client));
     let edgework_before = facts.edgework(&name.bomb);
     let board_before = facts.board(name);
-    let parts = change.parts();
     let old_serial = edgework_before.serial;
     let new_serial = match change.edgework.serial {
+        // If the client takes its serial back, the log's shows again.
         Some(said) => said.or(facts.logged_serial(&name.bomb)),
         None => old_serial,
     };
@@ -62,20 +62,23 @@ pub fn apply(
     {
         facts.mark_entered_for(&name.bomb, old);
     }
+    let parts = change.parts();
     facts.edit_bomb(&name.bomb, |bomb| {
         change.edgework.apply(&mut bomb.said);
         bomb.origins.renew(&parts);
-        bomb.rate = state.fps.map_or(bomb.rate, given_rate);
+        if let Some(fps) = state.fps {
+            bomb.rate = given_rate(fps);
+        }
     });
     let now = facts.now();
     facts.edit_module(name, |module| {
         module.said = Some(board);
         module.origins.renew(&parts);
-        if whole_board.is_some() {
+        if description.whole_board.is_some() {
             module.described_at = Some(now);
         }
     });
-    let edgework = facts.edgework(&name.bomb);
+    let edgework_after = facts.edgework(&name.bomb);
     if new_serial == old_serial {
         facts.note_identity(name);
     } else {
@@ -84,22 +87,22 @@ pub fn apply(
         }
     }
     if let Some(moves) = seen {
-        let on = facts.identity(name);
-        facts.edit_module(name, |module| module.observed = Observed { moves, on });
+        store_sightings(facts, name, moves);
     }
 
-    // A bridge sends whole modules, and names each bomb by its serial as the log does.
-    let is_bridge =
-        whole_board.is_some() && serial.is_some_and(|it| it.as_str() == name.bomb.as_str());
+    let is_bridge = is_from_bridge(&description, &name.bomb);
     facts.note_client(&name.bomb, client, is_bridge);
     facts.note_serial(&name.bomb);
 
-    // A bridge repeats itself, and says what the log has said. That is no turn to this module.
-    let has_changed = is_new || edgework != edgework_before || facts.board(name) != board_before;
-    // A sighting, or a new bridge, shows that a run whose end nobody saw was no solve.
-    let is_in_doubt = facts.module(name).is_some_and(|it| it.progress.unreported_at.is_some());
-    let ends_doubt = is_in_doubt && (seen.is_some() || is_bridge && is_from_stranger);
-    if has_changed || ends_doubt {
+    // A bridge often repeats itself or the log. Only a real change makes this module active.
+    let has_changed =
+        is_new || edgework_after != edgework_before || facts.board(name) != board_before;
+    // A run that ended as unreported was no solve if a sighting or a new bridge's description
+    // follows.
+    let may_be_solved =
+        facts.module(name).is_some_and(|module| module.progress.unreported_at.is_some());
+    let shows_unsolved = seen.is_some() || (is_bridge && is_from_stranger);
+    if has_changed || (may_be_solved && shows_unsolved) {
         facts.claim_for_client(name, client);
     }
     if is_new {
@@ -107,4 +110,33 @@ pub fn apply(
     }
     let serials = old_serial.zip(new_serial).filter(|(old, new)| old != new);
     Ok(Applied { notes: change.notes, serials })
+}
+
+/// What clients will have said of the buttons after this change, unless that is an impossible
+/// board.
+fn board_to_store(
+    facts: &Facts,
+    name: &ModuleName,
+    change: &Change,
+    which: WhichBomb,
+) -> Result<Board, Failure> {
+    if which == WhichBomb::Next {
+        return change.board(Board::default());
+    }
+    // The change must fit the log's buttons too, though only what clients said is stored.
+    change.board(facts.board(name))?;
+    let said = facts.module(name).and_then(|module| module.said);
+    change.board(said.unwrap_or_default())
+}
+
+fn store_sightings(facts: &mut Facts, name: &ModuleName, moves: SeenMoves) {
+    let identity = facts.identity(name);
+    facts.edit_module(name, |module| module.observed = Observed { moves, on: identity });
+}
+
+/// A bridge sends whole modules, and names each bomb by its serial as the log does.
+fn is_from_bridge(description: &Description, bomb: &Id) -> bool {
+    let is_named_by_serial =
+        description.serial.is_some_and(|serial| serial.as_str() == bomb.as_str());
+    description.whole_board.is_some() && is_named_by_serial
 }

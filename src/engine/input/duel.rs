@@ -1,10 +1,15 @@
+//! The `duel` request: which of two shapes wins.
+
 use crate::notation::words;
 use crate::rules::Circle;
 use crate::wire::{DuelResult, Failure};
 
+/// The circle of the named shapes, or the default one.
 pub fn circle_of(names: Option<&[String]>) -> Result<Circle, Failure> {
-    let circle = names.map_or_else(|| Ok(Circle::default()), Circle::new);
-    circle.map_err(|error| Failure::invalid("circle", error))
+    match names {
+        Some(names) => Circle::new(names).map_err(|error| Failure::invalid("circle", error)),
+        None => Ok(Circle::default()),
+    }
 }
 
 pub fn duel(circle: &Circle, first: &str, second: &str) -> Result<DuelResult, Failure> {
@@ -12,7 +17,8 @@ pub fn duel(circle: &Circle, first: &str, second: &str) -> Result<DuelResult, Fa
     let place = |path, name: &str| {
         circle.place_of(name).ok_or_else(|| Failure::invalid(path, words::none_of(name, shapes)))
     };
-    let (first, second) = (place("first", first)?, place("second", second)?);
+    let first = place("first", first)?;
+    let second = place("second", second)?;
     Ok(DuelResult {
         first: shapes[first].clone(),
         second: shapes[second].clone(),

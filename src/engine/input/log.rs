@@ -6,7 +6,7 @@ use crate::engine::facts::life::{InLog, WhichBomb};
 use crate::engine::facts::store::Facts;
 use crate::engine::run::event::{Event, Reporter};
 use crate::fanfare::{TimeSpan, Timestamp};
-use crate::gamelog::{self, Check, ModuleEvent};
+use crate::gamelog::{Check, ModuleEvent};
 use crate::rules::{Move, ROUNDS};
 use crate::wire::{EventKind, Failure, ModuleName};
 
@@ -39,14 +39,15 @@ pub fn read(facts: &mut Facts, lines: &[String], backlog_age: Option<TimeSpan>) 
 #[derive(Default)]
 struct Batch {
     is_backlog: bool,
-    /// In the order of their latest lines, so that the last one to be played becomes the active one.
+    /// In the order of their latest lines, so that the last one to be played becomes the active
+    /// one.
     played_in_backlog: IndexSet<ModuleName>,
     complaints: Vec<String>,
 }
 
 impl Batch {
-    /// Applies the events of one line. `mission` is the log's mission from before that line, because
-    /// a line that begins the next mission gives events for the modules of the last.
+    /// Applies the events of one line. `mission` is the log's mission from before that line,
+    /// because a line that begins the next mission gives events for the modules of the last.
     fn apply_all(
         &mut self,
         facts: &mut Facts,
@@ -76,8 +77,9 @@ fn apply(
     is_backlog: bool,
 ) -> Result<(), Failure> {
     let life = facts.life(&name.bomb);
-    let is_same_bomb = life.is_some_and(|it| it.mission == Some(mission));
-    let is_typed_over = life.is_some_and(|it| !is_same_bomb && !it.signs.has_bridge());
+    let is_same_bomb = life.is_some_and(|life| life.mission == Some(mission));
+    let is_replaced_by_typed_bomb =
+        !is_same_bomb && life.is_some_and(|life| !life.signs.has_bridge());
     let at = facts.log_grew_at();
     match event {
         ModuleEvent::Introduced => {
@@ -86,15 +88,17 @@ fn apply(
                 facts.note_first_report(&name.bomb);
             }
         }
-        // A log that had fallen silent is back, and so is its bomb.
-        ModuleEvent::Started | ModuleEvent::Checked(_) if is_typed_over => {
+        // Someone typed another bomb under this name while the log was silent. The log's bomb is
+        // being played after all, so it takes the name back.
+        ModuleEvent::Started | ModuleEvent::Checked(_) if is_replaced_by_typed_bomb => {
             introduce(facts, name)?;
             recover_run(facts, name);
         }
         ModuleEvent::Left if !is_same_bomb => facts.release_from_log(name),
+        // The name now belongs to another bomb than the log's.
         _ if !is_same_bomb => {}
         ModuleEvent::Solved => report(facts, name, EventKind::Solved, None, is_backlog),
-        // When these happened is unknown.
+        // A backlog does not say when these happened. `recover_run` picks up an unfinished run.
         ModuleEvent::Started | ModuleEvent::Checked(_) | ModuleEvent::Struck(_) if is_backlog => {}
         ModuleEvent::Started => report(facts, name, EventKind::Started, None, false),
         ModuleEvent::Checked(check) => report(facts, name, EventKind::Checked, check, false),
@@ -106,10 +110,11 @@ fn apply(
     Ok(())
 }
 
+/// Adds a module that the log has found, to the present life under its bomb's name or to the next.
 fn introduce(facts: &mut Facts, name: &ModuleName) -> Result<(), Failure> {
     let is_known = facts.module(name).is_some();
     let life = facts.life(&name.bomb);
-    let which = life.map(|it| it.which_is_logged(facts.log().mission(), is_known, facts.now()));
+    let which = life.map(|life| life.which_is_logged(facts.log().mission(), is_known, facts.now()));
     facts.add(name, None)?;
     if which == Some(WhichBomb::Next) {
         facts.begin_next_life(name);
@@ -120,17 +125,19 @@ fn introduce(facts: &mut Facts, name: &ModuleName) -> Result<(), Failure> {
     Ok(())
 }
 
+/// The game has moved on from the module's mission.
 fn leave(facts: &mut Facts, name: &ModuleName, at: Timestamp) {
     facts.end_life(&name.bomb, at);
-    // A module that a client has spoken of stays, until it is cleared or makes room.
-    if facts.module(name).is_none_or(|it| it.said.is_none()) {
+    // A module that a client has described stays until it is cleared or evicted.
+    if facts.module(name).is_none_or(|module| module.said.is_none()) {
         facts.remove(name);
     }
 }
 
-/// Brings a module that was cleared and is sent again to where the log has it.
+/// Restores the solve or the run that the log shows for a module that was cleared and is sent
+/// again.
 pub fn recover(facts: &mut Facts, name: &ModuleName) {
-    if facts.logged(name).is_some_and(|it| it.is_solved) {
+    if facts.logged(name).is_some_and(|logged| logged.is_solved) {
         let solve = Event::new(EventKind::Solved, Reporter::Log, facts.now());
         _ = facts.report(name, Event { is_history: true, ..solve });
     } else if !facts.is_log_unreadable {
@@ -138,18 +145,21 @@ pub fn recover(facts: &mut Facts, name: &ModuleName) {
     }
 }
 
-/// A log that ends in mid-fanfare must not show the first move again. Its run waits for the next check.
+/// Picks up a run that the log shows to be under way, at its latest check, so that the cue does not
+/// call the first move again.
 fn recover_run(facts: &mut Facts, name: &ModuleName) {
-    let Some(logged) = facts.logged(name).filter(|it| it.is_in_run()) else { return };
-    match (facts.in_log(&name.bomb), logged.last_check()) {
-        (InLog::Current, None) => report(facts, name, EventKind::Started, None, true),
-        (InLog::Current, check) => report(facts, name, EventKind::Checked, check, true),
+    let Some(logged) = facts.logged(name).filter(|logged| logged.is_in_run()) else { return };
+    let last_check = logged.last_check();
+    if facts.in_log(&name.bomb) == InLog::Current {
+        let kind = if last_check.is_some() { EventKind::Checked } else { EventKind::Started };
+        report(facts, name, kind, last_check, true);
+    } else {
         // The run would have been given up by now, so only its next check can bring it back.
-        _ => _ = facts.edit_module(name, |it| it.claim = None),
+        facts.edit_module(name, |module| module.claim = None);
     }
 }
 
-/// The event is dated when the log last grew.
+/// Reports an event of the log, dated when the log last grew.
 fn report(
     facts: &mut Facts,
     name: &ModuleName,
@@ -158,13 +168,13 @@ fn report(
     is_history: bool,
 ) {
     let event = Event {
-        round: check.map(|it| it.round),
-        played: check.map(|it| it.held.into()),
+        round: check.map(|check| check.round),
+        played: check.map(|check| check.held.into()),
         reports_checks: true,
         is_history,
         ..Event::new(kind, Reporter::Log, facts.log_grew_at())
     };
-    // A bridge may have reported the same already.
+    // The event is ignored if a bridge has reported it already, and there is nobody to tell.
     _ = facts.report(name, event);
 }
 
@@ -178,12 +188,19 @@ pub struct Comparison {
 }
 
 pub fn comparisons(facts: &Facts) -> Vec<Comparison> {
-    let compare = |name: gamelog::Name| {
-        let (number, logged) = (name.number, facts.log().module(&name)?.answer);
-        let name = ModuleName::from(name);
+    let mut comparisons = Vec::new();
+    for name_in_log in facts.log().names() {
+        let Some(module) = facts.log().module(&name_in_log) else { continue };
+        let number = name_in_log.number;
+        let name = ModuleName::from(name_in_log);
         let verdict = facts.verdict(&name);
-        let (ours, disagrees) = (verdict.solution.moves, verdict.mismatch.is_some());
-        Some(Comparison { number, name, ours, logged, disagrees })
-    };
-    facts.log().names().filter_map(compare).collect()
+        comparisons.push(Comparison {
+            number,
+            name,
+            ours: verdict.solution.moves,
+            logged: module.answer,
+            disagrees: verdict.mismatch.is_some(),
+        });
+    }
+    comparisons
 }

@@ -1,42 +1,53 @@
-//! One line for the terminal per new answer, per hold, and per end of a run or a bomb.
+//! The lines for the terminal: one for each new answer, each hold, and each end of a run or a bomb.
 
 use crate::engine::facts::verdict::Verdict;
 use crate::rules::Move;
-use crate::wire::{Cue, RunResult, Schedule, Source, Status, WaitReason, WarningCode};
+use crate::wire::{Cue, Outcome, RunResult, Schedule, Source, Status, WaitReason, WarningCode};
 
+/// The lines for what has changed since the module's `last` schedule.
 pub fn news(last: Option<&Schedule>, schedule: &Schedule, verdict: &Verdict) -> Vec<String> {
-    let answer = &schedule.answer;
-    let is_same_answer = last.map(|it| &it.answer).is_some_and(|last| {
-        (&last.serial, last.moves, &last.buttons) == (&answer.serial, answer.moves, &answer.buttons)
-    });
-    let is_new = !is_same_answer || last.is_some_and(|it| !it.playable);
-    let new_answer =
-        (verdict.is_complete() && is_new && schedule.playable).then(|| describe(verdict));
-    let has_ended_run = last.is_some_and(|it| it.started_at.is_some()) && !schedule.over;
-    let new_outcome = (schedule.outcome.as_ref())
-        .filter(|it| has_ended_run || matches!(it.result, RunResult::Struck | RunResult::Solved))
-        .filter(|_| last.is_none_or(|last| last.outcome != schedule.outcome))
-        .map(|it| it.message.clone());
-    let is_lost = schedule.over && schedule.status != Status::Solved;
-    let new_end =
-        (is_lost && last.is_some_and(|it| !it.over)).then(|| "The bomb is over.".to_owned());
-
-    new_answer
-        .into_iter()
-        .chain(new_outcome)
-        .chain(new_end)
-        .map(|news| line(schedule, &news))
-        .collect()
+    let mut lines = Vec::new();
+    let is_announced = last.is_some_and(|last| last.playable && has_same_answer(last, schedule));
+    if verdict.is_complete() && schedule.playable && !is_announced {
+        lines.push(line(schedule, &describe(verdict)));
+    }
+    if let Some(outcome) = new_outcome(last, schedule) {
+        lines.push(line(schedule, &outcome.message));
+    }
+    let has_just_ended = schedule.over && last.is_some_and(|last| !last.over);
+    if has_just_ended && schedule.status != Status::Solved {
+        lines.push(line(schedule, "The bomb is over."));
+    }
+    lines
 }
 
-/// What to hold, during a fanfare. The other cues have their news already.
+fn has_same_answer(last: &Schedule, schedule: &Schedule) -> bool {
+    last.answer.serial == schedule.answer.serial
+        && last.answer.moves == schedule.answer.moves
+        && last.answer.buttons == schedule.answer.buttons
+}
+
+/// A new solve or strike is always worth a line. Any other outcome is only if it ended a run on a
+/// bomb that is not over, because the end of a bomb has its own line.
+fn new_outcome<'a>(last: Option<&Schedule>, schedule: &'a Schedule) -> Option<&'a Outcome> {
+    let outcome = schedule.outcome.as_ref()?;
+    if last.is_some_and(|last| last.outcome == schedule.outcome) {
+        return None;
+    }
+    let is_solve_or_strike = matches!(outcome.result, RunResult::Struck | RunResult::Solved);
+    let was_running = last.is_some_and(|last| last.started_at.is_some());
+    if is_solve_or_strike || (was_running && !schedule.over) { Some(outcome) } else { None }
+}
+
+/// The line that says what to hold during a fanfare. Outside one, `news` has said all there is.
 pub fn call(schedule: &Schedule, cue: &Cue) -> Option<String> {
     schedule.started_at?;
     let round = cue.round?;
     let Some(gesture) = cue.r#move else {
-        let is_unknown = cue.reason == Some(WaitReason::UnknownMove);
-        return is_unknown
-            .then(|| line(schedule, &format!("round {round}: its move is not known")));
+        if cue.reason == Some(WaitReason::UnknownMove) {
+            return Some(line(schedule, &format!("round {round}: its move is not known")));
+        }
+        return None;
     };
     let advice = if cue.overdue {
         "the check is overdue, keep holding"
@@ -47,19 +58,19 @@ pub fn call(schedule: &Schedule, cue: &Cue) -> Option<String> {
     } else {
         "CHANGE to"
     };
-    let place = cue.position.map(|it| format!(" ({})", it.name())).unwrap_or_default();
+    let place = cue.position.map(|position| format!(" ({})", position.name())).unwrap_or_default();
     Some(line(schedule, &format!("round {round}: {advice} {}{place}", gesture.name())))
 }
 
-/// Takes back the move of the `last` cue, where no other line does. `schedule` is that of its
-/// module, unless the module is gone.
+/// The line that takes back the move of the `last` cue, where no other line does. `schedule` is
+/// that of the last cue's module, or `None` if the module has been removed.
 pub fn withdrawal(last: &Cue, cue: Option<&Cue>, schedule: Option<&Schedule>) -> Option<String> {
     last.r#move?;
     let Some(schedule) = schedule else {
         return Some(format!("bomb {}, module {}: It is gone.", last.bomb, last.module));
     };
-    let own_cue = cue.filter(|it| it.bomb == last.bomb && it.module == last.module);
-    let why = match own_cue.and_then(|it| it.reason) {
+    let own_cue = cue.filter(|cue| cue.bomb == last.bomb && cue.module == last.module);
+    let why = match own_cue.and_then(|cue| cue.reason) {
         Some(WaitReason::LostCheck) => "That round is lost.",
         Some(WaitReason::MixedBomb) => "Do not play it: some of it is still the last bomb's.",
         Some(WaitReason::UnknownMove) if schedule.started_at.is_none() => {
@@ -71,27 +82,36 @@ pub fn withdrawal(last: &Cue, cue: Option<&Cue>, schedule: Option<&Schedule>) ->
     Some(line(schedule, why))
 }
 
-fn line(Schedule { bomb, module, answer, .. }: &Schedule, news: &str) -> String {
-    let serial = answer.serial.as_ref().filter(|it| *it != bomb.as_str());
-    let serial = serial.map(|it| format!(" ({it})")).unwrap_or_default();
-    format!("bomb {bomb}{serial}, module {module}: {news}")
+/// Puts the module's name before `text`, with the serial unless the bomb is named by it.
+fn line(schedule: &Schedule, text: &str) -> String {
+    let Schedule { bomb, module, answer, .. } = schedule;
+    match &answer.serial {
+        Some(serial) if serial != bomb.as_str() => {
+            format!("bomb {bomb} ({serial}), module {module}: {text}")
+        }
+        _ => format!("bomb {bomb}, module {module}: {text}"),
+    }
 }
 
+/// The five moves, where their buttons are, and any remark on their source.
 fn describe(verdict: &Verdict) -> String {
-    let mut parts =
-        vec![Vec::from_iter(verdict.moves.iter().flatten().map(|it| it.name())).join(", ")];
-    for gesture in Move::ALL.into_iter().filter(|&it| verdict.moves.contains(&Some(it))) {
-        let position = verdict.button(gesture).position;
-        parts.extend(position.map(|it| format!("{} is {}", gesture.name(), it.name())));
+    let names: Vec<_> = verdict.moves.iter().flatten().map(|gesture| gesture.name()).collect();
+    let mut parts = vec![names.join(", ")];
+    for gesture in Move::ALL {
+        if verdict.moves.contains(&Some(gesture))
+            && let Some(position) = verdict.button(gesture).position
+        {
+            parts.push(format!("{} is {}", gesture.name(), position.name()));
+        }
     }
-    parts.extend(match verdict.solution.other_rules_move.map(Move::name) {
-        _ if verdict.source == Source::Log => {
-            Some(verdict.mismatch.as_deref().unwrap_or("as the module logged them").to_owned())
+    if verdict.source == Source::Log {
+        parts.push(verdict.mismatch.as_deref().unwrap_or("as the module logged them").to_owned());
+    } else if let Some(other) = verdict.solution.other_rules_move.map(Move::name) {
+        if verdict.follows_wrong_manual() {
+            parts.push(format!("THE GAME WANTS {other} last"));
+        } else {
+            parts.push(format!("the manual wrongly says {other} last"));
         }
-        Some(other) if verdict.follows_wrong_manual() => {
-            Some(format!("THE GAME WANTS {other} last"))
-        }
-        other => other.map(|it| format!("the manual wrongly says {it} last")),
-    });
+    }
     parts.join(" | ")
 }

@@ -1,4 +1,4 @@
-//! Who is connected, and who wants what.
+//! The connected clients and their subscriptions.
 
 use std::collections::BTreeMap;
 
@@ -25,7 +25,8 @@ pub struct Subscription {
 impl Subscription {
     pub fn new(request: Subscribe) -> Self {
         let wanted = request.topics.as_deref().unwrap_or(Topic::ALL);
-        let topics = Topic::ALL.iter().copied().filter(|it| wanted.contains(it)).collect();
+        // Going through `Topic::ALL` drops duplicates, so the list stays short.
+        let topics = Topic::ALL.iter().copied().filter(|topic| wanted.contains(topic)).collect();
         Self { bomb: request.bomb, module: request.module, topics }
     }
 
@@ -37,7 +38,7 @@ impl Subscription {
         self.topics.contains(&topic)
     }
 
-    /// The form in which this client takes schedules, if it takes them.
+    /// The topic under which this client gets schedules, if any. `Working` includes `Schedule`.
     pub fn schedule_topic(&self) -> Option<Topic> {
         [Topic::Working, Topic::Schedule].into_iter().find(|&topic| self.has(topic))
     }
@@ -49,14 +50,14 @@ impl Clients {
         self.connections.insert(client, Connection { since: now, read_only });
     }
 
-    /// Returns when it had connected.
+    /// Returns the time at which the client connected.
     pub fn remove(&mut self, client: ClientId) -> Option<Timestamp> {
         self.unsubscribe(client);
-        self.connections.remove(&client).map(|it| it.since)
+        self.connections.remove(&client).map(|connection| connection.since)
     }
 
     pub fn is_read_only(&self, client: ClientId) -> bool {
-        self.connections.get(&client).is_some_and(|it| it.read_only)
+        self.connections.get(&client).is_some_and(|connection| connection.read_only)
     }
 
     pub fn subscribe(&mut self, client: ClientId, subscription: Subscription) {
@@ -67,7 +68,12 @@ impl Clients {
         self.subscriptions.remove(&client);
     }
 
+    /// The clients whose subscriptions pass a test.
     pub fn audience(&self, wants: impl Fn(&Subscription) -> bool) -> Vec<ClientId> {
-        self.subscriptions.iter().filter(|(_, it)| wants(it)).map(|(&client, _)| client).collect()
+        self.subscriptions
+            .iter()
+            .filter(|(_, subscription)| wants(subscription))
+            .map(|(&client, _)| client)
+            .collect()
     }
 }

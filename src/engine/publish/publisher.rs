@@ -17,6 +17,7 @@ use crate::wire::{
     Schedule, ServerMessage, Snapshot, Topic,
 };
 
+/// What clients were last told of one module.
 struct Published {
     /// Orders the modules by their age.
     first_revision: u64,
@@ -28,16 +29,15 @@ struct Published {
 
 impl Published {
     fn schedule(&self, with_working: bool) -> Arc<Schedule> {
-        let add_working = || {
+        if !with_working {
+            return Arc::clone(&self.schedule);
+        }
+        let cached = self.with_working.get_or_init(|| {
             let mut schedule = Schedule::clone(&self.schedule);
             schedule.answer.working = Some(Box::new(self.verdict.working()));
             Arc::new(schedule)
-        };
-        Arc::clone(if with_working {
-            self.with_working.get_or_init(add_working)
-        } else {
-            &self.schedule
-        })
+        });
+        Arc::clone(cached)
     }
 }
 
@@ -50,14 +50,14 @@ pub struct Publisher {
     pub step: Step,
     published: BTreeMap<ModuleName, Published>,
     revision: u64,
-    /// When the first client was greeted.
+    /// When the first client was greeted. Clients tell a restarted daemon by it.
     launch: Option<Timestamp>,
     cue: Option<Cue>,
 }
 
 impl Publisher {
     pub fn schedule(&self, name: &ModuleName, with_working: bool) -> Option<Arc<Schedule>> {
-        self.published.get(name).map(|it| it.schedule(with_working))
+        self.published.get(name).map(|published| published.schedule(with_working))
     }
 
     /// The schedules of the modules that are `wanted`, oldest first.
@@ -66,10 +66,14 @@ impl Publisher {
         wanted: impl Fn(&ModuleName) -> bool,
         with_working: bool,
     ) -> Vec<Arc<Schedule>> {
-        let mut found =
-            Vec::from_iter(self.published.iter().filter(|it| wanted(it.0)).map(|it| it.1));
-        found.sort_by_key(|it| it.first_revision);
-        found.into_iter().map(|it| it.schedule(with_working)).collect()
+        let mut found: Vec<&Published> = self
+            .published
+            .iter()
+            .filter(|(name, _)| wanted(name))
+            .map(|(_, published)| published)
+            .collect();
+        found.sort_by_key(|published| published.first_revision);
+        found.into_iter().map(|published| published.schedule(with_working)).collect()
     }
 
     pub fn snapshot(&self, facts: &Facts, subscription: &Subscription) -> Snapshot {
@@ -88,7 +92,7 @@ impl Publisher {
     }
 
     pub fn publish(&mut self, facts: &Facts, changes: Changes) {
-        // Whatever changes the active module or its cue touches a module.
+        // The active module and its cue cannot change unless a module is touched or removed.
         if changes.modules.is_empty() && changes.removed.is_empty() {
             return;
         }
@@ -96,12 +100,14 @@ impl Publisher {
             for name in &changes.removed {
                 self.published.remove(name);
             }
-            let to = self.clients.audience(|it| changes.removed.iter().any(|name| it.covers(name)));
+            let to = self.clients.audience(|subscription| {
+                changes.removed.iter().any(|name| subscription.covers(name))
+            });
             self.push(to, Response::Cleared(Cleared { modules: changes.removed }));
         }
         // Beats are more urgent than schedules.
         for (name, round) in changes.beats {
-            let to = self.clients.audience(|it| it.has(Topic::Beat) && it.covers(&name));
+            let to = self.subscribers_of_module(Topic::Beat, &name);
             if let Some(beat) = schedule::beat(facts, name, round) {
                 self.push(to, Response::Beat(beat));
             }
@@ -112,14 +118,12 @@ impl Publisher {
         }
         for push in changes.outcomes {
             let name = ModuleName::new(&push.bomb, &push.module);
-            self.push(
-                self.clients.audience(|it| it.has(Topic::Outcome) && it.covers(&name)),
-                Response::Outcome(push),
-            );
+            let to = self.subscribers_of_module(Topic::Outcome, &name);
+            self.push(to, Response::Outcome(push));
         }
         if self.active.as_ref() != facts.active() {
             self.active = facts.active().cloned();
-            let to = self.clients.audience(|it| it.has(Topic::Active));
+            let to = self.subscribers(Topic::Active);
             self.push(to, Response::Active(Active { active: self.active.clone() }));
         }
         self.publish_cue(facts);
@@ -128,46 +132,51 @@ impl Publisher {
     fn publish_cue(&mut self, facts: &Facts) {
         let schedule = facts.active().and_then(|name| self.schedule(name, false));
         let module = facts.active().and_then(|name| facts.module(name));
-        let cue = schedule.as_ref().zip(module).and_then(|(it, module)| cue(it, &module.progress));
+        let cue = match (&schedule, module) {
+            (Some(schedule), Some(module)) => cue(schedule, &module.progress),
+            _ => None,
+        };
         if cue == self.cue {
             return;
         }
         if let Some(last) = &self.cue {
             let name = ModuleName { bomb: last.bomb.clone(), module: last.module.clone() };
-            let its_schedule = self.schedule(&name, false);
-            let line = announce::withdrawal(last, cue.as_ref(), its_schedule.as_deref());
+            let last_schedule = self.schedule(&name, false);
+            let line = announce::withdrawal(last, cue.as_ref(), last_schedule.as_deref());
             self.step.announcements.extend(line);
         }
-        if let Some((schedule, cue)) = schedule.zip(cue.as_ref()) {
-            self.step.announcements.extend(announce::call(&schedule, cue));
+        if let Some(schedule) = &schedule
+            && let Some(cue) = &cue
+        {
+            self.step.announcements.extend(announce::call(schedule, cue));
         }
         self.cue.clone_from(&cue);
-        self.push(self.clients.audience(|it| it.has(Topic::Cue)), Response::Cue(CuePush { cue }));
+        self.push(self.subscribers(Topic::Cue), Response::Cue(CuePush { cue }));
     }
 
     fn publish_schedule(&mut self, mut schedule: Schedule, name: &ModuleName, verdict: Verdict) {
         let last = self.published.get(name);
-        schedule.revision = last.map_or(0, |it| it.schedule.revision);
-        if last.is_some_and(|it| *it.schedule == schedule) {
+        // The comparison must not see a difference in the revision alone.
+        schedule.revision = last.map_or(0, |last| last.schedule.revision);
+        if last.is_some_and(|last| *last.schedule == schedule) {
             return;
         }
         self.revision += 1;
         schedule.revision = self.revision;
-        self.step.announcements.extend(announce::news(
-            last.map(|it| &*it.schedule),
-            &schedule,
-            &verdict,
-        ));
+        let last_schedule = last.map(|last| &*last.schedule);
+        self.step.announcements.extend(announce::news(last_schedule, &schedule, &verdict));
         let published = Published {
-            first_revision: last.map_or(self.revision, |it| it.first_revision),
+            first_revision: last.map_or(self.revision, |last| last.first_revision),
             schedule: Arc::new(schedule),
             verdict,
             with_working: OnceCell::new(),
         };
         self.published.insert(name.clone(), published);
         for topic in [Topic::Schedule, Topic::Working] {
-            let wants = |it: &Subscription| it.schedule_topic() == Some(topic) && it.covers(name);
-            let to = self.clients.audience(wants);
+            let to = self.clients.audience(|subscription| {
+                subscription.schedule_topic() == Some(topic) && subscription.covers(name)
+            });
+            // The working is made only if someone wants it.
             if !to.is_empty()
                 && let Some(schedule) = self.schedule(name, topic == Topic::Working)
             {
@@ -176,33 +185,34 @@ impl Publisher {
         }
     }
 
+    /// Adds a client that has just connected, and sends it the `hello`.
     pub fn greet(&mut self, facts: &Facts, client: ClientId, read_only: bool) {
-        self.clients.add(client, read_only, facts.now());
-        let (now, rules) = (facts.now(), facts.settings().rules);
+        let now = facts.now();
+        self.clients.add(client, read_only, now);
         let launch = *self.launch.get_or_insert(now);
+        let rules = facts.settings().rules;
         let LogStatus { log, log_warning } = self.log_status.clone();
-        self.push(
-            vec![client],
-            Response::Hello(Hello {
-                protocol: PROTOCOL,
-                now,
-                launch,
-                rules,
-                read_only,
-                log,
-                log_warning,
-            }),
-        );
+        let hello = Hello { protocol: PROTOCOL, now, launch, rules, read_only, log, log_warning };
+        self.push(vec![client], Response::Hello(hello));
     }
 
     pub fn set_log_status(&mut self, status: LogStatus) {
-        if std::mem::replace(&mut self.log_status, status.clone()) != status {
-            self.push(self.clients.audience(|it| it.has(Topic::Log)), Response::Log(status));
+        if status != self.log_status {
+            self.log_status = status.clone();
+            self.push(self.subscribers(Topic::Log), Response::Log(status));
         }
     }
 
     pub fn announce(&mut self, lines: Vec<String>) {
         self.step.announcements.extend(lines);
+    }
+
+    fn subscribers(&self, topic: Topic) -> Vec<ClientId> {
+        self.clients.audience(|subscription| subscription.has(topic))
+    }
+
+    fn subscribers_of_module(&self, topic: Topic, name: &ModuleName) -> Vec<ClientId> {
+        self.clients.audience(|subscription| subscription.has(topic) && subscription.covers(name))
     }
 
     fn push(&mut self, to: Vec<ClientId>, body: Response) {

@@ -4,14 +4,17 @@ use crate::engine::run::fanfare::Run;
 use crate::engine::run::progress::Progress;
 use crate::wire::{Action, Cue, Schedule, Status, WaitReason, WarningCode};
 
-/// `None` if there is nothing to play. `schedule` is the module's own, so the two never disagree.
+/// `None` if there is nothing to play. It is made from the module's `schedule`, so that the two
+/// never disagree.
 pub fn cue(schedule: &Schedule, progress: &Progress) -> Option<Cue> {
     if schedule.over || schedule.status == Status::Solved {
         return None;
     }
     if !schedule.playable {
-        let is_mixed = schedule.has_warning(WarningCode::MixedBomb);
-        return is_mixed.then(|| wait(schedule, WaitReason::MixedBomb, None));
+        if schedule.has_warning(WarningCode::MixedBomb) {
+            return Some(wait(schedule, WaitReason::MixedBomb, None));
+        }
+        return None;
     }
     match progress.run() {
         Some(run) => Some(in_a_run(schedule, run)),

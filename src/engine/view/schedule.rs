@@ -12,24 +12,29 @@ use crate::wire::{
     self, Answer, Beat, BeatPush, Buttons, Contestant, ModuleName, Schedule, Source,
 };
 
-/// The revision and the working are left to the publisher.
+/// A module's whole state. The publisher fills in the revision and the working.
 pub fn schedule(facts: &Facts, name: &ModuleName, verdict: &Verdict) -> Schedule {
-    let idle = Module::default();
-    let module = facts.module(name).unwrap_or(&idle);
+    let blank = Module::default();
+    let module = facts.module(name).unwrap_or(&blank);
     let progress = &module.progress;
     let run = progress.run();
     let status = progress.status(verdict.is_complete());
     let is_over = module.over_at.is_some();
-    let timeline = run.map_or_else(|| Timeline::new(facts.rate(&name.bomb)), |run| run.timeline);
+    let timeline = match run {
+        Some(run) => run.timeline,
+        None => Timeline::new(facts.rate(&name.bomb)),
+    };
     let mut answer = answer(verdict, &timeline, run);
+    // The warnings about the run go first.
     answer.warnings.splice(..0, warnings::of_progress(module));
 
     let kept = facts.kept(name, verdict);
     let mixed_bomb = warnings::mixed_bomb(&kept, facts.logged_serial(&name.bomb), verdict);
-    // Whatever was typed over it, the module's own answer is right for a run that the game reports.
-    let is_vouched_for = verdict.source != Source::Computed && run.is_some_and(Run::is_reported);
+    // In a run that the game reports, the module's logged answer is right whatever was typed.
+    let is_confirmed_by_game =
+        verdict.source != Source::Computed && run.is_some_and(Run::is_reported);
     let is_in_play = module.finished_at().is_none() && module.dormancy().is_none();
-    let playable = is_in_play && (mixed_bomb.is_none() || is_vouched_for);
+    let playable = is_in_play && (mixed_bomb.is_none() || is_confirmed_by_game);
     answer.warnings.extend(mixed_bomb);
     Schedule {
         bomb: name.bomb.clone(),
@@ -50,13 +55,22 @@ pub fn schedule(facts: &Facts, name: &ModuleName, verdict: &Verdict) -> Schedule
     }
 }
 
-/// `timeline` is that of the run, or else of the next one.
+/// The part of a schedule that the reply to `solve` has too. `timeline` is that of `run`, or with
+/// no run, the plan for the next one.
 pub fn answer(verdict: &Verdict, timeline: &Timeline, run: Option<&Run>) -> Answer {
-    let missing = verdict.solution.missing.iter().filter(|_| !verdict.is_complete());
-    let is_implied = |&it: &Move| verdict.board.button(it).color != verdict.board.given()[it].color;
+    // The log or sightings can give all five moves, though our own solution still lacks facts.
+    let missing = if verdict.is_complete() {
+        Vec::new()
+    } else {
+        verdict.solution.missing.iter().map(|&need| need.into()).collect()
+    };
+    let twitch = if verdict.is_complete() { Some(initials(&verdict.moves, "?")) } else { None };
+    let has_implied_color = |&gesture: &Move| {
+        verdict.board.button(gesture).color != verdict.board.given()[gesture].color
+    };
     Answer {
-        moves: verdict.moves,
-        missing: missing.map(|&need| need.into()).collect(),
+        moves: verdict.moves.map(|gesture| gesture.map(Into::into)),
+        missing,
         source: verdict.source,
         rules: verdict.rules,
         beats: beats(verdict, timeline, run),
@@ -67,8 +81,8 @@ pub fn answer(verdict: &Verdict, timeline: &Timeline, run: Option<&Run>) -> Answ
         serial: verdict.edgework.serial.map(|serial| serial.to_string()),
         edgework: edgework_text(&verdict.edgework),
         buttons: buttons(verdict.board),
-        implied_color: Move::ALL.into_iter().find(is_implied),
-        twitch: verdict.is_complete().then(|| initials(&verdict.moves, "?")),
+        implied_color: Move::ALL.into_iter().find(has_implied_color).map(Into::into),
+        twitch,
         working: None,
         fanfare: None,
         problems: None,
@@ -77,18 +91,21 @@ pub fn answer(verdict: &Verdict, timeline: &Timeline, run: Option<&Run>) -> Answ
 }
 
 fn beats(verdict: &Verdict, timeline: &Timeline, run: Option<&Run>) -> [Beat; ROUNDS] {
-    let holds =
-        run.map_or_else(|| timeline.holds(verdict.moves, None), |run| run.holds(verdict.moves));
+    let holds = match run {
+        Some(run) => run.holds(verdict.moves),
+        None => timeline.holds(verdict.moves, None),
+    };
     std::array::from_fn(|round| {
-        let (gesture, times) = (verdict.moves[round], timeline.rounds[round]);
+        let gesture = verdict.moves[round];
+        let times = timeline.rounds[round];
         let button = gesture.map(|gesture| button(verdict.button(gesture)));
-        let opponent = verdict.solution.bracket.as_ref().map(|it| it.opponent(round));
+        let opponent = verdict.solution.bracket.as_ref().map(|bracket| bracket.opponent(round));
         let check = run.and_then(|run| run.checks[round]);
         Beat {
             round: round + 1,
-            r#move: gesture,
-            position: button.as_ref().and_then(|it| it.position),
-            color: button.and_then(|it| it.color),
+            r#move: gesture.map(Into::into),
+            position: button.as_ref().and_then(|button| button.position),
+            color: button.and_then(|button| button.color),
             opponent: opponent
                 .map(|rules::Contestant { seed, symbol }| Contestant { seed, symbol }),
             opponent_move: gesture.map(|gesture| gesture.prey()),
@@ -100,7 +117,7 @@ fn beats(verdict: &Verdict, timeline: &Timeline, run: Option<&Run>) -> [Beat; RO
             release_ms: holds[round].release,
             check_at: run.map(|run| run.check_at(round)),
             checked: check.is_some(),
-            played: check.and_then(|it| it.played),
+            played: check.and_then(|check| check.played),
         }
     })
 }
@@ -122,8 +139,8 @@ pub fn beat(facts: &Facts, name: ModuleName, round: usize) -> Option<BeatPush> {
         bomb: name.bomb,
         module: name.module,
         round: round + 1,
-        r#move: gesture,
-        opponent_move: gesture.map(|it| it.prey()),
+        r#move: gesture.map(Into::into),
+        opponent_move: gesture.map(|gesture| gesture.prey().into()),
         check_at,
     })
 }

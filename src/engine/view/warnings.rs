@@ -1,16 +1,15 @@
-//! Things that a person should know about an answer.
+//! The warnings in schedules and replies, with their texts.
 
 use crate::engine::facts::kept::WIDGETS;
 use crate::engine::facts::modules::{Dormancy, Module};
 use crate::engine::facts::verdict::Verdict;
-use crate::engine::run::fanfare::Run;
 use crate::engine::step::WrongLog;
 use crate::fanfare::{Fps, FrameRate};
 use crate::notation::words;
 use crate::rules::{Edgework, Port, Serial};
 use crate::wire::{Kept, Rules, Source, Warning, WarningCode};
 
-/// More would bury the others, and swell every push.
+/// Naming more unknown ports would bury the other warnings, and swell every push.
 const MAX_PORTS_NAMED: usize = 3;
 
 const CHANGED_MID_RUN: &str = "A move changed during this run.";
@@ -18,23 +17,33 @@ const ROUND_OVER: &str = "This bomb is over: it exploded, or its mission ended."
 const LOG_ONLY: &str = "Too little is known of this bomb to work these moves out. \
                         They are the ones that the module logged.";
 
-/// The warnings on how a module has fared.
+/// The warnings about a module's run and its bomb's life.
 pub fn of_progress(module: &Module) -> Vec<Warning> {
-    let run = module.progress.run();
-    let is_lost = module.over_at.is_some() && module.progress.solved_at().is_none();
-    let has_changed = run.is_some_and(|run| run.moves_changed);
-    let overdue = run.filter(|run| run.is_waiting).and_then(Run::awaited_round).map(|round| {
-        format!(
-            "Check {} has not been reported yet. Keep holding until the opponent's move lights up.",
-            round + 1
-        )
-    });
-    those_that_apply([
-        (WarningCode::CheckOverdue, overdue),
-        (WarningCode::ChangedMidRun, has_changed.then(|| CHANGED_MID_RUN.into())),
-        (WarningCode::RoundOver, is_lost.then(|| ROUND_OVER.into())),
-        (WarningCode::Dormant, module.dormancy().map(|why| dormant(why).into())),
-    ])
+    let mut warnings = Vec::new();
+    if let Some(run) = module.progress.run() {
+        if run.is_waiting
+            && let Some(round) = run.awaited_round()
+        {
+            warnings.push(warning(WarningCode::CheckOverdue, check_overdue(round)));
+        }
+        if run.moves_changed {
+            warnings.push(warning(WarningCode::ChangedMidRun, CHANGED_MID_RUN));
+        }
+    }
+    if module.over_at.is_some() && module.progress.solved_at().is_none() {
+        warnings.push(warning(WarningCode::RoundOver, ROUND_OVER));
+    }
+    if let Some(why) = module.dormancy() {
+        warnings.push(warning(WarningCode::Dormant, dormant(why)));
+    }
+    warnings
+}
+
+fn check_overdue(round: usize) -> String {
+    format!(
+        "Check {} has not been reported yet. Keep holding until the opponent's move lights up.",
+        round + 1
+    )
 }
 
 const fn dormant(why: Dormancy) -> &'static str {
@@ -52,43 +61,50 @@ const fn dormant(why: Dormancy) -> &'static str {
     }
 }
 
+/// The warnings about the moves, and what they were worked out from.
 pub fn of_answer(verdict: &Verdict, rate: FrameRate) -> Vec<Warning> {
-    let is_log_only = verdict.source == Source::Log && verdict.mismatch.is_none();
-    those_that_apply([
+    let candidates = [
         (WarningCode::LogMismatch, verdict.mismatch.clone()),
-        (WarningCode::LogOnly, is_log_only.then(|| LOG_ONLY.into())),
+        (WarningCode::LogOnly, log_only(verdict)),
         (WarningCode::ObservedDiffers, verdict.sighting_conflict()),
         (WarningCode::ManualDiffers, manual_differs(verdict)),
         (WarningCode::OddSerial, verdict.edgework.serial.and_then(odd_serial)),
         (WarningCode::UnknownPort, unknown_ports(&verdict.edgework)),
         (WarningCode::LowFrameRate, rate.fps().and_then(low_frame_rate)),
-    ])
+    ];
+    candidates.into_iter().filter_map(|(code, message)| Some(warning(code, message?))).collect()
 }
 
-fn those_that_apply<const N: usize>(all: [(WarningCode, Option<String>); N]) -> Vec<Warning> {
-    all.into_iter()
-        .filter_map(|(code, message)| Some(Warning { code, message: message? }))
-        .collect()
+fn warning(code: WarningCode, message: impl Into<String>) -> Warning {
+    Warning { code, message: message.into() }
+}
+
+fn log_only(verdict: &Verdict) -> Option<String> {
+    let is_log_only = verdict.source == Source::Log && verdict.mismatch.is_none();
+    if is_log_only { Some(LOG_ONLY.into()) } else { None }
 }
 
 fn manual_differs(verdict: &Verdict) -> Option<String> {
-    let (ours, other) = (verdict.solution.moves[4]?, verdict.solution.other_rules_move?);
-    let mut game = verdict.solution.moves;
-    game[4] = Some(if verdict.rules == Rules::Game { ours } else { other });
-    // If the game overruled us, what we think that it wants is beside the point.
+    // The manual and the game can differ only in the last move.
+    let ours = verdict.solution.moves[4]?;
+    let other = verdict.solution.other_rules_move?;
+    let mut by_game_rules = verdict.solution.moves;
+    by_game_rules[4] = Some(if verdict.rules == Rules::Game { ours } else { other });
+    // If the log or a sighting has shown other moves than those, the warning would only mislead.
     let is_overruled =
         verdict.source != Source::Computed || verdict.moves != verdict.solution.moves;
-    if is_overruled && game != verdict.moves {
+    if is_overruled && by_game_rules != verdict.moves {
         return None;
     }
-    let (ours, other) = (ours.name(), other.name());
-    let entries = match [3, 4].map(|index| verdict.solution.wizard_list[index].depends_on_ruleset())
-    {
+    let ours = ours.name();
+    let other = other.name();
+    let differs = [3, 4].map(|index| verdict.solution.wizard_list[index].depends_on_ruleset());
+    let entries = match differs {
         [true, true] => "entries 4 and 5",
         [true, false] => "entry 4",
         [false, _] => "entry 5",
     };
-    let lead = match verdict.rules {
+    let difference = match verdict.rules {
         Rules::Game => {
             format!("The printed manual gives {other} for move 5, but the game wants {ours}")
         }
@@ -97,7 +113,7 @@ fn manual_differs(verdict: &Verdict) -> Option<String> {
         }
     };
     Some(format!(
-        "{lead}. In {entries} of the Wizard's list, three equal numbers pick red; the manual says yellow."
+        "{difference}. In {entries} of the Wizard's list, three equal numbers pick red; the manual says yellow."
     ))
 }
 
@@ -106,59 +122,61 @@ fn odd_serial(serial: Serial) -> Option<String> {
         let shape = "two letters or digits, a digit, two letters and a digit";
         return Some(format!("Check the serial {serial}: the game's have {shape}."));
     }
-    serial
-        .has_modded_letter()
-        .then(|| format!("Check the serial {serial}: only modded serials have the letter O or Y."))
+    if serial.has_modded_letter() {
+        return Some(format!(
+            "Check the serial {serial}: only modded serials have the letter O or Y."
+        ));
+    }
+    None
 }
 
 fn unknown_ports(edgework: &Edgework) -> Option<String> {
-    let names = edgework
-        .port_plates
-        .iter()
-        .flatten()
-        .flatten()
-        .filter(|it| matches!(it, Port::Unknown(_)))
-        .map(Port::name);
-    let sentences: Vec<_> = names
-        .take(MAX_PORTS_NAMED)
-        .map(|name| {
-            let hint = words::suggestion(name, words::PORT_NAMES);
-            format!(
-                "{name:?} is no port that we know, so it counts as none of the game's six.{hint}"
-            )
-        })
-        .collect();
-    (!sentences.is_empty()).then(|| sentences.join(" "))
+    let ports = edgework.port_plates.as_ref()?.iter().flatten();
+    let unknown = ports.filter(|port| matches!(port, Port::Unknown(_)));
+    let mut sentences = Vec::new();
+    for port in unknown.take(MAX_PORTS_NAMED) {
+        let name = port.name();
+        let hint = words::suggestion(name, words::PORT_NAMES);
+        sentences.push(format!(
+            "{name:?} is no port that we know, so it counts as none of the game's six.{hint}"
+        ));
+    }
+    if sentences.is_empty() { None } else { Some(sentences.join(" ")) }
 }
 
 fn low_frame_rate(fps: Fps) -> Option<String> {
-    let least = Fps::SLOWEST_SAFE;
-    (fps < least).then(|| {
-        format!("Below {} fps the checks are too uneven to time. Watch the flashes.", least.get())
-    })
+    if fps >= Fps::SLOWEST_SAFE {
+        return None;
+    }
+    let least = Fps::SLOWEST_SAFE.get();
+    Some(format!("Below {least} fps the checks are too uneven to time. Watch the flashes."))
 }
 
+/// The warnings for the reply to a request that changed the serial, and left `parts` as they were.
 pub fn kept_from_another_serial(old: Serial, new: Serial, parts: &[Kept]) -> Vec<Warning> {
-    let (widgets, buttons): (Vec<&Kept>, _) =
-        parts.iter().partition(|it| WIDGETS.contains(&it.part));
-    let kept =
+    let is_widget = |kept: &Kept| WIDGETS.contains(&kept.part);
+    let message =
         |what| format!("The {what} of {old} were kept. If {new} is another bomb, clear first.");
-    those_that_apply([
-        (WarningCode::EdgeworkKept, (!widgets.is_empty()).then(|| kept("widgets"))),
-        (WarningCode::ButtonsKept, (!buttons.is_empty()).then(|| kept("buttons"))),
-    ])
+    let mut warnings = Vec::new();
+    if parts.iter().any(is_widget) {
+        warnings.push(warning(WarningCode::EdgeworkKept, message("widgets")));
+    }
+    if !parts.iter().all(is_widget) {
+        warnings.push(warning(WarningCode::ButtonsKept, message("buttons")));
+    }
+    warnings
 }
 
-/// `logged` is the serial that the game's log gives the bomb.
+/// Warns if what is known seems to belong to two bombs. `logged` is the serial in the game's log.
 pub fn mixed_bomb(kept: &[Kept], logged: Option<Serial>, verdict: &Verdict) -> Option<Warning> {
     let new = verdict.edgework.serial?;
-    let message = if let Some(logged) = logged.filter(|it| it.is_far_from(new)) {
+    let message = if let Some(logged) = logged.filter(|serial| serial.is_far_from(new)) {
         format!(
             "The game's log has {logged} under this name. Do not play until {new} is taken back, or entered as a new bomb."
         )
     } else {
-        let mut serials = kept.iter().filter_map(|it| it.serial.parse::<Serial>().ok());
-        let old = serials.find(|it| it.is_far_from(new))?;
+        let mut serials = kept.iter().filter_map(|part| part.serial.parse::<Serial>().ok());
+        let old = serials.find(|serial| serial.is_far_from(new))?;
         format!(
             "Some of what is known was entered for {old}. Do not play until it is cleared or sent again."
         )
