@@ -10,7 +10,8 @@ use crate::engine::run::times::LONGEST_LAG;
 use crate::rules::Serial;
 use crate::wire::{Id, ModuleName};
 
-/// Whether `copy` is a typed bomb that is not linked yet, with the serial and the lifetime of `original`.
+/// Whether `copy` is a typed bomb that is not linked yet, with the serial and the lifetime of
+/// `original`.
 fn could_be_copy(copy: &Life, original: &Life) -> bool {
     if copy.original.is_some() || copy.mission.is_some() || copy.serial != original.serial {
         return false;
@@ -91,7 +92,7 @@ impl Facts {
     pub(super) fn original_of(&self, bomb: &Id) -> Option<&Id> {
         let life = self.life(bomb)?;
         let original = life.original.as_ref()?;
-        (self.life(original)?.number == life.number).then_some(original)
+        if self.life(original)?.number == life.number { Some(original) } else { None }
     }
 
     /// The copies of a bomb that have not ended.

@@ -109,7 +109,8 @@ impl Facts {
         }
     }
 
-    /// When a bomb goes or went dormant. `None` while a connection keeps it awake, and once it is over.
+    /// When a bomb goes or went dormant. `None` while a connection keeps it awake, and once it is
+    /// over.
     fn dormant_from(&self, bomb: &Id) -> Option<Timestamp> {
         let life = self.life(bomb)?;
         if life.ended_at.is_some() || life.signs.is_kept_alive(life.is_seen_by_game()) {

@@ -61,7 +61,7 @@ impl History {
         let latest = self.latest.get(&name.bomb)?;
         let bomb = self.get(latest.number)?;
         let goes_on = !bomb.over && bomb.bomb == name.bomb && latest.first_module == name.module;
-        goes_on.then_some(bomb)
+        if goes_on { Some(bomb) } else { None }
     }
 
     /// Adds the record of a new life whose first module is `name`, and returns its number.
@@ -113,7 +113,7 @@ impl History {
         }
         let earlier = self.bombs.range(..index).rfind(|other| other.bomb == bomb.bomb)?;
         let may_be_same = bomb.serial.is_none() || bomb.serial == earlier.serial;
-        (earlier.over && may_be_same).then_some(earlier)
+        if earlier.over && may_be_same { Some(earlier) } else { None }
     }
 
     /// Folds the record `number` into the record `into`, when the two turn out to be of one life.

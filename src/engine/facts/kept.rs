@@ -1,4 +1,5 @@
-//! Widgets and buttons that were entered for one serial, and are kept now that the bomb has another.
+//! Widgets and buttons that were entered for one serial, and are kept now that the bomb has
+//! another.
 //!
 //! A new serial either corrects a typo or begins the next bomb, typed over the last. Only a person
 //! can tell which, so the old parts stay, and the schedule lists them as `kept`.
@@ -9,7 +10,8 @@ use super::verdict::Verdict;
 use crate::rules::{Move, Serial};
 use crate::wire::{Kept, Part};
 
-/// The parts that have not been sent since the serial changed, each with the serial it was entered for.
+/// The parts that have not been sent since the serial changed, each with the serial it was entered
+/// for.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Origins(BTreeMap<Part, Serial>);
 

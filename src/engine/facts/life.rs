@@ -132,7 +132,8 @@ impl Life {
         if is_next { WhichBomb::Next } else { WhichBomb::Same }
     }
 
-    /// A `clear` ends no life, so the next description continues it unless it is plainly of another bomb.
+    /// A `clear` ends no life, so the next description continues it unless it is plainly of another
+    /// bomb.
     pub fn goes_on_after_clear(&self, description: &Description) -> bool {
         !self.is_far_from(description.serial) && !description.is_first_report
     }

@@ -63,7 +63,7 @@ impl Facts {
         let record = self.history.cleared_life(name)?;
         let serial = record.serial.as_ref().and_then(|text| text.parse().ok());
         let life = Life::new(record.number, serial, record.began_at);
-        life.goes_on_after_clear(description?).then_some(life)
+        if life.goes_on_after_clear(description?) { Some(life) } else { None }
     }
 
     /// Makes a life with a new record in the history, and ends the copies of the name's last bomb.
@@ -244,7 +244,8 @@ impl Facts {
         }
     }
 
-    /// The oldest bomb besides `newcomer` whose modules may all go, and whose going helps with `limit`.
+    /// The oldest bomb besides `newcomer` whose modules may all go, and whose going helps with
+    /// `limit`.
     fn bomb_to_evict(&self, newcomer: &Id, limit: Limit) -> Option<Id> {
         let oldest_module =
             |bomb: &Id| self.modules.on_bomb(bomb).map(|(_, module)| module.number).min();

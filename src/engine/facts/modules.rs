@@ -146,7 +146,8 @@ pub struct Modules {
     by_client: BTreeSet<(ClientId, ModuleName)>,
     /// The number of the module that was added last.
     last_number: u64,
-    /// Those that may have changed since they were last published, in the order of their first edit.
+    /// Those that may have changed since they were last published, in the order of their first
+    /// edit.
     pub touched: IndexSet<ModuleName>,
 }
 

@@ -93,7 +93,8 @@ impl Facts {
         module.described_at.is_some_and(|at| finished_at < at && at <= event.at)
     }
 
-    /// Begins the bomb's next life, with only the modules that were described after this one finished.
+    /// Begins the bomb's next life, with only the modules that were described after this one
+    /// finished.
     fn begin_replayed_life(&mut self, name: &ModuleName) {
         let finished_at = self.module(name).and_then(Module::finished_at);
         self.end_life(&name.bomb, self.now);

@@ -172,7 +172,8 @@ impl Facts {
             .with_seen(seen.unwrap_or_default())
     }
 
-    /// The parts of a module and its bomb that were entered for another serial than the present one.
+    /// The parts of a module and its bomb that were entered for another serial than the present
+    /// one.
     pub fn kept(&self, name: &ModuleName, verdict: &Verdict) -> Vec<Kept> {
         let mut kept = Vec::new();
         if let Some(bomb) = self.bombs.get(&name.bomb) {
@@ -275,7 +276,8 @@ impl Facts {
         self.touch_logged_modules(events)
     }
 
-    /// Marks each module that `events` concern as touched, and returns the events of single modules.
+    /// Marks each module that `events` concern as touched, and returns the events of single
+    /// modules.
     fn touch_logged_modules(
         &mut self,
         events: Vec<gamelog::Event>,

@@ -118,7 +118,8 @@ impl Verdict {
         format!("Round {round} lit {lit}, so play {seen} and not {expected}. {advice}.")
     }
 
-    /// Whether the moves come from the printed manual, on a bomb where the game wants another last move.
+    /// Whether the moves come from the printed manual, on a bomb where the game wants another last
+    /// move.
     pub fn follows_wrong_manual(&self) -> bool {
         self.rules == Rules::Manual
             && self.solution.other_rules_move.is_some()

@@ -121,7 +121,7 @@ impl Run {
         let (round, Some(played)) = self.latest_check()? else { return None };
         let is_wrong_move =
             self.moves[round].is_some_and(|wanted| played != Played::from(Some(wanted)));
-        (played == Played::Nothing || is_wrong_move).then_some(round)
+        if played == Played::Nothing || is_wrong_move { Some(round) } else { None }
     }
 
     /// A check that does not say what was held only shows that the rounds before it were won.

@@ -30,7 +30,8 @@ struct UnloggedStart {
 }
 
 impl Lead {
-    /// Records a client's event. `is_new_run` says that it started a run that the log has not shown.
+    /// Records a client's event. `is_new_run` says that it started a run that the log has not
+    /// shown.
     pub fn note_client_event(&mut self, client: ClientId, event: Event, is_new_run: bool) {
         use EventKind::{Selected, Started, Stopped, Struck};
         if event.promises_checks() || !matches!(event.kind, Started | Stopped | Selected) {
