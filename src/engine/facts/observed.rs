@@ -39,7 +39,7 @@ pub fn seen_moves(observations: &[Observation]) -> Result<SeenMoves, Failure> {
                 format!("round {} is given twice", round.0),
             ));
         }
-        *slot = Some(Move::from(*opponent_move).counter());
+        *slot = Some(opponent_move.counter());
     }
     Ok(moves)
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::bomb_state;
 use super::duel::{circle_of, duel};
 use super::solve::solve_once;
-use crate::engine::facts::store::{Facts, MAX_BOMBS};
+use crate::engine::facts::limits::MAX_BOMBS;
+use crate::engine::facts::store::Facts;
 use crate::engine::publish::clients::Subscription;
 use crate::engine::publish::publisher::Publisher;
-use crate::engine::run::event::{Event, Ignored, Reporter};
+use crate::engine::run::event::{Event, Reporter};
 use crate::engine::run::times::{CLOCK_ERROR, OLDEST_EVENT};
 use crate::engine::step::Output;
 use crate::engine::view::warnings;
@@ -95,11 +96,12 @@ impl Handler<'_> {
             reports_checks: report.reports_checks == Some(true),
             is_history: false,
         };
-        let name = self.named(report.bomb, report.module, report.active)?;
-        let ignored = self.facts.report(&name, event).err().map(|why: Ignored| Warning {
-            code: WarningCode::EventIgnored,
-            message: format!("The event {} changed nothing: {why}.", event.kind.name()),
-        });
+        let name = self.target_module(report.bomb, report.module, report.active)?;
+        let mut notes = Vec::new();
+        if let Err(why) = self.facts.report(&name, event) {
+            let message = format!("The event {} changed nothing: {why}.", event.kind.name());
+            notes.push(Warning { code: WarningCode::EventIgnored, message });
+        }
         if self.facts.module(&name).is_some() {
             // A person can report a start or an outcome, but only a bridge reports checks and pauses.
             let is_bridge = event.promises_checks() || event.kind == EventKind::Paused;

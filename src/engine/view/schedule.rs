@@ -69,7 +69,7 @@ pub fn answer(verdict: &Verdict, timeline: &Timeline, run: Option<&Run>) -> Answ
         verdict.board.button(gesture).color != verdict.board.given()[gesture].color
     };
     Answer {
-        moves: verdict.moves.map(|gesture| gesture.map(Into::into)),
+        moves: verdict.moves,
         missing,
         source: verdict.source,
         rules: verdict.rules,
@@ -81,7 +81,7 @@ pub fn answer(verdict: &Verdict, timeline: &Timeline, run: Option<&Run>) -> Answ
         serial: verdict.edgework.serial.map(|serial| serial.to_string()),
         edgework: edgework_text(&verdict.edgework),
         buttons: buttons(verdict.board),
-        implied_color: Move::ALL.into_iter().find(has_implied_color).map(Into::into),
+        implied_color: Move::ALL.into_iter().find(has_implied_color),
         twitch,
         working: None,
         fanfare: None,
@@ -103,7 +103,7 @@ fn beats(verdict: &Verdict, timeline: &Timeline, run: Option<&Run>) -> [Beat; RO
         let check = run.and_then(|run| run.checks[round]);
         Beat {
             round: round + 1,
-            r#move: gesture.map(Into::into),
+            r#move: gesture,
             position: button.as_ref().and_then(|button| button.position),
             color: button.and_then(|button| button.color),
             opponent: opponent
@@ -139,8 +139,8 @@ pub fn beat(facts: &Facts, name: ModuleName, round: usize) -> Option<BeatPush> {
         bomb: name.bomb,
         module: name.module,
         round: round + 1,
-        r#move: gesture.map(Into::into),
-        opponent_move: gesture.map(|gesture| gesture.prey().into()),
+        r#move: gesture,
+        opponent_move: gesture.map(Move::prey),
         check_at,
     })
 }
