@@ -194,15 +194,23 @@ fn ids_and_labels_put_no_control_codes_on_the_terminal() {
 }
 
 #[test]
-fn a_snapshot_larger_than_any_queue_arrives_whole() {
+fn a_snapshot_of_all_that_the_daemon_can_hold_arrives_whole() {
     let daemon = Daemon::start(&["serve"]);
     let mut bridge = daemon.connect();
-    let plates = vec![Vec::from_iter((0..16).map(|it| format!("{it:032}"))); 100];
-    bridge.ask(json!({"type": "bomb_state", "module": 0, "edgework": {"port_plates": plates}}));
-    let last =
-        (1..330).map(|it| bridge.ask(json!({"type": "bomb_state", "module": it}))).last().unwrap();
+    let ports: Vec<_> = (0..31).map(|port| format!("{port:032}")).collect();
+    let edgework = json!({"port_plates": [ports]});
+    let mut last = json!(null);
+    for module in 0..1024 {
+        last = bridge.ask(json!({
+            "type": "bomb_state", "bomb": module / 4, "module": module, "edgework": edgework,
+        }));
+    }
+    let one_more =
+        bridge.ask(json!({"type": "bomb_state", "bomb": 0, "module": 0, "edgework": "*BOB"}));
+    assert_eq!(one_more["code"], "limit_reached");
+
     let snapshot = bridge.ask(json!({"type": "subscribe"}));
-    assert!(snapshot.to_string().len() > 16 << 20);
-    assert_eq!(snapshot["schedules"][329]["edgework"], last["edgework"]);
+    assert!((4 << 20..10 << 20).contains(&snapshot.to_string().len()));
+    assert_eq!(snapshot["schedules"][1023]["edgework"], last["edgework"]);
     assert_eq!(bridge.ask(json!({"type": "ping"}))["type"], "pong");
 }

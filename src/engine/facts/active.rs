@@ -1,5 +1,5 @@
 //! Which module is active: the one in its fanfare, or else the one that the player last turned to.
-//! `protocol/README.md` gives the rule in full.
+//! `protocol/lifecycle.md` gives the rule in full.
 
 use std::cmp::Reverse;
 

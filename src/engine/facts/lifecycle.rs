@@ -1,9 +1,10 @@
 //! How bombs and modules come and go, once `life` has decided which bomb is meant.
 
 use super::life::{Description, InLog, Life, WhichBomb};
+use super::limits::{MAX_BOMBS, MAX_MODULES};
 use super::modules::Module;
 use super::observed::Observed;
-use super::store::{Bomb, Facts, MAX_BOMBS, MAX_MODULES, Shared, name_in_log};
+use super::store::{Bomb, Facts, Shared, name_in_log};
 use crate::engine::run::progress::Progress;
 use crate::fanfare::{FrameRate, Timestamp};
 use crate::gamelog::LoggedModule;

@@ -10,6 +10,7 @@ pub mod history;
 pub mod kept;
 pub mod life;
 mod lifecycle;
+pub mod limits;
 pub mod modules;
 pub mod observed;
 pub mod precedence;

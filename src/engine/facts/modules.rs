@@ -27,6 +27,8 @@ pub struct Module {
     /// When a client last gave its serial and all its positions at once.
     pub described_at: Option<Timestamp>,
     pub identity: Identity,
+    /// How many its bomb has, for the limit on them all.
+    pub widgets_and_ports: usize,
     pub origins: Origins,
     pub observed: Observed,
     pub progress: Progress,
@@ -146,6 +148,8 @@ pub struct Modules {
     by_client: BTreeSet<(ClientId, ModuleName)>,
     /// The number of the module that was added last.
     last_number: u64,
+    /// The sum over all modules.
+    widgets_and_ports: usize,
     /// Those that may have changed since they were last published, in the order of their first
     /// edit.
     pub touched: IndexSet<ModuleName>,
@@ -158,6 +162,10 @@ impl Modules {
 
     pub fn count(&self) -> usize {
         self.by_name.len()
+    }
+
+    pub const fn widgets_and_ports(&self) -> usize {
+        self.widgets_and_ports
     }
 
     pub fn on_bomb<'a>(
@@ -232,9 +240,11 @@ impl Modules {
         for client in module.progress.clients() {
             self.by_client.remove(&(client, name.clone()));
         }
+        self.widgets_and_ports -= module.widgets_and_ports;
 
         let result = edit(module);
 
+        self.widgets_and_ports += module.widgets_and_ports;
         if let Some(due) = module.deadline() {
             self.by_deadline.insert((due, name.clone()));
         }

@@ -15,9 +15,6 @@ use crate::gamelog::{self, GameLog, LoggedModule};
 use crate::rules::{Board, Edgework, Move, Serial};
 use crate::wire::{ClientId, Id, Kept, ModuleName, OutcomePush};
 
-pub const MAX_BOMBS: usize = 256;
-pub const MAX_MODULES: usize = 1024;
-
 pub struct Bomb {
     pub life: Life,
     pub shared: Shared,
@@ -308,6 +305,7 @@ impl Facts {
             if module.progress.run().is_some() {
                 self.modules.edit(&name, |module| module.progress.note_moves(verdict.moves));
             }
+            self.count_edgework(&name, &verdict.edgework);
             self.compare_with_original(&name, &verdict);
             if let Some(conflict) = verdict.sighting_conflict()
                 && let Some(bomb) = self.bombs.get(&name.bomb)

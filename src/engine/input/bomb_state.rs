@@ -36,6 +36,9 @@ pub fn apply(
     };
     let which = facts.which_bomb(name, &description);
     let board = board_to_store(facts, name, &change, which)?;
+    let mut edgework = facts.edgework(&name.bomb);
+    change.edgework.clone().apply(&mut edgework);
+    facts.check_room(name, &edgework)?;
     let is_new = facts.module(name).is_none();
     facts.add(name, Some(&description))?;
 

@@ -2,7 +2,7 @@
 
 use super::log::{NEW_MISSION, bomb_lines, first, mission_of, module_lines};
 use super::*;
-use crate::engine::facts::store::MAX_BOMBS;
+use crate::engine::facts::limits::MAX_BOMBS;
 
 const SOLVED: &str = "The Rock Paper Wizard has been dethroned!";
 

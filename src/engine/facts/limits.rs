@@ -1,0 +1,50 @@
+//! How much the daemon holds. The limits keep a snapshot of everything to a few megabytes, and no
+//! real night comes near them.
+
+use super::store::Facts;
+use crate::rules::Edgework;
+use crate::wire::{ErrorCode, Failure, ModuleName};
+
+pub const MAX_BOMBS: usize = 256;
+pub const MAX_MODULES: usize = 1024;
+/// Each module's schedule repeats its bomb's edgework, so that counts once for each module.
+pub const MAX_WIDGETS_AND_PORTS: usize = 32_768;
+
+pub fn widgets_and_ports(edgework: &Edgework) -> usize {
+    let holders = edgework.battery_holders.as_deref().unwrap_or_default();
+    let indicators = edgework.indicators.as_deref().unwrap_or_default();
+    let plates = edgework.port_plates.as_deref().unwrap_or_default();
+    let ports: usize = plates.iter().map(|plate| plate.len()).sum();
+    holders.len() + indicators.len() + plates.len() + ports
+}
+
+impl Facts {
+    /// Whether there is room for this module, if its bomb has `edgework`.
+    pub fn check_room(&self, name: &ModuleName, edgework: &Edgework) -> Result<(), Failure> {
+        let size = widgets_and_ports(edgework);
+        let mut total = self.modules.widgets_and_ports();
+        for (_, module) in self.modules.on_bomb(&name.bomb) {
+            total = total - module.widgets_and_ports + size;
+        }
+        if self.module(name).is_none() {
+            total += size;
+        }
+        // The log can add widgets that take it past the limit, and then a correction must still work.
+        if total <= MAX_WIDGETS_AND_PORTS || total <= self.modules.widgets_and_ports() {
+            return Ok(());
+        }
+        let message = format!(
+            "the daemon holds at most {MAX_WIDGETS_AND_PORTS} widgets and ports, \
+             counted once for each module; clear some first"
+        );
+        Err(Failure::new(ErrorCode::LimitReached, "edgework", message))
+    }
+
+    /// Counts a module's edgework towards the limit.
+    pub fn count_edgework(&mut self, name: &ModuleName, edgework: &Edgework) {
+        let size = widgets_and_ports(edgework);
+        if self.module(name).is_some_and(|module| module.widgets_and_ports != size) {
+            self.modules.edit(name, |module| module.widgets_and_ports = size);
+        }
+    }
+}
