@@ -2,6 +2,10 @@
 
 use super::gesture::{ByMove, Move};
 
+/// Each pair of buttons, once.
+pub(super) const PAIRS: [(Move, Move); 3] =
+    [(Move::Rock, Move::Paper), (Move::Rock, Move::Scissors), (Move::Paper, Move::Scissors)];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Color {
     Red,
@@ -52,6 +56,7 @@ impl Position {
     }
 }
 
+/// What is known of one button.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Button {
     pub position: Option<Position>,
@@ -72,37 +77,45 @@ pub struct Board(ByMove<Button>);
 
 impl Board {
     pub fn new(buttons: ByMove<Button>) -> Result<Self, BoardError> {
-        use Move::{Paper, Rock, Scissors};
-        for (first, second) in [(Rock, Paper), (Rock, Scissors), (Paper, Scissors)] {
-            let (one, other) = (buttons[first], buttons[second]);
-            if let Some(position) = one.position.filter(|_| one.position == other.position) {
+        for (first, second) in PAIRS {
+            if let Some(position) = buttons[first].position
+                && buttons[second].position == Some(position)
+            {
                 return Err(BoardError::SamePosition(first, second, position));
             }
-            if let Some(color) = one.color.filter(|_| one.color == other.color) {
+            if let Some(color) = buttons[first].color
+                && buttons[second].color == Some(color)
+            {
                 return Err(BoardError::SameColor(first, second, color));
             }
         }
         Ok(Self(buttons))
     }
 
-    /// The buttons as they were given. An implied colour is left out, so that it never stands in
-    /// the way of a correction.
+    /// The buttons as they were given. An implied colour is left out, so that it cannot
+    /// conflict with a later correction.
     pub const fn given(self) -> ByMove<Button> {
         self.0
     }
 
-    /// One button. Two colours imply the third.
+    /// One button, with its colour filled in if the other two imply it.
     pub fn button(self, gesture: Move) -> Button {
-        let implied = || {
-            let taken = [self.0[gesture.prey()].color?, self.0[gesture.counter()].color?];
-            Color::ALL.into_iter().find(|color| !taken.contains(color))
-        };
-        Button { color: self.0[gesture].color.or_else(implied), ..self.0[gesture] }
+        let mut button = self.0[gesture];
+        if button.color.is_none() {
+            button.color = self.implied_color(gesture);
+        }
+        button
+    }
+
+    /// The colour that neither of the other two buttons has.
+    fn implied_color(self, gesture: Move) -> Option<Color> {
+        let taken = [self.0[gesture.prey()].color?, self.0[gesture.counter()].color?];
+        Color::ALL.into_iter().find(|color| !taken.contains(color))
     }
 
     /// The button that has this colour, if that is known.
     pub(super) fn with_color(self, color: Color) -> Option<Move> {
-        Move::ALL.into_iter().find(|&it| self.button(it).color == Some(color))
+        Move::ALL.into_iter().find(|&gesture| self.button(gesture).color == Some(color))
     }
 
     /// Where the buttons are, once that is known of all three.

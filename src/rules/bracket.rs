@@ -16,13 +16,16 @@ pub struct Contestant {
 }
 
 impl Contestant {
-    /// A regular contestant plays the ternary digits of its place in the alphabet, lowest first.
+    /// A regular contestant plays the ternary digits of its place in the alphabet, lowest digit
+    /// first. `#` has place 0.
     fn regular_move(self, round: usize) -> Move {
         let place = if self.symbol == '#' { 0 } else { self.symbol as usize - 'A' as usize + 1 };
-        Move::ALL[place / 3_usize.pow(round as u32) % 3]
+        let digit = place / 3_usize.pow(round as u32) % 3;
+        Move::ALL[digit]
     }
 
-    /// In the early rounds, those who are not regular only ever meet someone who is.
+    /// The player and the Wizard always win, and a guest always loses. In the early rounds, their
+    /// opponent is always a regular contestant.
     fn early_move(self, opponent: Self, round: usize) -> Move {
         match self.symbol {
             PLAYER | WIZARD => opponent.regular_move(round).counter(),
@@ -32,12 +35,12 @@ impl Contestant {
     }
 }
 
-/// Rounds count from 0.
+/// The contestants of each round. Rounds count from 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Bracket {
     /// Who enters each round. Neighbours play each other.
     pub entrants: [Vec<Contestant>; ROUNDS],
-    /// What each of those plays.
+    /// What each entrant plays, in the same order.
     pub early_moves: [Vec<Move>; EARLY_ROUNDS],
 }
 
@@ -45,20 +48,23 @@ impl Bracket {
     pub(super) fn new(serial: Serial) -> Self {
         let mut bracket = Self::default();
         let key = tournament_key(serial);
-        bracket.entrants[0]
-            .extend(key.chars().zip(0..).map(|(symbol, seed)| Contestant { seed, symbol }));
+        bracket.entrants[0] =
+            key.chars().zip(0..).map(|(symbol, seed)| Contestant { seed, symbol }).collect();
         for round in 0..EARLY_ROUNDS {
-            (bracket.early_moves[round], bracket.entrants[round + 1]) =
-                play_early_round(&bracket.entrants[round], round);
+            let moves = early_moves(&bracket.entrants[round], round);
+            bracket.entrants[round + 1] = winners(&bracket.entrants[round], &moves);
+            bracket.early_moves[round] = moves;
         }
         // Whatever the other two play in round 4, the player and the Wizard beat them.
-        bracket.entrants[4] = vec![bracket.entrants[3][0], bracket.entrants[3][3]];
+        let player = bracket.entrants[3][0];
+        let wizard = bracket.entrants[3][3];
+        bracket.entrants[4] = vec![player, wizard];
         bracket
     }
 
     /// The symbols of those who enter a round. Those of the first are the tournament key.
     pub fn symbols(&self, round: usize) -> String {
-        self.entrants[round].iter().map(|it| it.symbol).collect()
+        self.entrants[round].iter().map(|contestant| contestant.symbol).collect()
     }
 
     /// Whom the player meets in a round.
@@ -67,13 +73,22 @@ impl Bracket {
     }
 }
 
-/// Everyone's move, and the winners. The higher seed goes through on a tie.
-fn play_early_round(entrants: &[Contestant], round: usize) -> (Vec<Move>, Vec<Contestant>) {
-    let move_of = |place: usize| entrants[place].early_move(entrants[place ^ 1], round);
-    let moves: Vec<_> = (0..entrants.len()).map(move_of).collect();
-    let matches = entrants.chunks(2).zip(moves.chunks(2));
-    let winners =
-        matches.map(|(pair, plays)| if plays[0].prey() == plays[1] { pair[0] } else { pair[1] });
-    let winners = winners.collect();
-    (moves, winners)
+/// What each entrant plays in one of the early rounds.
+fn early_moves(entrants: &[Contestant], round: usize) -> Vec<Move> {
+    let mut moves = Vec::with_capacity(entrants.len());
+    for pair in entrants.chunks(2) {
+        moves.push(pair[0].early_move(pair[1], round));
+        moves.push(pair[1].early_move(pair[0], round));
+    }
+    moves
+}
+
+/// The winner of each match. The higher seed goes through on a tie.
+fn winners(entrants: &[Contestant], moves: &[Move]) -> Vec<Contestant> {
+    let mut winners = Vec::with_capacity(entrants.len() / 2);
+    for (pair, played) in entrants.chunks(2).zip(moves.chunks(2)) {
+        let lower_seed_wins = played[0].prey() == played[1];
+        winners.push(if lower_seed_wins { pair[0] } else { pair[1] });
+    }
+    winners
 }

@@ -12,10 +12,13 @@ pub enum Winner {
 
 /// Decides between two places on a circle of an odd number of `shapes`.
 const fn resolve(shapes: usize, first: usize, second: usize) -> Winner {
-    match (second + shapes - first) % shapes {
-        0 => Winner::Tie,
-        steps if steps <= shapes / 2 => Winner::First,
-        _ => Winner::Second,
+    let steps_to_second = (second + shapes - first) % shapes;
+    if steps_to_second == 0 {
+        Winner::Tie
+    } else if steps_to_second <= shapes / 2 {
+        Winner::First
+    } else {
+        Winner::Second
     }
 }
 
@@ -41,9 +44,8 @@ impl Circle {
         let mut shapes = Vec::with_capacity(names.len());
         for name in names {
             let name = name.as_ref().trim().to_lowercase();
-            if !(1..=MAX_NAME_CHARS).contains(&name.chars().count())
-                || name.contains(char::is_control)
-            {
+            let length = name.chars().count();
+            if !(1..=MAX_NAME_CHARS).contains(&length) || name.contains(char::is_control) {
                 return Err(CircleError::Name(shapes.len() + 1));
             }
             if shapes.contains(&name) {
@@ -63,6 +65,7 @@ impl Circle {
         self.0.iter().position(|shape| *shape == name)
     }
 
+    /// Decides between the shapes at two places, as [`Self::place_of`] gives them.
     pub fn duel(&self, first: usize, second: usize) -> Winner {
         resolve(self.0.len(), first, second)
     }

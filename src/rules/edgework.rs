@@ -3,11 +3,12 @@
 use super::plate::Plate;
 use super::serial::Serial;
 
-/// What is known of a bomb's widgets. `None` is unknown; an empty list is none.
+/// What is known of a bomb's widgets. `None` means unknown, and an empty list means that the bomb
+/// has no such widget.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Edgework {
     pub serial: Option<Serial>,
-    /// Cells per holder.
+    /// The number of batteries in each holder.
     pub battery_holders: Option<Vec<u8>>,
     pub indicators: Option<Vec<Indicator>>,
     pub port_plates: Option<Vec<Plate>>,
@@ -16,12 +17,13 @@ pub struct Edgework {
 impl Edgework {
     /// The most holders, indicators or plates of one bomb, and ports of one plate.
     pub const MAX_WIDGETS: usize = 100;
+    /// The most batteries in one holder.
     pub const MAX_CELLS: u8 = 9;
     /// The longest indicator label or port name.
     pub const MAX_LABEL_CHARS: usize = 32;
 }
 
-/// News of some parts of the edgework. `None` leaves a part alone; `Some(None)` makes it unknown.
+/// A change to the edgework. `None` leaves a part as it is; `Some(None)` makes it unknown.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct EdgeworkUpdate {
     pub serial: Option<Option<Serial>>,
@@ -39,12 +41,22 @@ impl EdgeworkUpdate {
     };
 
     pub fn apply(self, edgework: &mut Edgework) {
-        let old = std::mem::take(edgework);
-        edgework.serial = self.serial.unwrap_or(old.serial);
-        edgework.battery_holders = self.battery_holders.unwrap_or(old.battery_holders);
-        edgework.indicators = self.indicators.unwrap_or(old.indicators);
-        edgework.port_plates = self.port_plates.unwrap_or(old.port_plates);
-        edgework.battery_holders.iter_mut().for_each(|it| it.sort_unstable());
+        if let Some(serial) = self.serial {
+            edgework.serial = serial;
+        }
+        if let Some(holders) = self.battery_holders {
+            edgework.battery_holders = holders;
+        }
+        if let Some(indicators) = self.indicators {
+            edgework.indicators = indicators;
+        }
+        if let Some(plates) = self.port_plates {
+            edgework.port_plates = plates;
+        }
+        // Sorted, so that the same holders compare equal in whatever order they were given.
+        if let Some(holders) = &mut edgework.battery_holders {
+            holders.sort_unstable();
+        }
     }
 }
 

@@ -34,7 +34,8 @@ impl Move {
         self.prey().prey()
     }
 
-    /// The manual's Condense, for 1, 2, 4 or 8 moves. It is unknown if any of them is.
+    /// The manual's Condense, for 1, 2, 4 or 8 moves. Two equal moves give that move, and two
+    /// different ones give the third. The result is unknown if any of the moves is.
     pub(crate) fn condense(moves: &[Option<Self>]) -> Option<Self> {
         if let [only] = moves {
             return *only;
@@ -44,7 +45,7 @@ impl Move {
         if pair[0] == pair[1] {
             return Some(pair[0]);
         }
-        Self::ALL.into_iter().find(|it| !pair.contains(it))
+        Self::ALL.into_iter().find(|gesture| !pair.contains(gesture))
     }
 }
 

@@ -8,23 +8,28 @@ use super::pick::{Pick, count};
 pub(super) struct Layout(pub ByMove<Position>);
 
 impl Layout {
-    /// The button nearest to the top or the left, going by its row or column. Buttons that share
-    /// one are disregarded, so there is none if all three do.
+    /// The button that is furthest up (`line_of` gives its row) or furthest left (its column).
+    /// Buttons that share a line are disregarded, so there is none if all three do.
     pub fn furthest(self, line_of: fn(Position) -> usize) -> Option<Move> {
         let line = |gesture: Move| line_of(self.0[gesture]);
-        let is_alone = |&it: &Move| line(it) != line(it.prey()) && line(it) != line(it.counter());
-        Move::ALL.into_iter().filter(is_alone).min_by_key(|&it| line(it))
+        let is_alone = |&gesture: &Move| {
+            line(gesture) != line(gesture.prey()) && line(gesture) != line(gesture.counter())
+        };
+        Move::ALL.into_iter().filter(is_alone).min_by_key(|&gesture| line(gesture))
     }
 
-    /// Entry 3 of the Wizard's list: corners, five for the centre, and edges.
+    /// Entry 3 of the Wizard's list: red counts the buttons in corners, yellow is 5 if one is in
+    /// the centre, and blue counts those on edges.
     pub fn cell_kinds(self) -> Pick {
-        let cells = Move::ALL.map(|it| (self.0[it].row(), self.0[it].column()));
-        let corners = count(cells, |&(row, column)| row != 1 && column != 1);
-        let centres = count(cells, |&cell| cell == (1, 1));
-        Pick { red: corners, yellow: centres * 5, blue: 3 - corners - centres }
+        let cells = self.cells();
+        let corners = count(cells, |cell| cell.row() != 1 && cell.column() != 1);
+        let centres = count(cells, |cell| cell.row() == 1 && cell.column() == 1);
+        let edges = 3 - corners - centres;
+        Pick { red: corners, yellow: centres * 5, blue: edges }
     }
 
-    /// Entry 6 of the Wizard's list.
+    /// Entry 6 of the Wizard's list: red if every button is orthogonally next to another, blue if
+    /// that holds once diagonals count too, and otherwise yellow.
     pub fn adjacency(self) -> Color {
         if self.each_has_a_neighbour(|rows, columns| rows + columns == 1) {
             Color::Red
@@ -35,12 +40,16 @@ impl Layout {
         }
     }
 
-    /// `is_near` gets how many rows and columns two buttons are apart.
+    fn cells(self) -> [Position; 3] {
+        Move::ALL.map(|gesture| self.0[gesture])
+    }
+
+    /// `is_near` is given how many rows and how many columns two buttons are apart.
     fn each_has_a_neighbour(self, is_near: fn(usize, usize) -> bool) -> bool {
-        let cells = Move::ALL.map(|it| self.0[it]);
-        let touch = |one: &Position, other: &Position| {
+        let cells = self.cells();
+        let are_neighbours = |one: &Position, other: &Position| {
             is_near(one.row().abs_diff(other.row()), one.column().abs_diff(other.column()))
         };
-        cells.iter().all(|one| cells.iter().any(|other| touch(one, other)))
+        cells.iter().all(|one| cells.iter().any(|other| are_neighbours(one, other)))
     }
 }

@@ -1,6 +1,6 @@
 //! The single mistakes, in seeing or hearing a bomb, that would explain a lost round.
 
-use super::board::{Board, Button, Position};
+use super::board::{Board, Button, PAIRS, Position};
 use super::bracket::ROUNDS;
 use super::edgework::{Edgework, Indicator};
 use super::gesture::{ByMove, Move};
@@ -28,8 +28,6 @@ const ALIKE: [&str; 16] = [
     "6G",
     "UVW",
 ];
-const PAIRS: [(Move, Move); 3] =
-    [(Move::Rock, Move::Paper), (Move::Rock, Move::Scissors), (Move::Paper, Move::Scissors)];
 
 /// The bomb as it would really be, had this one mistake been made.
 pub struct Misreading {
@@ -44,8 +42,8 @@ impl Misreading {
     }
 }
 
-/// `seen` has the winning move of each round in which the opponent's was seen. There are no
-/// misreadings if the bomb as it was read gives the same.
+/// The mistakes that would explain `seen`, which has the winning move of each round in which the
+/// opponent's move was seen. There are none if the bomb, as it was read, already gives those moves.
 pub fn misreadings(
     edgework: &Edgework,
     board: Board,
@@ -53,29 +51,34 @@ pub fn misreadings(
     seen: [Option<Move>; ROUNDS],
 ) -> Vec<Misreading> {
     let ours = solve(edgework, board, rules).moves;
-    let agree = |one: [Option<Move>; ROUNDS], other: [Option<Move>; ROUNDS]| {
-        one.into_iter()
-            .zip(other)
-            .all(|(one, other)| one.is_none() || other.is_none() || one == other)
-    };
-    let Some(last_seen) = seen.iter().rposition(Option::is_some).filter(|_| !agree(ours, seen))
-    else {
+    if agree(ours, seen) {
         return Vec::new();
-    };
-    // A run ends at its first lost round, so the earlier ones were won as they were played.
-    let certain =
-        std::array::from_fn(|round| seen[round].or(ours[round].filter(|_| round < last_seen)));
+    }
 
-    let mut all = Candidates { edgework, board, found: Vec::new() };
-    all.misread_buttons();
-    all.misread_batteries();
-    all.misread_plates();
-    all.misread_indicators();
-    all.misread_serial();
-    all.found.retain(|it| agree(it.moves(rules), certain));
-    all.found
+    // A run ends at its first lost round, so the earlier ones were won as they were played.
+    let last_seen = seen.iter().rposition(Option::is_some).unwrap_or(0);
+    let mut certain = seen;
+    for round in 0..last_seen {
+        certain[round] = seen[round].or(ours[round]);
+    }
+
+    let mut candidates = Candidates { edgework, board, found: Vec::new() };
+    candidates.swap_buttons();
+    candidates.move_buttons();
+    candidates.misread_batteries();
+    candidates.misread_plates();
+    candidates.misread_indicators();
+    candidates.misread_serial();
+    candidates.found.retain(|misreading| agree(misreading.moves(rules), certain));
+    candidates.found
 }
 
+/// Whether two answers have the same move in every round that both know.
+fn agree(one: [Option<Move>; ROUNDS], other: [Option<Move>; ROUNDS]) -> bool {
+    one.into_iter().zip(other).all(|(one, other)| one.is_none() || other.is_none() || one == other)
+}
+
+/// Collects every bomb that is one mistake away from the bomb as it was read.
 struct Candidates<'a> {
     edgework: &'a Edgework,
     board: Board,
@@ -84,74 +87,77 @@ struct Candidates<'a> {
 
 impl Candidates<'_> {
     fn add(&mut self, description: String, edgework: Edgework, board: Board) {
-        let is_same = |other: &Edgework, buttons: Board| *other == edgework && buttons == board;
-        if !is_same(self.edgework, self.board)
-            && !self.found.iter().any(|it| is_same(&it.edgework, it.board))
-        {
+        let is_unchanged = *self.edgework == edgework && self.board == board;
+        let is_same = |other: &Misreading| other.edgework == edgework && other.board == board;
+        if !is_unchanged && !self.found.iter().any(is_same) {
             self.found.push(Misreading { description, edgework, board });
         }
     }
 
-    fn with_buttons(&mut self, description: String, mend: impl FnOnce(&mut ByMove<Button>)) {
-        let mut buttons = ByMove::from_fn(|it| self.board.button(it));
-        mend(&mut buttons);
+    /// Adds the bomb with its buttons corrected, unless two would then share a cell or a colour.
+    fn add_buttons(&mut self, description: String, correct: impl FnOnce(&mut ByMove<Button>)) {
+        let mut buttons = ByMove::from_fn(|gesture| self.board.button(gesture));
+        correct(&mut buttons);
         if let Ok(board) = Board::new(buttons) {
             self.add(description, self.edgework.clone(), board);
         }
     }
 
-    /// `mend` gives `None` where the mistake cannot have been made.
-    fn with_edgework(
-        &mut self,
-        description: String,
-        mend: impl FnOnce(&mut Edgework) -> Option<()>,
-    ) {
+    /// Adds the bomb with its edgework corrected.
+    fn add_edgework(&mut self, description: String, correct: impl FnOnce(&mut Edgework)) {
         let mut edgework = self.edgework.clone();
-        if mend(&mut edgework).is_some() {
-            self.add(description, edgework, self.board);
+        correct(&mut edgework);
+        self.add(description, edgework, self.board);
+    }
+
+    fn swap_buttons(&mut self) {
+        let said = ByMove::from_fn(|gesture| self.board.button(gesture));
+        for (one, other) in PAIRS {
+            let both = format!("{} and {}", one.name(), other.name());
+            self.add_buttons(format!("The colours of {both} are swapped."), |real| {
+                real[one].color = said[other].color;
+                real[other].color = said[one].color;
+            });
+            self.add_buttons(format!("The positions of {both} are swapped."), |real| {
+                real[one].position = said[other].position;
+                real[other].position = said[one].position;
+            });
+            self.add_buttons(
+                format!("The pictures of {both} were taken for each other."),
+                |real| {
+                    real[one] = said[other];
+                    real[other] = said[one];
+                },
+            );
         }
     }
 
-    fn misread_buttons(&mut self) {
-        for (one, other) in PAIRS {
-            let both = format!("{} and {}", one.name(), other.name());
-            self.with_buttons(format!("The colours of {both} are swapped."), |it| {
-                (it[one].color, it[other].color) = (it[other].color, it[one].color);
-            });
-            self.with_buttons(format!("The positions of {both} are swapped."), |it| {
-                (it[one].position, it[other].position) = (it[other].position, it[one].position);
-            });
-            self.with_buttons(format!("The pictures of {both} were taken for each other."), |it| {
-                (it[one], it[other]) = (it[other], it[one]);
-            });
-        }
-        let mirrored = |cell: Position| Position::ALL[cell.row() * 3 + 2 - cell.column()];
-        self.with_buttons("Left and right are mixed up.".into(), |buttons| {
-            Move::ALL
-                .into_iter()
-                .for_each(|it| buttons[it].position = buttons[it].position.map(mirrored));
+    fn move_buttons(&mut self) {
+        self.add_buttons("Left and right are mixed up.".into(), |real| {
+            for gesture in Move::ALL {
+                real[gesture].position = real[gesture].position.map(mirrored);
+            }
         });
         for gesture in Move::ALL {
             let Some(said) = self.board.button(gesture).position else { continue };
-            let steps = |cell: Position| {
-                cell.row().abs_diff(said.row()) + cell.column().abs_diff(said.column())
-            };
-            for cell in
-                Position::ALL.into_iter().filter(|&it| steps(it) == 1 || it == mirrored(said))
-            {
-                let description = format!(
-                    "The {} button is {}, not {}.",
-                    gesture.name(),
-                    cell.name(),
-                    said.name()
-                );
-                self.with_buttons(description, |it| it[gesture].position = Some(cell));
+            for cell in Position::ALL {
+                let steps = cell.row().abs_diff(said.row()) + cell.column().abs_diff(said.column());
+                if steps == 1 || cell == mirrored(said) {
+                    let description = format!(
+                        "The {} button is {}, not {}.",
+                        gesture.name(),
+                        cell.name(),
+                        said.name()
+                    );
+                    self.add_buttons(description, |real| real[gesture].position = Some(cell));
+                }
             }
         }
     }
 
     fn misread_batteries(&mut self) {
-        let slips: [(&str, &[u8], &[u8]); 8] = [
+        // Each has the holders that were said, and those that are really there in their place.
+        const MISTAKES: [(&str, &[u8], &[u8]); 8] = [
             ("A holder of two AA batteries was missed.", &[], &[2]),
             ("A holder of one D battery was missed.", &[], &[1]),
             ("A holder of AA batteries was counted twice.", &[2], &[]),
@@ -161,88 +167,114 @@ impl Candidates<'_> {
             ("There is one holder more, for the same number of batteries.", &[2], &[1, 1]),
             ("There is one holder fewer, for the same number of batteries.", &[1, 1], &[2]),
         ];
-        for (description, said, real) in slips {
-            self.with_edgework(description.into(), |edgework| {
-                let holders = edgework.battery_holders.as_mut()?;
-                said.iter().try_for_each(|cells| remove(holders, |it| it == cells).map(drop))?;
-                holders.extend(real);
-                holders.sort_unstable();
-                Some(())
-            });
+        let Some(holders) = &self.edgework.battery_holders else { return };
+        for (description, said, real) in MISTAKES {
+            if let Some(holders) = replace_holders(holders, said, real) {
+                self.add_edgework(description.into(), |real| real.battery_holders = Some(holders));
+            }
         }
     }
 
     fn misread_plates(&mut self) {
-        let (wide, narrow) =
-            ((PlateKind::Wide, "parallel or serial"), (PlateKind::Narrow, "DVI, PS/2, RJ or RCA"));
-        for ((kind, ports), (other_kind, other_ports)) in [(wide, narrow), (narrow, wide)] {
-            self.with_edgework(format!("A plate with {ports} was missed."), |it| {
-                it.port_plates.as_mut().map(|it| it.push(kind.plate()))
-            });
-            self.with_edgework(format!("A plate with {ports} was counted twice."), |it| {
-                remove(it.port_plates.as_mut()?, |it| kind.fits(it)).map(drop)
-            });
-            self.with_edgework(
-                format!("A plate that was said to have {ports} has {other_ports}."),
-                |it| {
-                    let plate = it.port_plates.iter_mut().flatten().find(|it| kind.fits(it));
-                    plate.map(|it| *it = other_kind.plate())
-                },
-            );
+        let Some(said) = &self.edgework.port_plates else { return };
+        let mut add = |description, plates| {
+            self.add_edgework(description, |real| real.port_plates = Some(plates))
+        };
+        for (kind, other_kind) in
+            [(PlateKind::Wide, PlateKind::Narrow), (PlateKind::Narrow, PlateKind::Wide)]
+        {
+            let ports = port_names(kind);
+            let other_ports = port_names(other_kind);
+
+            let mut real = said.clone();
+            real.push(kind.plate());
+            add(format!("A plate with {ports} was missed."), real);
+
+            let Some(index) = said.iter().position(|plate| kind.fits(plate)) else { continue };
+            let mut real = said.clone();
+            real.remove(index);
+            add(format!("A plate with {ports} was counted twice."), real);
+
+            let mut real = said.clone();
+            real[index] = other_kind.plate();
+            add(format!("A plate that was said to have {ports} has {other_ports}."), real);
         }
     }
 
     fn misread_indicators(&mut self) {
+        let Some(said) = &self.edgework.indicators else { return };
+        let mut add = |description, indicators| {
+            self.add_edgework(description, |real| real.indicators = Some(indicators))
+        };
         for (lit, state, other_state) in [(true, "lit", "unlit"), (false, "unlit", "lit")] {
-            self.with_edgework(format!("One {state} indicator was missed."), |it| {
-                it.indicators.as_mut().map(|it| it.push(Indicator::new(Indicator::NO_LABEL, lit)))
-            });
-            self.with_edgework(format!("One {state} indicator was counted twice."), |it| {
-                remove(it.indicators.as_mut()?, |it| it.lit == lit).map(drop)
-            });
-            self.with_edgework(
-                format!("An indicator that was said to be {state} is {other_state}."),
-                |it| {
-                    it.indicators
-                        .iter_mut()
-                        .flatten()
-                        .find(|it| it.lit == lit)
-                        .map(|it| it.lit = !lit)
-                },
-            );
+            let mut real = said.clone();
+            real.push(Indicator::new(Indicator::NO_LABEL, lit));
+            add(format!("One {state} indicator was missed."), real);
+
+            let Some(index) = said.iter().position(|indicator| indicator.lit == lit) else {
+                continue;
+            };
+            let mut real = said.clone();
+            real.remove(index);
+            add(format!("One {state} indicator was counted twice."), real);
+
+            let mut real = said.clone();
+            real[index].lit = !lit;
+            add(format!("An indicator that was said to be {state} is {other_state}."), real);
         }
     }
 
     fn misread_serial(&mut self) {
         let Some(said) = self.edgework.serial else { return };
-        let characters = Vec::from_iter(said.as_str().chars());
-        let mut add = |real: Vec<char>, slip: String| {
-            // A slip does not lead to a serial that the game could not have made.
-            let is_possible = |it: &Serial| {
-                (it.has_usual_shape() || !said.has_usual_shape())
-                    && (!it.has_modded_letter() || said.has_modded_letter())
-            };
-            if let Some(real) = String::from_iter(real).parse().ok().filter(is_possible) {
-                self.with_edgework(format!("The serial is {real}: {slip}."), |it| {
-                    it.serial.replace(real).map(drop)
-                });
-            }
-        };
-        for (place, &heard) in characters.iter().enumerate() {
-            for alike in ALIKE.iter().filter(|it| it.contains(heard)).flat_map(|it| it.chars()) {
+        let characters: Vec<char> = said.as_str().chars().collect();
+        for (index, &heard) in characters.iter().enumerate() {
+            let groups = ALIKE.iter().filter(|group| group.contains(heard));
+            for alike in groups.flat_map(|group| group.chars()) {
                 let mut real = characters.clone();
-                real[place] = alike;
-                add(real, format!("{alike} was taken for {heard}"));
+                real[index] = alike;
+                self.add_serial(said, &real, &format!("{alike} was taken for {heard}"));
             }
-            if let Some(next) = characters.get(place + 1) {
+            if let Some(next) = characters.get(index + 1) {
                 let mut real = characters.clone();
-                real.swap(place, place + 1);
-                add(real, format!("{heard} and {next} changed places"));
+                real.swap(index, index + 1);
+                self.add_serial(said, &real, &format!("{heard} and {next} changed places"));
             }
+        }
+    }
+
+    /// Adds the bomb with another serial, unless that is more unusual than the one that was `said`.
+    fn add_serial(&mut self, said: Serial, characters: &[char], mistake: &str) {
+        let text: String = characters.iter().collect();
+        let Ok(serial) = text.parse::<Serial>() else { return };
+        let loses_shape = said.has_usual_shape() && !serial.has_usual_shape();
+        let gains_modded_letter = serial.has_modded_letter() && !said.has_modded_letter();
+        if !loses_shape && !gains_modded_letter {
+            let description = format!("The serial is {serial}: {mistake}.");
+            self.add_edgework(description, |real| real.serial = Some(serial));
         }
     }
 }
 
-fn remove<T>(list: &mut Vec<T>, fits: impl Fn(&T) -> bool) -> Option<T> {
-    list.iter().position(fits).map(|place| list.remove(place))
+/// The cell with left and right exchanged.
+fn mirrored(cell: Position) -> Position {
+    Position::ALL[cell.row() * 3 + 2 - cell.column()]
+}
+
+const fn port_names(kind: PlateKind) -> &'static str {
+    match kind {
+        PlateKind::Wide => "parallel or serial",
+        PlateKind::Narrow => "DVI, PS/2, RJ or RCA",
+    }
+}
+
+/// `holders` with `added` in place of `removed`, or `None` if one of those is not there.
+fn replace_holders(holders: &[u8], removed: &[u8], added: &[u8]) -> Option<Vec<u8>> {
+    let mut holders = holders.to_vec();
+    for cells in removed {
+        let index = holders.iter().position(|holder| holder == cells)?;
+        holders.remove(index);
+    }
+    holders.extend(added);
+    holders.sort_unstable();
+    Some(holders)
 }

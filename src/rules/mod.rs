@@ -1,4 +1,7 @@
 //! The tournament as the module plays it, from whatever is known of a bomb.
+//!
+//! Start at [`solve`], which follows the module's manual round by round. The code counts rounds
+//! from 0, and the manual from 1.
 
 mod board;
 mod bracket;

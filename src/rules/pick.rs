@@ -2,11 +2,20 @@
 
 use super::board::Color;
 
-/// Whose word counts where the printed manual and the module disagree.
+/// Which to follow where the module and its printed manual disagree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ruleset {
     Game,
     Manual,
+}
+
+impl Ruleset {
+    pub(super) const fn other(self) -> Self {
+        match self {
+            Self::Game => Self::Manual,
+            Self::Manual => Self::Game,
+        }
+    }
 }
 
 /// A number for each colour.
@@ -26,14 +35,27 @@ impl Pick {
     /// The odd one out if two numbers are equal, and the greatest if none are.
     pub fn color(self, rules: Ruleset) -> Color {
         let Self { red, yellow, blue } = self;
-        match (red == yellow, red == blue, yellow == blue) {
-            (true, true, _) if rules == Ruleset::Manual => Color::Yellow,
-            (_, _, true) => Color::Red,
-            (_, true, _) => Color::Yellow,
-            (true, _, _) => Color::Blue,
-            _ if red > yellow.max(blue) => Color::Red,
-            _ if yellow > blue => Color::Yellow,
-            _ => Color::Blue,
+        if self.is_all_equal() {
+            return match rules {
+                Ruleset::Game => Color::Red,
+                Ruleset::Manual => Color::Yellow,
+            };
+        }
+        if yellow == blue {
+            return Color::Red;
+        }
+        if red == blue {
+            return Color::Yellow;
+        }
+        if red == yellow {
+            return Color::Blue;
+        }
+        if red > yellow && red > blue {
+            Color::Red
+        } else if yellow > blue {
+            Color::Yellow
+        } else {
+            Color::Blue
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 /// The names that the mod API uses: the game's six, then modded ones, which the module ignores.
-/// The last two are our own.
+/// The last two are our own. The order is that of [`KnownPort`].
 const NAMES: [&str; 15] = [
     "Parallel",
     "Serial",
@@ -51,12 +51,16 @@ pub enum PlateKind {
 }
 
 impl PlateKind {
+    /// A plate of this kind, with no particular port on it.
     pub fn plate(self) -> Plate {
-        [Port::Known(if self == Self::Wide { KnownPort::AnyWide } else { KnownPort::AnyNarrow })]
-            .into()
+        let port = match self {
+            Self::Wide => KnownPort::AnyWide,
+            Self::Narrow => KnownPort::AnyNarrow,
+        };
+        Plate::from([Port::Known(port)])
     }
 
-    /// A modded plate can be of both kinds, or of neither.
+    /// Whether `plate` has a port of this kind. A modded plate can be of both kinds, or neither.
     pub fn fits(self, plate: &Plate) -> bool {
         plate.iter().any(|port| port.kind() == Some(self))
     }
@@ -80,9 +84,9 @@ impl KnownPort {
         Self::AnyWide,
         Self::AnyNarrow,
     ];
-    /// The game puts these together on one kind of plate...
+    /// The ports that the game puts on a wide plate.
     pub const WIDE: [Self; 2] = [Self::Parallel, Self::Serial];
-    /// ...and these on the other.
+    /// The ports that the game puts on a narrow plate.
     pub const NARROW: [Self; 4] = [Self::Dvi, Self::Ps2, Self::Rj45, Self::Rca];
 
     pub const fn name(self) -> &'static str {
@@ -93,18 +97,21 @@ impl KnownPort {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Port {
     Known(KnownPort),
-    /// A name that we have never met. The module would ignore it too, but it may be a typo.
+    /// A name that is not in [`KnownPort`]. The module ignores it, but it may be a typo.
     Unknown(String),
 }
 
 impl Port {
+    /// The kind of plate that the game puts this port on. A modded port has none.
     pub fn kind(&self) -> Option<PlateKind> {
         let &Self::Known(port) = self else { return None };
         if port == KnownPort::AnyWide || KnownPort::WIDE.contains(&port) {
-            return Some(PlateKind::Wide);
+            Some(PlateKind::Wide)
+        } else if port == KnownPort::AnyNarrow || KnownPort::NARROW.contains(&port) {
+            Some(PlateKind::Narrow)
+        } else {
+            None
         }
-        (port == KnownPort::AnyNarrow || KnownPort::NARROW.contains(&port))
-            .then_some(PlateKind::Narrow)
     }
 
     pub fn name(&self) -> &str {

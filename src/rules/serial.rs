@@ -1,3 +1,5 @@
+//! A bomb's serial number.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -29,9 +31,11 @@ impl Serial {
             && [fourth, fifth].iter().all(u8::is_ascii_alphabetic)
     }
 
-    /// Two serials that differ in more than two places are hardly one bomb's, misheard.
+    /// Whether the two differ in more than two places, which is too many for a mishearing.
     pub fn is_far_from(self, other: Self) -> bool {
-        self.0.into_iter().zip(other.0).filter(|(one, other)| one != other).count() > 2
+        let pairs = self.0.into_iter().zip(other.0);
+        let differences = pairs.filter(|(ours, theirs)| ours != theirs).count();
+        differences > 2
     }
 
     /// The unmodded game leaves out O and Y, so a typed O is probably a zero.
@@ -45,10 +49,10 @@ impl FromStr for Serial {
 
     fn from_str(text: &str) -> Result<Self, SerialError> {
         let text = text.trim();
-        if let Some(other) = text.chars().find(|it| !it.is_ascii_alphanumeric()) {
+        if let Some(other) = text.chars().find(|character| !character.is_ascii_alphanumeric()) {
             return Err(SerialError::Character(other));
         }
-        let mut characters: [u8; 6] =
+        let mut characters: [u8; Self::LENGTH] =
             text.as_bytes().try_into().map_err(|_| SerialError::Length(text.len()))?;
         if !characters.iter().any(u8::is_ascii_digit) {
             return Err(SerialError::NoDigit);

@@ -11,7 +11,9 @@ use super::serial::Serial;
 /// One entry of the Wizard's list, as far as it is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry {
+    /// The numbers that chose the colour, if the entry is a Pick RYB.
     pub pick: Option<Pick>,
+    /// The colour of the button that gives the move, if the entry goes by colour.
     pub color: Option<Color>,
     pub gesture: Option<Move>,
 }
@@ -22,7 +24,7 @@ impl Entry {
     }
 }
 
-/// The moves are those of rounds 1 to 4.
+/// The Wizard's list, in the manual's order. The moves passed in are those of rounds 1 to 4.
 pub(super) fn list(
     edgework: &Edgework,
     board: Board,
@@ -30,30 +32,40 @@ pub(super) fn list(
     player_moves: &[Option<Move>],
     rules: Ruleset,
 ) -> [Entry; 8] {
-    let played = |gesture| Entry { pick: None, color: None, gesture };
-    let colored =
-        |color: Option<Color>| Entry { color, ..played(color.and_then(|it| board.with_color(it))) };
-    let picked = |pick: Option<Pick>| Entry { pick, ..colored(pick.map(|it| it.color(rules))) };
+    let by_move = |gesture| Entry { pick: None, color: None, gesture };
+    let by_color = |color: Option<Color>| {
+        let gesture = color.and_then(|color| board.with_color(color));
+        Entry { pick: None, color, gesture }
+    };
+    let by_pick = |pick: Option<Pick>| {
+        let color = pick.map(|pick| pick.color(rules));
+        Entry { pick, ..by_color(color) }
+    };
     let layout = board.positions().map(Layout);
     [
-        played(Move::condense(wizard_moves)),
-        picked(edgework.battery_holders.as_deref().map(batteries)),
-        picked(layout.map(Layout::cell_kinds)),
-        picked(edgework.serial.map(|it| serial_characters(it, ["ROCK", "PAER", "SIZX"]))),
-        picked(edgework.serial.map(|it| serial_characters(it, ["089", "135", "267"]))),
-        colored(layout.map(Layout::adjacency)),
-        picked(edgework.port_plates.as_deref().map(plates)),
-        played(Move::condense(player_moves).map(Move::counter)),
+        by_move(Move::condense(wizard_moves)),
+        by_pick(edgework.battery_holders.as_deref().map(batteries)),
+        by_pick(layout.map(Layout::cell_kinds)),
+        by_pick(edgework.serial.map(|serial| serial_characters(serial, ["ROCK", "PAER", "SIZX"]))),
+        by_pick(edgework.serial.map(|serial| serial_characters(serial, ["089", "135", "267"]))),
+        by_color(layout.map(Layout::adjacency)),
+        by_pick(edgework.port_plates.as_deref().map(plates)),
+        by_move(Move::condense(player_moves).map(Move::counter)),
     ]
 }
 
 /// AA batteries come in holders of two, and D batteries alone. Modded holders count as neither.
 pub(super) fn batteries(holders: &[u8]) -> Pick {
-    Pick { red: count(holders, |&&it| it == 2), yellow: -1, blue: count(holders, |&&it| it == 1) }
+    let aa_holders = count(holders, |&&cells| cells == 2);
+    let d_holders = count(holders, |&&cells| cells == 1);
+    Pick { red: aa_holders, yellow: -1, blue: d_holders }
 }
 
+/// Counts the serial's characters that are in the red, the yellow and the blue group.
 pub(super) fn serial_characters(serial: Serial, groups: [&str; 3]) -> Pick {
-    let [red, yellow, blue] = groups.map(|it| count(serial.as_str().chars(), |&c| it.contains(c)));
+    let count_in =
+        |group: &str| count(serial.as_str().chars(), |&character| group.contains(character));
+    let [red, yellow, blue] = groups.map(count_in);
     Pick { red, yellow, blue }
 }
 
@@ -62,7 +74,7 @@ pub(super) fn plates(plates: &[Plate]) -> Pick {
     Pick { red: of_kind(PlateKind::Wide), yellow: -1, blue: of_kind(PlateKind::Narrow) }
 }
 
-/// Whether the two give the same moves, on any bomb.
+/// Whether two sets of plates give the same moves, on any bomb.
 pub fn plates_agree(one: &[Plate], other: &[Plate]) -> bool {
     plates(one).color(Ruleset::Game) == plates(other).color(Ruleset::Game)
 }
