@@ -1,11 +1,11 @@
-//! The rest of the fanfare, for those who stage it.
+//! The times of the fanfare's other moments, for clients that play sound or light along with it.
 
 use super::drift::FrameRate;
 use super::time::TimeSpan;
 use super::waits::{WAITS_MS, waits_until_check};
 use crate::rules::ROUNDS;
 
-/// The buttons flash from the end of the first of these waits to the end of the second.
+/// How many waits have ended when the buttons start to flash, and when they stop.
 const INTRO_WAITS: [usize; 2] = [5, 8];
 
 /// Times from the starting press.
@@ -13,13 +13,15 @@ const INTRO_WAITS: [usize; 2] = [5, 8];
 pub struct Cues {
     /// The end of each wait.
     pub notes: Vec<TimeSpan>,
+    /// When the buttons start to flash, and when they stop.
     pub intro: [TimeSpan; 2],
+    /// When the strike comes if a round is lost: one wait after its check.
     pub strikes: [TimeSpan; ROUNDS],
 }
 
 impl Cues {
     pub fn new(rate: FrameRate) -> Self {
-        let after = |waits: usize| rate.best(&WAITS_MS[..waits]);
+        let after = |waits: usize| rate.expected(&WAITS_MS[..waits]);
         Self {
             notes: (1..=WAITS_MS.len()).map(after).collect(),
             intro: INTRO_WAITS.map(after),

@@ -1,5 +1,8 @@
 //! When the module looks at its buttons, and when to hold them.
 //!
+//! The fanfare is the tune that the module plays after the starting press. In each round of it
+//! comes a check: the moment at which the module looks which button is held.
+//!
 //! Times count from the starting press, and rounds from 0.
 
 mod cues;

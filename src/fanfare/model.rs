@@ -1,11 +1,11 @@
-//! The module, frame by frame. It shares the list of waits with the planner and nothing else, so
-//! it can judge a schedule.
+//! A simulation of the module, frame by frame. It shares only the list of waits with the planner,
+//! so it is an independent test of a schedule.
 
 use super::drift::Fps;
 use super::waits::{WAITS_MS, waits_until_check};
 use crate::rules::{Move, ROUNDS};
 
-/// Frame lengths in microseconds, each off by up to 30%.
+/// Random frame lengths in microseconds, each within 30% of the mean.
 #[derive(Debug)]
 pub struct Frames {
     mean_us: u64,
@@ -22,6 +22,7 @@ impl Frames {
     }
 }
 
+/// What the module does in a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Signal {
     Checked { round: usize, played: Option<Move> },
@@ -34,13 +35,15 @@ pub enum Signal {
 pub struct Module {
     answer: [Move; ROUNDS],
     waits_done: usize,
+    /// When the current wait is due to end.
     due_us: u64,
-    lost: Option<usize>,
+    /// The strike for this round comes when the current wait ends.
+    lost_round: Option<usize>,
 }
 
 impl Module {
     pub fn start(answer: [Move; ROUNDS]) -> Self {
-        Self { answer, waits_done: 0, due_us: WAITS_MS[0] * 1000, lost: None }
+        Self { answer, waits_done: 0, due_us: WAITS_MS[0] * 1000, lost_round: None }
     }
 
     /// Whether a frame at `now_us` would end a wait.
@@ -53,7 +56,7 @@ impl Module {
         if !self.is_due(now_us) {
             return None;
         }
-        if let Some(round) = self.lost {
+        if let Some(round) = self.lost_round {
             return Some(Signal::Struck { round });
         }
         self.waits_done += 1;
@@ -62,7 +65,9 @@ impl Module {
         };
         self.due_us = now_us + wait * 1000;
         let round = (0..ROUNDS).find(|&round| waits_until_check(round) == self.waits_done)?;
-        self.lost = (held != Some(self.answer[round])).then_some(round);
+        if held != Some(self.answer[round]) {
+            self.lost_round = Some(round);
+        }
         Some(Signal::Checked { round, played: held })
     }
 }

@@ -1,5 +1,5 @@
-//! Moments and lengths of time, in whole milliseconds. Their arithmetic saturates, so the span
-//! back to a later moment is zero.
+//! Moments and lengths of time, in whole milliseconds. Their arithmetic saturates, so an earlier
+//! moment minus a later one is zero.
 
 use std::ops::{Add, AddAssign, Sub};
 use std::time::Duration;
@@ -22,7 +22,7 @@ impl Timestamp {
 
     /// This moment on another clock, which shows `to` when this one shows `from`.
     pub fn moved(self, from: Self, to: Self) -> Self {
-        self + (to - from) - (from - to)
+        if to >= from { self + (to - from) } else { self - (from - to) }
     }
 }
 
@@ -46,7 +46,8 @@ impl TimeSpan {
     }
 }
 
-macro_rules! moved_by_spans {
+/// Lets a [`TimeSpan`] be added to each of these types, and subtracted from it.
+macro_rules! impl_span_arithmetic {
     ($($type:ty),+) => {$(
         impl Add<TimeSpan> for $type {
             type Output = Self;
@@ -71,7 +72,7 @@ macro_rules! moved_by_spans {
         }
     )+};
 }
-moved_by_spans!(Timestamp, TimeSpan);
+impl_span_arithmetic!(Timestamp, TimeSpan);
 
 impl Sub for Timestamp {
     type Output = TimeSpan;

@@ -1,11 +1,11 @@
-//! The expected course of one run.
+//! When each moment of one run is expected.
 
 use super::drift::FrameRate;
 use super::time::TimeSpan;
 use super::waits::{WAITS_MS, waits_until_check};
 use crate::rules::{Move, ROUNDS};
 
-/// A hand or a mouse is given twice this to get from one button to the next.
+/// Half of the time that a hand or a mouse is given to get from one button to the next.
 const HALF_TRAVEL: TimeSpan = TimeSpan::from_millis(75);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,11 +17,13 @@ pub struct Hold {
 /// The times of one round.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RoundTimes {
+    /// The beat two waits before the check.
     pub white: TimeSpan,
+    /// The beat one wait before the check.
     pub grey: TimeSpan,
     pub check: TimeSpan,
-    /// The safest moment to move on: midway between the latest that this check can come and the
-    /// earliest that the next can. In the last round, the latest that the fanfare can end.
+    /// The safest moment to change buttons: midway between the latest that this check can come and
+    /// the earliest that the next can. In the last round, the latest that the fanfare can end.
     pub change: TimeSpan,
 }
 
@@ -42,23 +44,25 @@ impl Timeline {
     /// Plans `first_round` and those after it, given that `waits_done` waits ended at `from`.
     fn plan(&mut self, first_round: usize, waits_done: usize, from: TimeSpan) {
         let rate = self.rate;
-        let until = |waits: usize| &WAITS_MS[waits_done..waits.max(waits_done)];
+        let waits_until = |end: usize| &WAITS_MS[waits_done..end.max(waits_done)];
+        let expected = |end: usize| from + rate.expected(waits_until(end));
+        let estimate = |end: usize| rate.estimate(waits_until(end));
         for round in first_round..ROUNDS {
             let check = waits_until_check(round);
-            let this = rate.estimate(until(check));
-            let change = if round + 1 < ROUNDS {
-                this.latest.midpoint(rate.estimate(until(waits_until_check(round + 1))).earliest)
+            let change_ms = if round + 1 < ROUNDS {
+                let next_check = waits_until_check(round + 1);
+                u64::midpoint(estimate(check).latest, estimate(next_check).earliest)
             } else {
-                rate.estimate(until(WAITS_MS.len())).latest
+                estimate(WAITS_MS.len()).latest
             };
             self.rounds[round] = RoundTimes {
-                white: from + rate.best(until(check - 2)),
-                grey: from + rate.best(until(check - 1)),
-                check: from + rate.best(until(check)),
-                change: from + TimeSpan::from_millis(change),
+                white: expected(check - 2),
+                grey: expected(check - 1),
+                check: expected(check),
+                change: from + TimeSpan::from_millis(change_ms),
             };
         }
-        self.solve = from + rate.best(until(WAITS_MS.len()));
+        self.solve = expected(WAITS_MS.len());
     }
 
     /// Takes the real time of a check, and plans the rest of the run from there, for `rate`.
@@ -67,51 +71,58 @@ impl Timeline {
         self.rate = rate;
         self.plan(round, waits, at);
 
-        let before = |count| at - self.rate.best(&WAITS_MS[waits - count..waits]);
-        (self.rounds[round].white, self.rounds[round].grey) = (before(2), before(1));
-        // A check that came far too early must not leave earlier rounds in its future.
+        let before_check = |count| at - rate.expected(&WAITS_MS[waits - count..waits]);
+        self.rounds[round].white = before_check(2);
+        self.rounds[round].grey = before_check(1);
+
+        // However early this check came, the earlier rounds must be over before it.
         let held_from = at - HALF_TRAVEL;
         for earlier in &mut self.rounds[..round] {
-            earlier.times().into_iter().for_each(|time| *time = held_from.min(*time));
+            for time in earlier.times_mut() {
+                *time = held_from.min(*time);
+            }
         }
     }
 
     /// Moves everything after `from` later, as a pause does.
     pub fn delay(&mut self, from: TimeSpan, by: TimeSpan) {
-        let times = self.rounds.iter_mut().flat_map(RoundTimes::times);
-        for time in times.chain([&mut self.solve]).filter(|time| **time > from) {
-            *time += by;
+        let round_times = self.rounds.iter_mut().flat_map(RoundTimes::times_mut);
+        for time in round_times.chain([&mut self.solve]) {
+            if *time > from {
+                *time += by;
+            }
         }
     }
 
     /// When to hold each move. A repeated move is one unbroken hold, and the first hold is the
-    /// starting press. Up to round `last_checked`, each hold gives way to the next at its check.
+    /// starting press. Up to round `last_checked`, a hold ends at its check and the next starts.
     pub fn holds(
         &self,
         moves: [Option<Move>; ROUNDS],
         last_checked: Option<usize>,
     ) -> [Hold; ROUNDS] {
-        let half_gap = |before: usize| match moves.get(before..=before + 1) {
-            Some([this, next]) if this.is_none() || this != next => HALF_TRAVEL,
-            _ => TimeSpan::ZERO,
-        };
+        let mut holds = [Hold { press: TimeSpan::ZERO, release: TimeSpan::ZERO }; ROUNDS];
         let mut press = TimeSpan::ZERO;
-        std::array::from_fn(|round| {
-            let RoundTimes { check, change, .. } = self.rounds[round];
-            let (change, half_gap) = if Some(round) <= last_checked {
-                (check, TimeSpan::ZERO)
-            } else {
-                (change, half_gap(round))
-            };
-            let hold = Hold { press, release: (change - half_gap).max(press) };
+        for (round, times) in self.rounds.iter().enumerate() {
+            let is_checked = last_checked.is_some_and(|last| round <= last);
+            let change = if is_checked { times.check } else { times.change };
+            let needs_travel = !is_checked && may_change_button(&moves, round);
+            let half_gap = if needs_travel { HALF_TRAVEL } else { TimeSpan::ZERO };
+            holds[round] = Hold { press, release: (change - half_gap).max(press) };
             press = change + half_gap;
-            hold
-        })
+        }
+        holds
     }
 }
 
+/// Whether another round follows `round`, and is not known to have the same move.
+fn may_change_button(moves: &[Option<Move>; ROUNDS], round: usize) -> bool {
+    let Some(&next) = moves.get(round + 1) else { return false };
+    next.is_none() || next != moves[round]
+}
+
 impl RoundTimes {
-    const fn times(&mut self) -> [&mut TimeSpan; 4] {
+    const fn times_mut(&mut self) -> [&mut TimeSpan; 4] {
         [&mut self.white, &mut self.grey, &mut self.check, &mut self.change]
     }
 }

@@ -8,7 +8,7 @@ pub(super) const WAITS_MS: [u64; 30] = [
     349, 348, 317, 330, 308, 328, 358, 344, 320, 334, 325,
 ];
 
-/// How long after a strike presses start nothing.
+/// After a strike, the module ignores presses for this long.
 pub const LOCKOUT: TimeSpan = TimeSpan::from_millis(3026);
 
 /// How many waits have ended when a round is checked.
@@ -16,7 +16,9 @@ pub(super) const fn waits_until_check(round: usize) -> usize {
     12 + 4 * round
 }
 
-/// The soonest that a strike in `round` can be followed by another start.
+/// The earliest time at which a run that loses `round` can be followed by another.
 pub fn earliest_retry(round: usize) -> TimeSpan {
-    TimeSpan::from_millis(WAITS_MS[..=waits_until_check(round)].iter().sum()) + LOCKOUT
+    let waits_until_strike = waits_until_check(round) + 1;
+    let strike = TimeSpan::from_millis(WAITS_MS[..waits_until_strike].iter().sum());
+    strike + LOCKOUT
 }
