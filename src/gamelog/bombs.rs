@@ -1,21 +1,21 @@
 //! The bombs that the game built for one mission. No line says which bomb a widget or a serial
-//! belongs to, so it goes by their order.
+//! belongs to, so that is worked out from the order of the lines.
 
 use std::collections::BTreeMap;
 
 use super::widgets::{Owner, Widget};
 use crate::rules::{Edgework, Serial, tournament_key};
 
-/// A mission can have any number of bombs. Only so many of the latest can still get modules.
+/// A mission can have any number of bombs. Only this many of the latest are kept.
 const MAX_BOMBS: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Bombs {
-    /// By their places in the mission, from 0.
+    /// By place: the order in which they were built, from 0.
     built: BTreeMap<usize, Bomb>,
     /// Widgets that are on every bomb.
     shared: Widgets,
-    /// The first of the bombs that were begun since a module last spoke.
+    /// The place of the first bomb that was begun since a module last logged a line.
     generating_from: Option<usize>,
 }
 
@@ -26,17 +26,37 @@ struct Bomb {
     key: Option<String>,
     widgets: Widgets,
     /// Widgets that may be on this bomb or on another.
-    doubtful: Widgets,
+    uncertain: Widgets,
 }
 
-type Widgets = Vec<(Widget, Owner)>;
+#[derive(Default)]
+struct Widgets(Vec<(Widget, Owner)>);
 
-/// Returns whether there was room. One past the limit shows that the list is not whole.
-fn add(widgets: &mut Widgets, widget: &Widget, owner: Owner) -> bool {
-    widgets.retain(|it| !(it.1 == owner && matches!(owner, Owner::LatestAgain(_))));
-    let has_room = widgets.len() <= Edgework::MAX_WIDGETS;
-    widgets.extend(has_room.then(|| (widget.clone(), owner)));
-    has_room
+impl Widgets {
+    /// Returns whether there was room. The list takes one widget more than a bomb may have, so that
+    /// its length shows when it has overflowed.
+    fn add(&mut self, widget: &Widget, owner: Owner) -> bool {
+        if matches!(owner, Owner::LatestNumbered(_)) {
+            self.0.retain(|(_, earlier_owner)| *earlier_owner != owner);
+        }
+        if self.len() > Edgework::MAX_WIDGETS {
+            return false;
+        }
+        self.0.push((widget.clone(), owner));
+        true
+    }
+
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &Widget> {
+        self.0.iter().map(|(widget, _)| widget)
+    }
 }
 
 impl Bombs {
@@ -55,62 +75,88 @@ impl Bombs {
         self.generating_from = None;
     }
 
-    /// A serial comes before its bomb's widgets. In old builds it comes after them, or all serials
-    /// come in order after all the bombs.
     pub fn set_serial(&mut self, serial: Serial) {
-        let latest = self.built.last_key_value().filter(|(_, it)| it.serial.is_none());
-        let mut generated = self.built.range(self.generating_from.unwrap_or(usize::MAX)..);
-        let just_begun = latest.filter(|(_, it)| it.widgets.is_empty());
-        let waiting =
-            just_begun.or_else(|| generated.find(|(_, it)| it.serial.is_none())).or(latest);
-        let place = waiting.map(|(&place, _)| place).unwrap_or_else(|| self.begin());
+        let place = self.awaiting_serial().unwrap_or_else(|| self.begin());
         let bomb = self.built.entry(place).or_default();
-        (bomb.serial, bomb.key) = (Some(serial), Some(tournament_key(serial)));
+        bomb.serial = Some(serial);
+        bomb.key = Some(tournament_key(serial));
     }
 
-    /// Returns the bombs that it is on, or may be on.
-    pub fn add_widget(&mut self, widget: &Widget, owner: Owner) -> Vec<usize> {
-        if owner == Owner::Every {
-            let has_room = add(&mut self.shared, widget, owner);
-            return self.built.keys().copied().filter(|_| has_room).collect();
+    /// The place of the bomb that the next serial belongs to.
+    fn awaiting_serial(&self) -> Option<usize> {
+        let (&latest_place, latest) = self.built.last_key_value()?;
+        // Normally a serial comes before its bomb's widgets.
+        if latest.serial.is_none() && latest.widgets.is_empty() {
+            return Some(latest_place);
         }
-        let is_sure =
-            self.built.len() == 1 || owner != Owner::Untold && self.generating_from.is_some();
-        let bombs = self.built.iter_mut().rev().take(if is_sure { 1 } else { MAX_BOMBS });
-        let added = bombs.filter_map(|(&place, bomb)| {
-            add(if is_sure { &mut bomb.widgets } else { &mut bomb.doubtful }, widget, owner)
-                .then_some(place)
-        });
-        added.collect()
+        // In old builds it comes after them, or all serials come in order after all the bombs.
+        if let Some(first) = self.generating_from {
+            for (&place, bomb) in self.built.range(first..) {
+                if bomb.serial.is_none() {
+                    return Some(place);
+                }
+            }
+        }
+        if latest.serial.is_none() { Some(latest_place) } else { None }
     }
 
+    /// Returns the places of the bombs that the widget is on, or may be on.
+    pub fn add_widget(&mut self, widget: &Widget, owner: Owner) -> Vec<usize> {
+        let mut places = Vec::new();
+        let is_only_bomb = self.built.len() == 1;
+        let is_being_generated = owner != Owner::Unknown && self.generating_from.is_some();
+        if owner == Owner::Every {
+            if self.shared.add(widget, owner) {
+                places.extend(self.built.keys());
+            }
+        } else if is_only_bomb || is_being_generated {
+            if let Some((&place, latest)) = self.built.iter_mut().next_back()
+                && latest.widgets.add(widget, owner)
+            {
+                places.push(place);
+            }
+        } else {
+            for (&place, bomb) in self.built.iter_mut().rev() {
+                if bomb.uncertain.add(widget, owner) {
+                    places.push(place);
+                }
+            }
+        }
+        places
+    }
+
+    /// The places of the bombs whose serial gives this tournament key.
     pub fn with_key(&self, key: &str) -> Vec<usize> {
-        self.built.iter().filter(|(_, it)| it.key.as_deref() == Some(key)).map(|it| *it.0).collect()
+        let matching = self.built.iter().filter(|(_, bomb)| bomb.key.as_deref() == Some(key));
+        matching.map(|(&place, _)| place).collect()
     }
 
     pub fn edgework(&self, place: usize) -> Edgework {
         let bomb = &self.built[&place];
-        let mut battery_holders = self.part(bomb, Widget::holder);
-        battery_holders.iter_mut().for_each(|it| it.sort_unstable());
+        let mut battery_holders = self.all_of_kind(bomb, Widget::holder);
+        if let Some(holders) = &mut battery_holders {
+            holders.sort_unstable();
+        }
         Edgework {
             serial: bomb.serial,
             battery_holders,
-            indicators: self.part(bomb, Widget::indicator),
-            port_plates: self.part(bomb, Widget::plate),
+            indicators: self.all_of_kind(bomb, Widget::indicator),
+            port_plates: self.all_of_kind(bomb, Widget::plate),
         }
     }
 
-    /// The widgets of one kind, if all of them are known.
-    fn part<T>(
-        &self,
-        Bomb { widgets, doubtful, .. }: &Bomb,
-        of_kind: fn(&Widget) -> Option<T>,
-    ) -> Option<Vec<T>> {
+    /// A bomb's widgets of one kind, or `None` unless all of them are known.
+    fn all_of_kind<T>(&self, bomb: &Bomb, of_kind: fn(&Widget) -> Option<T>) -> Option<Vec<T>> {
         // Every bomb has widgets, so a log that shows none of them has left them out.
-        let is_whole =
-            !widgets.is_empty() && widgets.len() + self.shared.len() <= Edgework::MAX_WIDGETS;
-        let is_sure = is_whole && !doubtful.iter().any(|it| of_kind(&it.0).is_some());
-        is_sure
-            .then(|| widgets.iter().chain(&self.shared).filter_map(|it| of_kind(&it.0)).collect())
+        if bomb.widgets.is_empty() {
+            return None;
+        }
+        if bomb.widgets.len() + self.shared.len() > Edgework::MAX_WIDGETS {
+            return None;
+        }
+        if bomb.uncertain.iter().any(|widget| of_kind(widget).is_some()) {
+            return None;
+        }
+        Some(bomb.widgets.iter().chain(self.shared.iter()).filter_map(of_kind).collect())
     }
 }

@@ -1,4 +1,4 @@
-//! One line, as a value. Logs hold user names and chat, so a line counts only if it
+//! Parses one line of the log. Logs hold user names and chat, so a line counts only if it
 //! starts as a known one does, and only the part that was recognised is passed on.
 
 use super::module::{self, ModuleLine};
@@ -17,6 +17,7 @@ pub enum Line {
     Module(u32, ModuleLine),
 }
 
+/// The lines that must match in full.
 const FIXED: [(&str, Line); 5] = [
     ("[State] Enter GameplayState", Line::Reset),
     ("[State] Enter SetupState", Line::Reset),
@@ -29,32 +30,39 @@ const FIXED: [(&str, Line); 5] = [
 pub fn parse(text: &str) -> Option<(Line, &str)> {
     const GENERATING: &str = "[BombGenerator] Generating bomb";
     let text = text.trim_end();
-    if let Some((known, line)) = FIXED.iter().find(|it| it.0 == text) {
+    if let Some((known, line)) = FIXED.iter().find(|(known, _)| *known == text) {
         return Some((line.clone(), known));
     }
     if text.starts_with(GENERATING) {
         return Some((Line::BombBegins, GENERATING));
     }
+    // `[Tag] rest` or `[Tag #1] rest`.
     let (tag, rest) = text.strip_prefix('[')?.split_once("] ")?;
     let (tag, number) = match tag.split_once(" #") {
         Some((tag, number)) => (tag, Some(number.parse::<u32>().ok()?)),
         None => (tag, None),
     };
-    let (line, unread) = match (tag, number) {
+    match (tag, number) {
         ("Roshambo", Some(number)) => {
-            module::parse(rest).map(|(it, unread)| (Line::Module(number, it), unread))?
+            let (line, unread) = module::parse(rest)?;
+            let recognised = &text[..text.len() - unread.len()];
+            Some((Line::Module(number, line), recognised))
         }
         ("SerialNumber", None) => {
-            (Line::Serial(rest.strip_prefix("Randomizing Serial Number: ")?.parse().ok()?), "")
+            let serial = rest.strip_prefix("Randomizing Serial Number: ")?.parse().ok()?;
+            Some((Line::Serial(serial), text))
         }
-        _ => widgets::parse(tag, number, rest)
-            .map(|(widget, owner)| (Line::Widget(widget, owner), ""))?,
-    };
-    Some((line, &text[..text.len() - unread.len()]))
+        _ => {
+            let (widget, owner) = widgets::parse(tag, number, rest)?;
+            Some((Line::Widget(widget, owner), text))
+        }
+    }
 }
 
-/// A backlog is all that a file held when it was found. It replaces whatever came before.
+/// The recognised lines among `texts`. A backlog is all that a file held when it was found. It
+/// replaces whatever came before, so its lines start with a reset.
 pub fn parse_all(texts: &[String], backlog: bool) -> impl Iterator<Item = Line> {
-    let lines = texts.iter().filter_map(|text| Some(parse(text)?.0));
-    backlog.then_some(Line::Reset).into_iter().chain(lines)
+    let start: &[Line] = if backlog { &[Line::Reset] } else { &[] };
+    let lines = texts.iter().filter_map(|text| parse(text)).map(|(line, _)| line);
+    start.iter().cloned().chain(lines)
 }

@@ -1,4 +1,4 @@
-//! What follows `[Roshambo #N] `.
+//! The module's own lines: the text after `[Roshambo #N] `.
 
 use crate::notation::words;
 use crate::rules::{Button, Move, ROUNDS};
@@ -6,7 +6,7 @@ use crate::rules::{Button, Move, ROUNDS};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ModuleLine {
     Button(Move, Button),
-    /// Contestants' symbols, or moves as in `rock, paper`.
+    /// A stage of the module's working: contestants' symbols, or moves as in `rock, paper`.
     Working(Stage, String),
     Answer([Move; ROUNDS]),
     Started,
@@ -16,17 +16,17 @@ pub enum ModuleLine {
 }
 
 impl ModuleLine {
-    /// Whether it tells of a run, as opposed to the module's start-up.
+    /// Whether the line is about a run, as opposed to the module's start-up.
     pub const fn is_event(&self) -> bool {
         matches!(self, Self::Started | Self::Played(_) | Self::Struck | Self::Solved)
     }
 }
 
-/// The stages of the working that the module logs, in the order in which one follows from the other.
+/// The stages of the working that the module logs, in order. Each builds on those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     Seeding,
-    /// After this round, counted from 1.
+    /// Who is left after this round, counted from 1.
     Survivors(usize),
     FurthestUp,
     FurthestLeft,
@@ -34,7 +34,7 @@ pub enum Stage {
     WizardList,
 }
 
-/// Also gives the end of the text that plays no part.
+/// The line's meaning, and the end of the text that was not needed to tell it.
 pub fn parse(text: &str) -> Option<(ModuleLine, &str)> {
     let events = [
         ("Entering the tournament", ModuleLine::Started),
@@ -43,11 +43,16 @@ pub fn parse(text: &str) -> Option<(ModuleLine, &str)> {
         ("The Rock Paper Wizard wins again!", ModuleLine::Struck),
         ("The Rock Paper Wizard has been dethroned!", ModuleLine::Solved),
     ];
-    let event =
-        events.into_iter().find_map(|(start, line)| Some((line, text.strip_prefix(start)?)));
-    event.or_else(|| Some((button(text).or_else(|| labelled(text))?, "")))
+    for (start, line) in events {
+        if let Some(unread) = text.strip_prefix(start) {
+            return Some((line, unread));
+        }
+    }
+    let line = button(text).or_else(|| labelled(text))?;
+    Some((line, ""))
 }
 
+/// `The rock button is top-left and is blue.`
 fn button(text: &str) -> Option<ModuleLine> {
     let (gesture, rest) = text.strip_prefix("The ")?.split_once(" button is ")?;
     let (position, color) = rest.strip_suffix('.')?.split_once(" and is ")?;
@@ -56,37 +61,53 @@ fn button(text: &str) -> Option<ModuleLine> {
     Some(ModuleLine::Button(words::gesture(gesture)?, button))
 }
 
+/// `Label: value`.
 fn labelled(text: &str) -> Option<ModuleLine> {
     let (label, value) = text.split_once(": ")?;
-    let moves = || value.split(',').map(words::gesture).collect::<Option<Vec<_>>>();
-    let of_moves = |stage| {
-        let names: Vec<_> = moves()?.into_iter().map(Move::name).collect();
-        Some(ModuleLine::Working(stage, names.join(", ")))
-    };
-    let of_symbols = |stage, count: usize| {
-        let is_symbol = |it: u8| it.is_ascii_uppercase() || b"*!#-".contains(&it);
-        (value.len() == count && value.bytes().all(is_symbol))
-            .then(|| ModuleLine::Working(stage, value.into()))
-    };
     match label {
         "Played" if value == "Nothing" => Some(ModuleLine::Played(None)),
         "Played" => Some(ModuleLine::Played(Some(words::gesture(value)?))),
         "Your solution to winning the tournament" => {
-            Some(ModuleLine::Answer(moves()?.try_into().ok()?))
+            Some(ModuleLine::Answer(moves(value)?.try_into().ok()?))
         }
-        "Full seeding of the tournament" => of_symbols(Stage::Seeding, 32),
+        "Full seeding of the tournament" => stage_of_symbols(Stage::Seeding, value, 32),
         "Furthest up disregarding ties, using R/Y/B based on indicators" => {
-            of_moves(Stage::FurthestUp)
+            stage_of_moves(Stage::FurthestUp, value)
         }
         "Furthest left disregarding ties, using R/Y/B based on indicators" => {
-            of_moves(Stage::FurthestLeft)
+            stage_of_moves(Stage::FurthestLeft, value)
         }
-        "The Rock Paper Wizard will have played these moves so far" => of_moves(Stage::WizardMoves),
-        "The Rock Paper Wizard will consider these moves in order" => of_moves(Stage::WizardList),
+        "The Rock Paper Wizard will have played these moves so far" => {
+            stage_of_moves(Stage::WizardMoves, value)
+        }
+        "The Rock Paper Wizard will consider these moves in order" => {
+            stage_of_moves(Stage::WizardList, value)
+        }
         _ => {
             let round = label.strip_prefix("The tournament after ")?.strip_suffix(" round(s)")?;
-            let round = round.parse().ok().filter(|it| (1..ROUNDS).contains(it))?;
-            of_symbols(Stage::Survivors(round), 32 >> round)
+            let round = round.parse().ok()?;
+            if !(1..ROUNDS).contains(&round) {
+                return None;
+            }
+            // Each round halves the field.
+            stage_of_symbols(Stage::Survivors(round), value, 32 >> round)
         }
     }
+}
+
+fn moves(list: &str) -> Option<Vec<Move>> {
+    list.split(',').map(words::gesture).collect()
+}
+
+fn stage_of_moves(stage: Stage, list: &str) -> Option<ModuleLine> {
+    let names: Vec<_> = moves(list)?.into_iter().map(Move::name).collect();
+    Some(ModuleLine::Working(stage, names.join(", ")))
+}
+
+fn stage_of_symbols(stage: Stage, symbols: &str, count: usize) -> Option<ModuleLine> {
+    let is_symbol = |byte: u8| byte.is_ascii_uppercase() || b"*!#-".contains(&byte);
+    if symbols.len() != count || !symbols.bytes().all(is_symbol) {
+        return None;
+    }
+    Some(ModuleLine::Working(stage, symbols.into()))
 }

@@ -10,7 +10,7 @@ use crate::rules::{self, Board, Button, ByMove, Edgework, Move, ROUNDS, Ruleset}
 /// Twice what the engine holds. Further modules of a mission are not read.
 const MAX_MODULES: usize = 2048;
 
-/// A module of the log. A bomb goes by its serial.
+/// Identifies a module in the log. A bomb is named by its serial.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Name {
     pub bomb: String,
@@ -27,9 +27,9 @@ pub enum Event {
 
 #[derive(Clone, Copy, Debug)]
 pub enum ModuleEvent {
-    /// It has told which bomb it is on, or its answer.
+    /// It has logged its seeding, which shows what bomb it is on, or its answer.
     Introduced,
-    /// It has told more of its buttons or its working.
+    /// It has logged a button, or another stage of its working.
     Described,
     Started,
     Checked(Option<Check>),
@@ -52,7 +52,7 @@ pub struct Check {
 
 #[derive(Default)]
 pub struct LoggedModule {
-    /// Its bomb, once that can be told.
+    /// The name of its bomb, once that is known.
     bomb: Option<String>,
     buttons: ByMove<Button>,
     /// What was held at each check of the fanfare that is playing.
@@ -73,28 +73,35 @@ struct LoggedBomb {
 pub struct GameLog {
     /// Rises from one mission to the next.
     mission: u64,
+    /// Every bomb of the current mission, with or without a module.
     built: Bombs,
-    /// Those of the current mission, by their numbers.
+    /// The modules of the current mission, by their numbers.
     modules: BTreeMap<u32, LoggedModule>,
-    /// Those of earlier missions, until they are released.
+    /// The modules of earlier missions, until they are released.
     earlier: BTreeMap<Name, LoggedModule>,
+    /// The bombs with a module, of any mission, until they are released.
     bombs: BTreeMap<String, LoggedBomb>,
 }
 
 impl GameLog {
     pub fn read(&mut self, line: Line) -> Vec<Event> {
         match line {
-            Line::BombBegins => _ = self.built.begin(),
-            Line::Serial(serial) => self.built.set_serial(serial),
-            Line::Widget(widget, owner) => {
-                let bombs = self.built.add_widget(&widget, owner);
-                return bombs.into_iter().filter_map(|place| self.update_edgework(place)).collect();
+            Line::BombBegins => {
+                self.built.begin();
+                Vec::new()
             }
-            Line::Module(number, line) => return self.read_module(number, line),
-            Line::MissionOver => return self.for_each_module(ModuleEvent::Ended),
-            Line::Reset => return self.reset(),
+            Line::Serial(serial) => {
+                self.built.set_serial(serial);
+                Vec::new()
+            }
+            Line::Widget(widget, owner) => {
+                let places = self.built.add_widget(&widget, owner);
+                places.into_iter().filter_map(|place| self.update_edgework(place)).collect()
+            }
+            Line::Module(number, line) => self.read_module(number, line),
+            Line::MissionOver => self.event_for_each_module(ModuleEvent::Ended),
+            Line::Reset => self.reset(),
         }
-        Vec::new()
     }
 
     /// Reads one line of text. A line that is not recognised gives no events.
@@ -111,19 +118,21 @@ impl GameLog {
     }
 
     pub fn edgework(&self, bomb: &str) -> Option<&Edgework> {
-        self.bombs.get(bomb).map(|it| &it.edgework)
+        self.bombs.get(bomb).map(|bomb| &bomb.edgework)
     }
 
     pub fn module(&self, name: &Name) -> Option<&LoggedModule> {
-        let current = self.modules.get(&name.number);
-        current.filter(|it| it.bomb.as_ref() == Some(&name.bomb)).or_else(|| self.earlier.get(name))
+        match self.modules.get(&name.number) {
+            Some(current) if current.bomb.as_ref() == Some(&name.bomb) => Some(current),
+            _ => self.earlier.get(name),
+        }
     }
 
     /// The modules of the current mission.
     pub fn names(&self) -> impl Iterator<Item = Name> {
         self.modules
             .iter()
-            .filter_map(|(&number, it)| Some(Name { bomb: it.bomb.clone()?, number }))
+            .filter_map(|(&number, module)| Some(Name { bomb: module.bomb.clone()?, number }))
     }
 
     pub const fn mission(&self) -> u64 {
@@ -135,9 +144,9 @@ impl GameLog {
         self.bombs.get(bomb)?.place
     }
 
-    /// Treats a bomb and its modules as of an earlier mission, so that they can be released.
+    /// Forgets a bomb's modules and takes it out of the current mission, so it can be released.
     pub fn retire(&mut self, bomb: &str) {
-        self.modules.retain(|_, it| it.bomb.as_deref() != Some(bomb));
+        self.modules.retain(|_, module| module.bomb.as_deref() != Some(bomb));
         if let Some(bomb) = self.bombs.get_mut(bomb) {
             bomb.place = None;
         }
@@ -150,31 +159,39 @@ impl GameLog {
 
     /// Forgets a bomb, unless it is of the current mission.
     pub fn release_bomb(&mut self, bomb: &str) {
-        if self.bombs.get(bomb).is_some_and(|it| it.place.is_none()) {
+        if self.bombs.get(bomb).is_some_and(|bomb| bomb.place.is_none()) {
             self.bombs.remove(bomb);
         }
     }
 
-    fn for_each_module(&self, event: ModuleEvent) -> Vec<Event> {
+    fn event_for_each_module(&self, event: ModuleEvent) -> Vec<Event> {
         self.names().map(|name| Event::Module(name, event)).collect()
     }
 
     fn reset(&mut self) -> Vec<Event> {
-        let events = self.for_each_module(ModuleEvent::Left);
-        for (number, LoggedModule { bomb, buttons, .. }) in std::mem::take(&mut self.modules) {
+        let events = self.event_for_each_module(ModuleEvent::Left);
+        for (number, module) in std::mem::take(&mut self.modules) {
+            let Some(bomb) = module.bomb else { continue };
             // An old answer must not overrule whatever a client enters under this name next.
-            let kept = LoggedModule { buttons, ..LoggedModule::default() };
-            self.earlier.extend(bomb.map(|bomb| (Name { bomb, number }, kept)));
+            let buttons_only = LoggedModule { buttons: module.buttons, ..LoggedModule::default() };
+            self.earlier.insert(Name { bomb, number }, buttons_only);
         }
-        self.bombs.values_mut().for_each(|it| it.place = None);
-        (self.built, self.mission) = (Bombs::default(), self.mission + 1);
+        for bomb in self.bombs.values_mut() {
+            bomb.place = None;
+        }
+        self.built = Bombs::default();
+        self.mission += 1;
         events
     }
 
     fn update_edgework(&mut self, place: usize) -> Option<Event> {
         let edgework = self.built.edgework(place);
         let name = edgework.serial?.to_string();
-        self.bombs.get_mut(&name).filter(|it| it.place == Some(place))?.edgework = edgework;
+        let bomb = self.bombs.get_mut(&name)?;
+        if bomb.place != Some(place) {
+            return None;
+        }
+        bomb.edgework = edgework;
         Some(Event::Edgework(name))
     }
 
@@ -186,33 +203,46 @@ impl GameLog {
         let mut module = self.modules.remove(&number).unwrap_or_default();
         let event = module.read(line);
         let needs_bomb = matches!(event, ModuleEvent::Introduced) && module.bomb.is_none();
-        let placed = if needs_bomb { self.place(number, &mut module) } else { None };
-        let event = module.bomb.clone().map(|bomb| Event::Module(Name { bomb, number }, event));
+        let edgework_event = if needs_bomb { self.assign_bomb(number, &mut module) } else { None };
+
+        let mut events = Vec::new();
+        if let Some(bomb) = module.bomb.clone() {
+            events.push(Event::Module(Name { bomb, number }, event));
+        }
+        events.extend(edgework_event);
         self.modules.insert(number, module);
-        event.into_iter().chain(placed).collect()
+        events
     }
 
-    /// Finds a module's bomb by its seeding. With its answer, it is placed regardless.
-    fn place(&mut self, number: u32, module: &mut LoggedModule) -> Option<Event> {
-        let seeding = module.working.get(&Stage::Seeding);
-        let mut owners = seeding.map(|key| self.built.with_key(key)).unwrap_or_default();
+    /// Finds a module's bomb by its seeding. If that fails and the module has logged its answer,
+    /// it gets a bomb of its own. Returns an event if this is the first module found on the bomb.
+    fn assign_bomb(&mut self, number: u32, module: &mut LoggedModule) -> Option<Event> {
+        let mut candidates = match module.working.get(&Stage::Seeding) {
+            Some(key) => self.built.with_key(key),
+            None => Vec::new(),
+        };
         // Two serials can give the same seeding, and then the answer may tell them apart.
-        if owners.len() > 1 {
+        if candidates.len() > 1 {
             let answer = module.answer?.map(Some);
-            owners.retain(|&place| {
-                let moves =
-                    rules::solve(&self.built.edgework(place), module.board(), Ruleset::Game).moves;
+            candidates.retain(|&place| {
+                let edgework = self.built.edgework(place);
+                let moves = rules::solve(&edgework, module.board(), Ruleset::Game).moves;
                 moves.contains(&None) || moves == answer
             });
         }
-        let [place] = owners[..] else {
-            module.bomb = module.answer.map(|_| format!("unknown-{number}"));
+        let [place] = candidates[..] else {
+            if module.answer.is_some() {
+                module.bomb = Some(format!("unknown-{number}"));
+            }
             return None;
         };
+
         let edgework = self.built.edgework(place);
-        let name = module.bomb.insert(edgework.serial?.to_string());
-        let known = self.bombs.insert(name.clone(), LoggedBomb { edgework, place: Some(place) });
-        known.is_none_or(|it| it.place != Some(place)).then(|| Event::Edgework(name.clone()))
+        let name = edgework.serial?.to_string();
+        let is_new = self.place_of(&name) != Some(place);
+        module.bomb = Some(name.clone());
+        self.bombs.insert(name.clone(), LoggedBomb { edgework, place: Some(place) });
+        if is_new { Some(Event::Edgework(name)) } else { None }
     }
 }
 
@@ -229,7 +259,8 @@ impl LoggedModule {
     /// The latest check of that fanfare.
     pub fn last_check(&self) -> Option<Check> {
         let played = self.played.as_ref()?;
-        played.last().map(|&held| Check { round: played.len() - 1, held })
+        let held = *played.last()?;
+        Some(Check { round: played.len() - 1, held })
     }
 
     fn read(&mut self, line: ModuleLine) -> ModuleEvent {
@@ -247,7 +278,8 @@ impl LoggedModule {
                 }
             }
             ModuleLine::Answer(moves) => {
-                (self.answer, self.is_solved) = (Some(moves), false);
+                self.answer = Some(moves);
+                self.is_solved = false;
                 ModuleEvent::Introduced
             }
             ModuleLine::Started => {
@@ -256,6 +288,7 @@ impl LoggedModule {
             }
             ModuleLine::Played(held) => {
                 if let Some(played) = &mut self.played {
+                    // A check after the fifth replaces the fifth.
                     played.truncate(ROUNDS - 1);
                     played.push(held);
                 }

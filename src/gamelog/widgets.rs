@@ -1,10 +1,11 @@
-//! The game's own widgets, and the modded ones that answer the same queries.
+//! The game's own widgets, and the modded ones that modules count in the same way.
 
 use crate::notation::{is_unprintable, words};
 use crate::rules::{Edgework, Indicator, Plate};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Widget {
+    /// A battery holder, with the number of batteries in it.
     Holder(u8),
     Indicator(Indicator),
     Plate(Plate),
@@ -24,90 +25,125 @@ impl Widget {
     }
 }
 
-/// Which bomb a widget is on. No line says.
+/// Which bomb a widget is on. No line says, so this follows from the mod that logged the widget.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {
     /// The one that is being generated.
     Latest,
-    /// The same, for a plate of Multiple Widgets with this number. It can be logged twice, and the
-    /// second line has all its ports.
-    LatestAgain(u32),
-    /// Any: this widget logs after the bombs are built.
-    Untold,
+    /// The same, for the plate with this number from the Multiple Widgets mod. Such a plate can be
+    /// logged twice, and the second line replaces the first.
+    LatestNumbered(u32),
+    /// It could be any, because this widget logs after all the bombs are built.
+    Unknown,
     Every,
 }
 
+/// Parses the line `[tag #number] text`.
 pub fn parse(tag: &str, number: Option<u32>, text: &str) -> Option<(Widget, Owner)> {
-    let widget = match tag {
-        "BatteryWidget" => holder(text.strip_prefix("Randomizing Battery Widget: ")?),
-        "PortWidget" => plate(text.strip_prefix("Randomizing Port Widget: ")?, ", "),
+    match tag {
+        "BatteryWidget" => {
+            let cells = text.strip_prefix("Randomizing Battery Widget: ")?;
+            Some((holder(cells)?, Owner::Latest))
+        }
+        "PortWidget" => {
+            let ports = text.strip_prefix("Randomizing Port Widget: ")?;
+            Some((plate(ports, ", ")?, Owner::Latest))
+        }
         "IndicatorWidget" => {
             let text = text.strip_prefix("Randomizing Indicator Widget: ")?;
-            indicator(text.split_once(" (IndicatorWidget/").map_or(text, |it| it.0))
+            let text = text.split_once(" (IndicatorWidget/").map_or(text, |(before, _)| before);
+            Some((indicator(text)?, Owner::Latest))
         }
         "MultipleWidgets" if text.starts_with("Ports (") => {
-            return Some((plate(text.split_once("): ")?.1, ", ")?, Owner::LatestAgain(number?)));
+            let (_, ports) = text.split_once("): ")?;
+            Some((plate(ports, ", ")?, Owner::LatestNumbered(number?)))
         }
-        "MultipleWidgets" => multiple(text),
+        "MultipleWidgets" => Some((multiple_widgets(text)?, Owner::Latest)),
         "NumberedIndicator" => {
-            indicator(text.strip_prefix("Added ")?.split_once(", display is ")?.0)
+            let (text, _) = text.strip_prefix("Added ")?.split_once(", display is ")?;
+            Some((indicator(text)?, Owner::Latest))
         }
         "EncryptedIndicatorWidget" => {
-            return Some((
-                indicator(acting_as(text.strip_prefix("Randomizing: ")?))?,
-                Owner::Untold,
-            ));
+            let text = text.strip_prefix("Randomizing: ")?;
+            Some((indicator(acting_as(text))?, Owner::Unknown))
         }
-        "Widgetry" => return Some((widgetry(text)?, Owner::Every)),
+        "Widgetry" => Some((widgetry(text)?, Owner::Every)),
         _ => None,
-    };
-    Some((widget?, Owner::Latest))
+    }
 }
 
-fn holder(cells: &str) -> Option<Widget> {
-    cells.parse().ok().filter(|&it| it <= Edgework::MAX_CELLS).map(Widget::Holder)
+fn holder(text: &str) -> Option<Widget> {
+    let cells = text.parse().ok()?;
+    if cells > Edgework::MAX_CELLS {
+        return None;
+    }
+    Some(Widget::Holder(cells))
 }
 
-fn name(text: &str) -> Option<&str> {
-    let fits = (1..=Edgework::MAX_LABEL_CHARS).contains(&text.trim().chars().count());
-    (fits && !text.contains(is_unprintable)).then_some(text)
+/// Whether `text` can be an indicator's label or a port's name.
+fn is_valid_name(text: &str) -> bool {
+    let length = text.trim().chars().count();
+    (1..=Edgework::MAX_LABEL_CHARS).contains(&length) && !text.contains(is_unprintable)
 }
 
-/// `lit FRK`. A colour may stand for `lit`.
+/// `lit FRK`. A colour may stand for `lit`, and black for `unlit`.
 fn indicator(text: &str) -> Option<Widget> {
     let (state, label) = text.split_once(' ')?;
-    let lit = !["unlit", "black"].iter().any(|it| state.eq_ignore_ascii_case(it));
-    Some(Widget::Indicator(Indicator::new(name(label).filter(|it| !it.contains(' '))?, lit)))
-}
-
-fn acting_as(text: &str) -> &str {
-    text.rsplit_once(" acting as ").map_or(text, |it| it.1)
-}
-
-fn plate(text: &str, between: &str) -> Option<Widget> {
-    let names = text.split(between).filter(|it| !["0", "None"].contains(it));
-    names.map(|it| name(it).map(words::any_port)).collect::<Option<_>>().map(Widget::Plate)
-}
-
-fn multiple(text: &str) -> Option<Widget> {
-    if let Some(rest) = text.strip_prefix("Putting ") {
-        return holder(rest.split_once(" batter")?.0);
+    if !is_valid_name(label) || label.contains(' ') {
+        return None;
     }
-    indicator(acting_as(text.trim_start_matches("Encrypted ").strip_prefix("Indicator ")?))
+    let is_unlit = state.eq_ignore_ascii_case("unlit") || state.eq_ignore_ascii_case("black");
+    Some(Widget::Indicator(Indicator::new(label, !is_unlit)))
 }
 
+/// The indicator that an encrypted one counts as. Any other text is returned whole.
+fn acting_as(text: &str) -> &str {
+    text.rsplit_once(" acting as ").map_or(text, |(_, real)| real)
+}
+
+fn plate(ports: &str, separator: &str) -> Option<Widget> {
+    let mut plate = Plate::default();
+    for name in ports.split(separator) {
+        // Both stand for an empty plate.
+        if name == "0" || name == "None" {
+            continue;
+        }
+        if !is_valid_name(name) {
+            return None;
+        }
+        plate.insert(words::any_port(name));
+    }
+    Some(Widget::Plate(plate))
+}
+
+/// A holder or an indicator from the Multiple Widgets mod.
+fn multiple_widgets(text: &str) -> Option<Widget> {
+    if let Some(rest) = text.strip_prefix("Putting ") {
+        let (cells, _) = rest.split_once(" batter")?;
+        return holder(cells);
+    }
+    let text = text.trim_start_matches("Encrypted ").strip_prefix("Indicator ")?;
+    indicator(acting_as(text))
+}
+
+/// A sentence from the Widgetry mod, such as `There are 2 batteries.`
 fn widgetry(text: &str) -> Option<Widget> {
     let text = text.strip_prefix("There is ").or_else(|| text.strip_prefix("There are "))?;
     // An encrypted indicator is followed by its glyphs.
-    let text = text.split_once(". (").map_or(text.strip_suffix('.'), |it| Some(it.0))?;
+    let text = match text.split_once(". (") {
+        Some((sentence, _glyphs)) => sentence,
+        None => text.strip_suffix('.')?,
+    };
+    // From here on every article is `a`, even in `a empty port plate`.
     let text = text.replace("an ", "a ").replace(" encrypted ", " ");
     if let Some(ports) = text.strip_prefix("a port plate with a ") {
-        return plate(&ports.replace(", and a ", ", a ").replace(" and a ", ", a "), ", a ");
+        let ports = ports.replace(", and a ", ", a ").replace(" and a ", ", a ");
+        return plate(&ports, ", a ");
     }
     match text.rsplit_once(' ')? {
         ("a empty port", "plate") => Some(Widget::Plate(Plate::default())),
         (cells, "battery" | "batteries") => holder(cells),
-        (what, "indicator") => indicator(what.strip_prefix("a ")?),
+        (description, "indicator") => indicator(description.strip_prefix("a ")?),
         _ => None,
     }
 }
