@@ -10,8 +10,12 @@ pub fn edgework_text(edgework: &Edgework) -> String {
         Some(serial) if !serial.has_usual_shape() => format!("SN {serial}"),
         Some(serial) => serial.to_string(),
     };
+    let batteries = match &edgework.battery_holders {
+        Some(holders) => batteries(holders),
+        None => "batteries unknown".to_owned(),
+    };
     let sections = [
-        edgework.battery_holders.as_deref().map_or_else(|| "batteries unknown".into(), batteries),
+        batteries,
         section("indicators", edgework.indicators.as_deref(), indicator),
         section("ports", edgework.port_plates.as_deref(), plate),
         serial,
@@ -19,38 +23,54 @@ pub fn edgework_text(edgework: &Edgework) -> String {
     sections.join(" // ")
 }
 
+/// `3B 2H`, or `1x[Empty] 2x[4]` if there is a modded holder.
 fn batteries(holders: &[u8]) -> String {
     if holders.iter().all(|cells| (1..=2).contains(cells)) {
         let cells: usize = holders.iter().copied().map(usize::from).sum();
         return format!("{cells}B {}H", holders.len());
     }
-    let of_size = |cells| match holders.iter().filter(|&&it| it == cells).count() {
-        0 => None,
-        count if cells == 0 => Some(format!("{count}x[Empty]")),
-        count => Some(format!("{count}x[{cells}]")),
-    };
-    Vec::from_iter((0..=Edgework::MAX_CELLS).filter_map(of_size)).join(" ")
+    let mut groups = Vec::new();
+    for cells in 0..=Edgework::MAX_CELLS {
+        let count = holders.iter().filter(|&&holder| holder == cells).count();
+        if count == 0 {
+            continue;
+        }
+        if cells == 0 {
+            groups.push(format!("{count}x[Empty]"));
+        } else {
+            groups.push(format!("{count}x[{cells}]"));
+        }
+    }
+    groups.join(" ")
 }
 
 fn section<T>(name: &str, items: Option<&[T]>, write: fn(&T) -> String) -> String {
     match items {
         None => format!("{name} unknown"),
         Some([]) => format!("no {name}"),
-        Some(items) => Vec::from_iter(items.iter().map(write)).join(" "),
+        Some(items) => items.iter().map(write).collect::<Vec<_>>().join(" "),
     }
 }
 
 fn indicator(Indicator { label, lit }: &Indicator) -> String {
     let label = if Indicator::LABELS.contains(&label.as_str()) { label } else { &quoted(label) };
-    format!("{}{label}", if *lit { "*" } else { "" })
+    let star = if *lit { "*" } else { "" };
+    format!("{star}{label}")
 }
 
 fn plate(plate: &Plate) -> String {
-    let names = Vec::from_iter(plate.iter().map(|port| match port {
+    if plate.is_empty() {
+        return "[Empty]".into();
+    }
+    let names: Vec<_> = plate.iter().map(port).collect();
+    format!("[{}]", names.join(", "))
+}
+
+fn port(port: &Port) -> String {
+    match port {
         Port::Known(port) => port.name().to_owned(),
         Port::Unknown(name) => quoted(name),
-    }));
-    if names.is_empty() { "[Empty]".into() } else { format!("[{}]", names.join(", ")) }
+    }
 }
 
 fn quoted(name: &str) -> String {
@@ -59,5 +79,9 @@ fn quoted(name: &str) -> String {
 
 /// `r r ? p s`. With every move known, it is what follows the module's code in Twitch Plays.
 pub fn initials(moves: &[Option<Move>], if_none: &str) -> String {
-    Vec::from_iter(moves.iter().map(|it| it.map_or(if_none, |it| &it.name()[..1]))).join(" ")
+    let initial = |gesture: &Option<Move>| match gesture {
+        Some(gesture) => &gesture.name()[..1],
+        None => if_none,
+    };
+    moves.iter().map(initial).collect::<Vec<_>>().join(" ")
 }

@@ -1,7 +1,8 @@
-//! Text as people write and read it, as values.
+//! Reads the text that people type about a bomb, and writes text for them to read.
 
 mod buttons;
 mod canonical;
+mod cursor;
 mod edgework;
 mod printable;
 mod tokens;

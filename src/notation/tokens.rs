@@ -1,17 +1,20 @@
-//! Splits typed text into words and marks that remember where they stood.
+//! Splits typed text into tokens: words and punctuation marks, each with its place in the text.
 
-/// Fifty times a long line of edgework, and still read too quickly to delay a beat.
+use crate::rules::Indicator;
+
+/// Fifty times a long line of edgework, yet short enough that reading it delays no beat.
 const MAX_CHARS: usize = 8192;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TextError {
-    /// In code points: the first at fault, and the one after the last.
+    /// The start and the exclusive end of the faulty text, in code points.
     pub span: [usize; 2],
     pub message: String,
-    /// The part that the text may have meant to say something of, and that cannot be trusted.
-    pub doubt: Option<Part>,
+    /// The part that the faulty text may have been about. What was read of that part is discarded.
+    pub part: Option<Part>,
 }
 
+/// The parts of a bomb that a text can describe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
     Serial,
@@ -23,11 +26,11 @@ pub enum Part {
 
 impl TextError {
     pub fn new(span: [usize; 2], message: impl Into<String>) -> Self {
-        Self { span, message: message.into(), doubt: None }
+        Self { span, message: message.into(), part: None }
     }
 
     pub fn about(self, part: Part) -> Self {
-        Self { doubt: Some(part), ..self }
+        Self { part: Some(part), ..self }
     }
 }
 
@@ -36,9 +39,11 @@ pub enum Kind {
     Word,
     Quoted,
     Star,
+    /// An opening bracket of any shape.
     Open,
     Close,
     Comma,
+    /// `:` or `=`.
     Colon,
     /// Ends a section: `//`, `/`, `|`, `;` or a line break.
     Break,
@@ -54,7 +59,7 @@ pub struct Token {
 impl Token {
     /// Whether this is one of `words`, which are separated by spaces.
     pub fn is(&self, words: &str) -> bool {
-        self.kind == Kind::Word && words.split(' ').any(|it| self.text.eq_ignore_ascii_case(it))
+        self.kind == Kind::Word && words.split(' ').any(|word| self.text.eq_ignore_ascii_case(word))
     }
 
     pub fn error(&self, message: impl Into<String>) -> TextError {
@@ -62,22 +67,37 @@ impl Token {
     }
 
     /// Digits, or a small number in words.
-    pub fn count(&self) -> Option<usize> {
+    pub fn as_count(&self) -> Option<usize> {
+        // Each entry has the words for its index.
         const WORDS: [&str; 11] = [
             "zero no", "one a an", "two", "three", "four", "five", "six", "seven", "eight", "nine",
             "ten",
         ];
-        let digits = self.is_digits().then(|| self.text.parse::<u16>().ok()).flatten();
-        digits.map(usize::from).or_else(|| WORDS.iter().position(|it| self.is(it)))
+        if self.is_digits() {
+            return self.text.parse::<u16>().ok().map(usize::from);
+        }
+        WORDS.iter().position(|words| self.is(words))
     }
 
     pub fn is_digits(&self) -> bool {
-        self.kind == Kind::Word && self.text.bytes().all(|it| it.is_ascii_digit())
+        self.kind == Kind::Word && self.text.bytes().all(|byte| byte.is_ascii_digit())
+    }
+
+    /// Whether this is one of the game's own indicator labels.
+    pub fn is_known_label(&self) -> bool {
+        Indicator::LABELS.iter().any(|label| self.is(label))
+    }
+
+    /// Whether `next` follows with no space in between.
+    pub const fn touches(&self, next: &Self) -> bool {
+        self.span[1] == next.span[0]
     }
 
     /// One word in place of several.
     pub fn joining(tokens: &[Self], text: String) -> Self {
-        Self { kind: Kind::Word, text, span: [tokens[0].span[0], tokens[tokens.len() - 1].span[1]] }
+        let start = tokens[0].span[0];
+        let end = tokens[tokens.len() - 1].span[1];
+        Self { kind: Kind::Word, text, span: [start, end] }
     }
 
     /// The text in quotes, short enough for a message.
@@ -87,22 +107,24 @@ impl Token {
 }
 
 /// Undoes what chat programs, word processors and East Asian keyboards do to plain text.
-fn plain(character: char) -> char {
+fn normalize(character: char) -> char {
     match character {
         '\r' | '\n' | '\u{2028}' => '\n',
+        // Invisible characters.
         '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{34f}' | '\u{e0000}' => ' ',
         '`' | '\\' | '\'' | '‘' | '’' | '•' | '&' => ' ',
         '“' | '”' | '„' => '"',
         '\u{2010}'..='\u{2015}' | '−' => '-',
         '∗' | '★' => '*',
         '×' => 'x',
-        '！'..='～' => char::from_u32(u32::from(character) - 0xfee0).map_or(character, plain),
+        // The full-width forms of ASCII.
+        '！'..='～' => char::from_u32(u32::from(character) - 0xfee0).map_or(character, normalize),
         _ if character.is_whitespace() => ' ',
         _ => character,
     }
 }
 
-const fn mark(character: char) -> Option<Kind> {
+const fn punctuation(character: char) -> Option<Kind> {
     match character {
         '*' => Some(Kind::Star),
         '[' | '(' | '{' => Some(Kind::Open),
@@ -121,57 +143,80 @@ pub fn tokenize(text: &str, from: usize) -> Result<Vec<Token>, TextError> {
         let message = format!("typed text has at most {MAX_CHARS} characters");
         return Err(TextError::new([MAX_CHARS, MAX_CHARS + 1], message));
     }
-    let mut chars: Vec<char> = raw.iter().copied().map(plain).collect();
-    // Between two things a plus joins them. On one, as in `+FRK`, it means something, so it stays.
-    let is_word = |at: usize| raw.get(at).is_some_and(|it| it.is_alphanumeric());
-    for (at, character) in chars.iter_mut().enumerate() {
-        if *character == '+' && is_word(at.wrapping_sub(1)) == is_word(at + 1) {
-            *character = ' ';
-        }
-    }
-    let (mut tokens, mut at) = (Vec::new(), from);
+    let mut chars: Vec<char> = raw.iter().copied().map(normalize).collect();
+    blank_joining_pluses(&mut chars, &raw);
+
+    let mut tokens = Vec::new();
+    let mut at = from;
     while let Some(&first) = chars.get(at) {
         let start = at;
         at += 1;
-        let (kind, text) = match (first, mark(first)) {
-            (' ', _) => continue,
-            ('"', _) => (Kind::Quoted, quoted(&raw, &mut at)?),
-            (_, Some(kind)) => {
-                while first == '/' && chars.get(at) == Some(&'/') {
-                    at += 1;
-                }
-                (kind, chars[start..at].iter().collect())
+        if first == ' ' {
+            continue;
+        }
+        if first == '"' {
+            let text = read_quoted(&raw, &mut at)?;
+            tokens.push(Token { kind: Kind::Quoted, text, span: [start, at] });
+        } else if let Some(kind) = punctuation(first) {
+            while first == '/' && chars.get(at) == Some(&'/') {
+                at += 1;
             }
-            _ => {
-                while continues_word(&chars[start..at], &chars[at..]) {
-                    at += 1;
-                }
-                let word: String = chars[start..at].iter().collect();
-                match word.trim_end_matches(['.', '!', '-']) {
-                    "" => continue,
-                    word => (Kind::Word, word.to_owned()),
-                }
+            let text = chars[start..at].iter().collect();
+            tokens.push(Token { kind, text, span: [start, at] });
+        } else {
+            while continues_word(&chars[start..at], &chars[at..]) {
+                at += 1;
             }
-        };
-        tokens.push(Token { kind, text, span: [start, at] });
+            let word: String = chars[start..at].iter().collect();
+            let word = word.trim_end_matches(['.', '!', '-']);
+            if !word.is_empty() {
+                tokens.push(Token { kind: Kind::Word, text: word.to_owned(), span: [start, at] });
+            }
+        }
     }
     Ok(tokens)
 }
 
-fn continues_word(word: &[char], rest: &[char]) -> bool {
-    match (word, rest) {
-        // Dates and times, PS/2 and S/N.
-        ([.., '0'..='9'], ['/' | ':', '0'..='9', ..]) => !word.iter().any(|it| it.is_alphabetic()),
-        (['p' | 'P', 's' | 'S'], ['/', '2', ..]) | (['s' | 'S'], ['/', 'n' | 'N', ..]) => true,
-        (_, [next, ..]) => mark(*next).is_none() && !" \"".contains(*next),
-        _ => false,
+/// In `DVI+RJ` and `DVI + RJ`, the plus only joins two things, so it becomes a space. In `+FRK` it
+/// may mean something, so it stays.
+fn blank_joining_pluses(chars: &mut [char], raw: &[char]) {
+    let is_alphanumeric =
+        |at: usize| raw.get(at).is_some_and(|character| character.is_alphanumeric());
+    for (at, character) in chars.iter_mut().enumerate() {
+        if *character != '+' {
+            continue;
+        }
+        let touches_before = at > 0 && is_alphanumeric(at - 1);
+        let touches_after = is_alphanumeric(at + 1);
+        if touches_before == touches_after {
+            *character = ' ';
+        }
     }
 }
 
-/// Reads on from behind an opening quote. Within, a quote is written twice.
-fn quoted(raw: &[char], at: &mut usize) -> Result<String, TextError> {
-    let (open, mut text) = (*at - 1, String::new());
-    let closes = |it: char| it == '"' || raw[open] != '"' && plain(it) == '"';
+/// Whether the first character of `rest` belongs to `word`.
+fn continues_word(word: &[char], rest: &[char]) -> bool {
+    match (word, rest) {
+        // Dates and times.
+        ([.., '0'..='9'], ['/' | ':', '0'..='9', ..]) => {
+            !word.iter().any(|character| character.is_alphabetic())
+        }
+        // PS/2 and S/N.
+        (['p' | 'P', 's' | 'S'], ['/', '2', ..]) | (['s' | 'S'], ['/', 'n' | 'N', ..]) => true,
+        (_, [] | [' ' | '"', ..]) => false,
+        (_, [next, ..]) => punctuation(*next).is_none(),
+    }
+}
+
+/// Reads from just after an opening quote to just after the closing one. A quote inside is doubled.
+fn read_quoted(raw: &[char], at: &mut usize) -> Result<String, TextError> {
+    let open = *at - 1;
+    // Between straight quotes, a curly one is part of the text.
+    let opens_straight = raw[open] == '"';
+    let closes = |character: char| {
+        if opens_straight { character == '"' } else { normalize(character) == '"' }
+    };
+    let mut text = String::new();
     while let Some(&next) = raw.get(*at) {
         *at += 1;
         if next == '"' && raw.get(*at) == Some(&'"') {
@@ -182,46 +227,4 @@ fn quoted(raw: &[char], at: &mut usize) -> Result<String, TextError> {
         text.push(next);
     }
     Err(TextError::new([open, open + 1], "this quote is never closed"))
-}
-
-/// The tokens that are still to be read.
-#[derive(Clone, Copy)]
-pub struct Cursor<'a>(pub &'a [Token]);
-
-impl<'a> Cursor<'a> {
-    pub fn take_if(&mut self, fits: impl FnOnce(&Token) -> bool) -> Option<&'a Token> {
-        self.0.first().is_some_and(fits).then(|| self.0.split_off_first())?
-    }
-
-    pub fn take(&mut self) -> Option<&'a Token> {
-        self.0.split_off_first()
-    }
-
-    /// The tokens that were read since `earlier`.
-    pub fn since(self, earlier: Self) -> &'a [Token] {
-        &earlier.0[..earlier.0.len() - self.0.len()]
-    }
-
-    pub fn word(&mut self, words: &str) -> bool {
-        self.take_if(|it| it.is(words)).is_some()
-    }
-
-    pub fn mark(&mut self, kind: Kind) -> bool {
-        self.take_if(|it| it.kind == kind).is_some()
-    }
-
-    /// Moves on only if `read` finds something.
-    pub fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let mut ahead = *self;
-        read(&mut ahead).inspect(|_| *self = ahead)
-    }
-
-    /// Reads a name of two words, such as `Stereo RCA`, or else of one.
-    pub fn name<T>(&mut self, look_up: impl Fn(&str) -> Option<T>) -> Option<T> {
-        [2, 1].into_iter().find_map(|length| {
-            let (words, rest) = self.0.split_at_checked(length)?;
-            let texts = words.iter().map(|it| (it.kind == Kind::Word).then_some(it.text.as_str()));
-            look_up(&texts.collect::<Option<Vec<_>>>()?.join(" ")).inspect(|_| self.0 = rest)
-        })
-    }
 }

@@ -1,3 +1,5 @@
+//! The result of reading typed text.
+
 use super::tokens::TextError;
 use crate::rules::{Button, ByMove, EdgeworkUpdate};
 
@@ -9,8 +11,8 @@ pub struct Typed {
     pub buttons: ByMove<Button>,
     /// The text says that a widget is withheld, so all but the serial are unknown.
     pub has_hidden_widget: bool,
-    /// Where it was read in one of several ways, each as a sentence.
+    /// A sentence for each guess that was made where the text could mean several things.
     pub assumptions: Vec<String>,
-    /// What was not understood. All else is what the rest says, without the parts in doubt.
+    /// What was not understood. The other fields leave out any part that a problem affects.
     pub problems: Vec<TextError>,
 }

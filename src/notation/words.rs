@@ -1,18 +1,23 @@
-//! Single names, in any letter case and common spelling.
+//! Reads single names in any letter case and common spelling, and suggests names for typos.
 
 use crate::rules::{Color, KnownPort, Move, Port, Position, SPELLINGS};
 
 /// Whether `text` is `name`, apart from letter case, spaces and `-`, `_` or `/`.
 pub fn same(text: &str, name: &str) -> bool {
     fn letters(word: &str) -> impl Iterator<Item = u8> {
-        word.bytes().filter(|it| !b" -_/".contains(it)).map(|it| it.to_ascii_lowercase())
+        word.bytes().filter(|byte| !b" -_/".contains(byte)).map(|byte| byte.to_ascii_lowercase())
     }
     letters(text).eq(letters(name))
 }
 
+/// The value that `table` has for the name `text`.
+fn look_up<T: Copy>(text: &str, table: &[(&str, T)]) -> Option<T> {
+    table.iter().find(|(name, _)| same(text, name)).map(|&(_, value)| value)
+}
+
 pub fn gesture(text: &str) -> Option<Move> {
-    let named = Move::ALL.into_iter().find(|it| same(text, it.name()));
-    named.or_else(|| same(text, "scissor").then_some(Move::Scissors))
+    let named = Move::ALL.into_iter().find(|gesture| same(text, gesture.name()));
+    named.or_else(|| look_up(text, &[("scissor", Move::Scissors)]))
 }
 
 pub fn color(text: &str) -> Option<Color> {
@@ -29,14 +34,18 @@ pub fn position(text: &str) -> Option<Position> {
         return Some(Position::ALL[4]);
     }
     if let &[column @ b'a'..=b'c', row @ b'1'..=b'3'] = text.as_bytes() {
-        return Some(Position::ALL[usize::from((row - b'1') * 3 + column - b'a')]);
+        let row = usize::from(row - b'1');
+        let column = usize::from(column - b'a');
+        return Some(Position::ALL[row * 3 + column]);
     }
-    let joins = |first: &[&str], second: &[&str]| {
+    // Whether the text is a word of `first` followed by a word of `second`.
+    let is_pair = |first: &[&str], second: &[&str]| {
         first.iter().filter_map(|word| text.strip_prefix(word)).any(|rest| second.contains(&rest))
     };
     Position::ALL.into_iter().find(|position| {
-        let (row, column) = (ROWS[position.row()], COLUMNS[position.column()]);
-        joins(row, column) || joins(column, row)
+        let row = ROWS[position.row()];
+        let column = COLUMNS[position.column()];
+        is_pair(row, column) || is_pair(column, row)
     })
 }
 
@@ -44,9 +53,10 @@ pub fn position(text: &str) -> Option<Position> {
 pub fn spelled(text: &str) -> Option<char> {
     const VARIANTS: [(&str, char); 4] =
         [("alfa", 'A'), ("juliett", 'J'), ("whisky", 'W'), ("niner", '9')];
-    let value = SPELLINGS.iter().position(|it| same(text, it));
-    let variant = || VARIANTS.iter().find(|it| same(text, it.0)).map(|it| it.1);
-    value.and_then(|it| char::from_digit(it as u32, 36)).or_else(variant)
+    match SPELLINGS.iter().position(|spelling| same(text, spelling)) {
+        Some(value) => char::from_digit(value as u32, 36),
+        None => look_up(text, &VARIANTS),
+    }
 }
 
 pub fn port(text: &str) -> Option<KnownPort> {
@@ -61,15 +71,19 @@ pub fn port(text: &str) -> Option<KnownPort> {
         ("component", KnownPort::Component),
         ("composite", KnownPort::Composite),
     ];
-    let named = KnownPort::ALL.into_iter().find(|it| same(text, it.name()));
-    named.or_else(|| SHORT.iter().find(|it| same(text, it.0)).map(|it| it.1))
+    let named = KnownPort::ALL.into_iter().find(|port| same(text, port.name()));
+    named.or_else(|| look_up(text, SHORT))
 }
 
 /// A port by any name, known or not.
 pub fn any_port(text: &str) -> Port {
-    port(text).map_or_else(|| Port::Unknown(text.trim().to_owned()), Port::Known)
+    match port(text) {
+        Some(known) => Port::Known(known),
+        None => Port::Unknown(text.trim().to_owned()),
+    }
 }
 
+/// The spellings to suggest for a mistyped port.
 pub const PORT_NAMES: [&str; 15] = [
     "Parallel",
     "Serial",
@@ -88,20 +102,25 @@ pub const PORT_NAMES: [&str; 15] = [
     "VGA",
 ];
 
-/// The one of `names` that `text` is most likely a slip for. That is none if it is one of them.
+/// The one of `names` that `text` is most likely a typo for, or `None` if none is close or `text`
+/// is one of them.
 pub fn nearest<T: AsRef<str>>(text: &str, names: impl IntoIterator<Item = T>) -> Option<T> {
     let text: String = text.to_lowercase().chars().take(40).collect();
     let distance = |name: &str| strsim::osa_distance(&text, &name.to_lowercase());
-    let best = names.into_iter().min_by_key(|name| distance(name.as_ref()));
-    best.filter(|it| (1..=(text.chars().count() + 1) / 3).contains(&distance(it.as_ref())))
+    let best = names.into_iter().min_by_key(|name| distance(name.as_ref()))?;
+    let max_edits = (text.chars().count() + 1) / 3;
+    if (1..=max_edits).contains(&distance(best.as_ref())) { Some(best) } else { None }
 }
 
 /// ` Did you mean "…"?` with the nearest of `names`, or nothing if none is near.
 pub fn suggestion(text: &str, names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    nearest(text, names).map(|it| format!(" Did you mean {:?}?", it.as_ref())).unwrap_or_default()
+    match nearest(text, names) {
+        Some(name) => format!(" Did you mean {:?}?", name.as_ref()),
+        None => String::new(),
+    }
 }
 
-/// The complaint that `text` is none of `names`.
+/// The error message that `text` is none of `names`.
 pub fn none_of(text: &str, names: &[impl AsRef<str>]) -> String {
     let shown: String = text.chars().take(40).collect();
     format!("{shown:?} is not {}.{}", list(names, "or"), suggestion(text, names))
@@ -111,7 +130,9 @@ pub fn none_of(text: &str, names: &[impl AsRef<str>]) -> String {
 pub fn list(items: &[impl AsRef<str>], conjunction: &str) -> String {
     let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
     match items.split_last() {
-        Some((last, rest @ [_, ..])) => format!("{} {conjunction} {last}", rest.join(", ")),
+        Some((last, rest)) if !rest.is_empty() => {
+            format!("{} {conjunction} {last}", rest.join(", "))
+        }
         _ => items.concat(),
     }
 }

@@ -5,19 +5,35 @@ pub(super) mod vocabulary;
 use std::mem::discriminant;
 
 use self::vocabulary::{Fact, fact, is_filler, may_be_half, short_position};
-use super::tokens::{Cursor, Kind, TextError, Token, tokenize};
+use super::cursor::Cursor;
+use super::tokens::{Kind, TextError, Token, tokenize};
 use super::typed::Typed;
 use super::words;
-use crate::rules::{Button, ByMove, Color, Move, Position};
+use crate::rules::{Button, ByMove, Color, Move};
 
-/// More would only bury the first.
+/// After this many, the rest of the text is not read.
 const MAX_PROBLEMS: usize = 20;
 
-type Said<'a> = (Fact, &'a Token);
+/// A fact, and the first of the words that gave it.
+#[derive(Clone, Copy)]
+struct Mention<'a> {
+    fact: Fact,
+    token: &'a Token,
+}
+
+impl Mention<'_> {
+    const fn is_gesture(&self) -> bool {
+        matches!(self.fact, Fact::Gesture(_))
+    }
+}
 
 pub fn read_buttons(text: &str) -> Typed {
     let mut typed = Typed::default();
-    match tokenize(text, 0).and_then(|it| from_tokens(&known_words(&it, &mut typed.problems))) {
+    let buttons = tokenize(text, 0).and_then(|tokens| {
+        let known = drop_unknown_words(&tokens, &mut typed.problems);
+        from_tokens(&known)
+    });
+    match buttons {
         Ok(buttons) => typed.buttons = buttons,
         Err(problem) => typed.problems.push(problem),
     }
@@ -28,129 +44,175 @@ pub fn read_buttons(text: &str) -> Typed {
     typed
 }
 
-/// Leaves out each unknown word, and with it all up to the next gesture: it may have been one.
-fn known_words(tokens: &[Token], problems: &mut Vec<TextError>) -> Vec<Token> {
-    let (mut cursor, mut kept, mut last) = (Cursor(tokens), Vec::new(), &tokens[..0]);
+/// Reports and leaves out each unknown word. It may be a mistyped gesture, so what follows it is
+/// left out too, up to the next gesture.
+fn drop_unknown_words(tokens: &[Token], problems: &mut Vec<TextError>) -> Vec<Token> {
+    let mut cursor = Cursor::new(tokens);
+    let mut kept = Vec::new();
+    let mut previous: &[Token] = &[];
     let mut is_skipping = false;
-    while let Some(token) = cursor.0.first().filter(|_| problems.len() < MAX_PROBLEMS) {
+    while problems.len() < MAX_PROBLEMS
+        && let Some(token) = cursor.peek()
+    {
         let before = cursor;
-        let found = fact(&mut cursor);
-        if found.is_none() {
-            cursor.take();
+        match fact(&mut cursor) {
+            // `r` may also mean red or right.
+            Some(Fact::Gesture(_)) if !token.is("r") => is_skipping = false,
+            Some(_) => {}
+            None => {
+                cursor.take();
+                if !is_filler(token) {
+                    problems.push(unknown_word(token));
+                    // In `top lfet`, `top` must not be read as top-middle.
+                    if !is_skipping && may_be_half(previous) {
+                        kept.pop();
+                    }
+                    kept.push(Token { kind: Kind::Break, ..token.clone() });
+                    is_skipping = true;
+                }
+            }
         }
-        if found.is_none() && !is_filler(token) {
-            let hint = words::suggestion(&token.text, vocabulary::names());
-            let expected = "a gesture, a colour, or a position such as top-left, TL or A1";
-            problems.push(token.error(format!("{} is not {expected}.{hint}", token.shown())));
-            kept.truncate(kept.len() - usize::from(!is_skipping && may_be_half(last)));
-            kept.push(Token { kind: Kind::Break, ..token.clone() });
-            is_skipping = true;
+        previous = cursor.since(before);
+        if !is_skipping {
+            kept.extend_from_slice(previous);
         }
-        is_skipping &= !matches!(found, Some(Fact::Gesture(_))) || token.is("r");
-        last = cursor.since(before);
-        kept.extend_from_slice(if is_skipping { &[] } else { last });
     }
     kept
 }
 
+fn unknown_word(token: &Token) -> TextError {
+    let hint = words::suggestion(&token.text, vocabulary::names());
+    let expected = "a gesture, a colour, or a position such as top-left, TL or A1";
+    token.error(format!("{} is not {expected}.{hint}", token.shown()))
+}
+
+/// Reads buttons from tokens that hold no unknown word.
 pub(super) fn from_tokens(tokens: &[Token]) -> Result<ByMove<Button>, TextError> {
     let mut buttons = ByMove::<Button>::default();
-    for section in tokens.split(|it| it.kind == Kind::Break) {
-        let clauses = section.split(|it| it.kind == Kind::Comma).map(facts);
-        let mut clauses = clauses.collect::<Result<Vec<_>, _>>()?;
-        clauses.retain(|it| !it.is_empty());
+    for section in tokens.split(|token| token.kind == Kind::Break) {
+        let mut clauses = Vec::new();
+        for clause in section.split(|token| token.kind == Kind::Comma) {
+            let clause = mentions(clause)?;
+            if !clause.is_empty() {
+                clauses.push(clause);
+            }
+        }
         // Commas may also stand within a button: `rock: top-left, blue`.
-        if !clauses.iter().all(|it| it.iter().any(is_gesture)) {
+        let each_has_gesture = clauses.iter().all(|clause| clause.iter().any(Mention::is_gesture));
+        if !each_has_gesture {
             clauses = vec![clauses.concat()];
         }
         for clause in &clauses {
-            for group in one_per_button(clause)? {
-                describe(&mut buttons, group)?;
+            for group in split_by_button(clause)? {
+                apply(&mut buttons, group)?;
             }
         }
     }
     Ok(buttons)
 }
 
-const fn is_gesture(said: &Said<'_>) -> bool {
-    matches!(said.0, Fact::Gesture(_))
-}
-
-fn facts(tokens: &[Token]) -> Result<Vec<Said<'_>>, TextError> {
-    let (mut cursor, mut found) = (Cursor(tokens), Vec::new());
-    while let Some(token) = cursor.0.first() {
+fn mentions(clause: &[Token]) -> Result<Vec<Mention<'_>>, TextError> {
+    let mut cursor = Cursor::new(clause);
+    let mut found = Vec::new();
+    while let Some(token) = cursor.peek() {
         let before = cursor;
-        match initial(&mut cursor, &found).or_else(|| fact(&mut cursor)) {
-            Some(fact) => found.push((fact, token)),
-            None => _ = cursor.take(),
-        }
-        if let pair @ [_, _] = cursor.since(before)
-            && pair.iter().any(|it| it.is("r b"))
-            && pair.iter().any(|it| short_position(&it.text).is_some())
-            && !tokens.iter().any(|it| words::color(&it.text).is_some())
-        {
+        let Some(fact) = ambiguous_initial(&mut cursor, &found).or_else(|| fact(&mut cursor))
+        else {
+            cursor.take();
+            continue;
+        };
+        let read = cursor.since(before);
+        if may_hide_color(read, clause) {
             let why = "this could be one position, or a position and a colour; write the word out";
-            return Err(Token::joining(pair, String::new()).error(why));
+            return Err(Token::joining(read, String::new()).error(why));
         }
+        found.push(Mention { fact, token });
     }
     Ok(found)
 }
 
+/// `top r` is top-right, or top and red. It is top-right if the clause writes out a colour.
+fn may_hide_color(position: &[Token], clause: &[Token]) -> bool {
+    position.len() == 2
+        && position.iter().any(|token| token.is("r b"))
+        && position.iter().any(|token| short_position(&token.text).is_some())
+        && !clause.iter().any(|token| words::color(&token.text).is_some())
+}
+
 /// `r` is rock, red or right, and `b` is blue or bottom. What the button still lacks tells which.
-fn initial(cursor: &mut Cursor<'_>, found: &[Said<'_>]) -> Option<Fact> {
-    let current = found.rsplit(is_gesture).next().unwrap_or_default();
-    let has_color = current.iter().any(|it| matches!(it.0, Fact::Color(_)));
-    let has_position = current.iter().any(|it| matches!(it.0, Fact::Position(_)));
-    if cursor.word("r") {
+fn ambiguous_initial(cursor: &mut Cursor<'_>, found: &[Mention<'_>]) -> Option<Fact> {
+    let since_gesture = found.rsplit(Mention::is_gesture).next().unwrap_or_default();
+    let has_color = since_gesture.iter().any(|mention| matches!(mention.fact, Fact::Color(_)));
+    let has_position =
+        since_gesture.iter().any(|mention| matches!(mention.fact, Fact::Position(_)));
+    if cursor.take_word("r") {
         let is_rock = found.is_empty() || has_color;
         return Some(if is_rock { Fact::Gesture(Move::Rock) } else { Fact::Color(Color::Red) });
     }
-    (has_position && cursor.word("b")).then_some(Fact::Color(Color::Blue))
+    if has_position && cursor.take_word("b") {
+        return Some(Fact::Color(Color::Blue));
+    }
+    None
 }
 
-/// With nothing between them, buttons must each start with their gesture or all follow one pattern.
-fn one_per_button<'a, 'b>(clause: &'a [Said<'b>]) -> Result<Vec<&'a [Said<'b>]>, TextError> {
-    let count = clause.iter().filter(|it| is_gesture(it)).count();
-    if count <= 1 {
+/// With no commas between them, buttons must each start with their gesture, or all have their facts
+/// in the same order.
+fn split_by_button<'a, 'b>(clause: &'a [Mention<'b>]) -> Result<Vec<&'a [Mention<'b>]>, TextError> {
+    let buttons = clause.iter().filter(|mention| mention.is_gesture()).count();
+    if buttons <= 1 {
         return Ok(vec![clause]);
     }
-    if is_gesture(&clause[0]) {
-        return Ok(clause.chunk_by(|_, next| !is_gesture(next)).collect());
+    let first = clause[0];
+    if first.is_gesture() {
+        return Ok(clause.chunk_by(|_, next| !next.is_gesture()).collect());
     }
-    let size = clause.len() / count;
-    let repeats =
-        clause.iter().zip(&clause[size..]).all(|(a, b)| discriminant(&a.0) == discriminant(&b.0));
-    if repeats && clause.len().is_multiple_of(count) {
-        return Ok(clause.chunks(size).collect());
+    let facts_per_button = clause.len() / buttons;
+    let mut counterparts = clause.iter().zip(&clause[facts_per_button..]);
+    let has_same_order =
+        counterparts.all(|(one, other)| discriminant(&one.fact) == discriminant(&other.fact));
+    if has_same_order && clause.len().is_multiple_of(buttons) {
+        return Ok(clause.chunks(facts_per_button).collect());
     }
-    Err(clause[0]
-        .1
-        .error("it is unclear which words belong together; put commas between the buttons"))
+    let why = "it is unclear which words belong together; put commas between the buttons";
+    Err(first.token.error(why))
 }
 
-fn describe(buttons: &mut ByMove<Button>, group: &[Said<'_>]) -> Result<(), TextError> {
-    if let [(_, lone)] = group
-        && lone.is("r")
-    {
-        return Err(lone.error("this could be rock or red; write the word out"));
+/// Records what one group says of its button.
+fn apply(buttons: &mut ByMove<Button>, group: &[Mention<'_>]) -> Result<(), TextError> {
+    let Some(first) = group.first() else { return Ok(()) };
+    if group.len() == 1 && first.token.is("r") {
+        return Err(first.token.error("this could be rock or red; write the word out"));
     }
-    let gesture =
-        group.iter().find_map(|it| if let Fact::Gesture(it) = it.0 { Some(it) } else { None });
-    for &(fact, token) in group {
-        let gesture =
-            gesture.ok_or_else(|| token.error("say whose this is: rock, paper or scissors"))?;
-        let button = &mut buttons[gesture];
-        let earlier = match fact {
-            Fact::Gesture(_) => None,
-            Fact::Position(new) => {
-                button.position.replace(new).filter(|&old| old != new).map(Position::name)
-            }
-            Fact::Color(new) => {
-                button.color.replace(new).filter(|&old| old != new).map(Color::name)
-            }
+    let gesture = group.iter().find_map(|mention| match mention.fact {
+        Fact::Gesture(gesture) => Some(gesture),
+        _ => None,
+    });
+    let Some(gesture) = gesture else {
+        return Err(first.token.error("say whose this is: rock, paper or scissors"));
+    };
+    let button = &mut buttons[gesture];
+    for mention in group {
+        let conflict = |earlier: &str| {
+            mention.token.error(format!("{} was already said to be {earlier}", gesture.name()))
         };
-        if let Some(earlier) = earlier {
-            return Err(token.error(format!("{} was already said to be {earlier}", gesture.name())));
+        match mention.fact {
+            Fact::Gesture(_) => {}
+            Fact::Position(position) => {
+                if let Some(earlier) = button.position
+                    && earlier != position
+                {
+                    return Err(conflict(earlier.name()));
+                }
+                button.position = Some(position);
+            }
+            Fact::Color(color) => {
+                if let Some(earlier) = button.color
+                    && earlier != color
+                {
+                    return Err(conflict(earlier.name()));
+                }
+                button.color = Some(color);
+            }
         }
     }
     Ok(())

@@ -1,4 +1,5 @@
 use super::*;
+use crate::rules::Position;
 
 fn parse_buttons(text: &str) -> Result<ByMove<Button>, TextError> {
     let Typed { buttons, problems, .. } = read_buttons(text);

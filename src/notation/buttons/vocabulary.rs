@@ -1,9 +1,11 @@
-//! The words for a button, each by itself.
+//! The single words that describe a button.
 
-use crate::notation::tokens::{Cursor, Kind, Token};
+use crate::notation::cursor::Cursor;
+use crate::notation::tokens::{Kind, Token};
 use crate::notation::words;
 use crate::rules::{Color, Move, Position};
 
+/// One thing that is said of a button.
 #[derive(Clone, Copy)]
 pub enum Fact {
     Gesture(Move),
@@ -13,45 +15,52 @@ pub enum Fact {
 
 /// Reads one or two words. By itself, `r` is rock.
 pub fn fact(cursor: &mut Cursor<'_>) -> Option<Fact> {
-    cursor.name(|name| {
-        let is = |word: &str| name.eq_ignore_ascii_case(&word[..1]);
-        let gesture =
-            words::gesture(name).or_else(|| Move::ALL.into_iter().find(|it| is(it.name())));
-        let color =
-            || words::color(name).or_else(|| Color::ALL.into_iter().find(|it| is(it.name())));
-        let position = || words::position(name).or_else(|| short_position(name));
-        gesture
-            .map(Fact::Gesture)
-            .or_else(|| color().map(Fact::Color))
-            .or_else(|| position().map(Fact::Position))
-    })
+    cursor.take_name(fact_named)
 }
 
-/// A cell's number in reading order, or an edge, which stands for its middle.
+fn fact_named(name: &str) -> Option<Fact> {
+    let is_initial_of = |word: &str| name.eq_ignore_ascii_case(&word[..1]);
+    let gesture_by_initial = Move::ALL.into_iter().find(|gesture| is_initial_of(gesture.name()));
+    if let Some(gesture) = words::gesture(name).or(gesture_by_initial) {
+        return Some(Fact::Gesture(gesture));
+    }
+    let color_by_initial = Color::ALL.into_iter().find(|color| is_initial_of(color.name()));
+    if let Some(color) = words::color(name).or(color_by_initial) {
+        return Some(Fact::Color(color));
+    }
+    let position = words::position(name).or_else(|| short_position(name))?;
+    Some(Fact::Position(position))
+}
+
+/// A cell's number from 1 to 9 in reading order, or an edge, which stands for its middle cell.
 pub fn short_position(word: &str) -> Option<Position> {
     const EDGES: [(&str, usize); 4] = [("top", 2), ("left", 4), ("right", 6), ("bottom", 8)];
-    let edge = EDGES.iter().find(|it| word.eq_ignore_ascii_case(it.0)).map(|it| it.1);
-    let number = edge.or_else(|| word.parse().ok().filter(|_| word.len() == 1))?;
-    Position::ALL.get(number.checked_sub(1)?).copied()
+    let number = match word.as_bytes() {
+        [digit @ b'1'..=b'9'] => usize::from(digit - b'0'),
+        _ => {
+            let &(_, number) = EDGES.iter().find(|(edge, _)| word.eq_ignore_ascii_case(edge))?;
+            number
+        }
+    };
+    Some(Position::ALL[number - 1])
 }
 
-/// Whether these words are a position that one more word would make another.
+/// Whether these words could be the first half of a position, as `top` is of `top left`.
 pub fn may_be_half(read: &[Token]) -> bool {
     matches!(read, [word] if word.is("top left right bottom middle centre center"))
 }
 
+/// Punctuation, and words that say nothing about a button.
 pub fn is_filler(token: &Token) -> bool {
     token.is("the button buttons is and at in on")
         || !matches!(token.kind, Kind::Word | Kind::Quoted)
 }
 
+/// The spellings to suggest for a mistyped word.
 pub fn names() -> impl Iterator<Item = &'static str> {
+    let gestures = Move::ALL.map(Move::name);
     let colors = Color::ALL.map(Color::name);
     let edges = ["top", "bottom", "left", "right", "middle", "centre"];
-    Move::ALL
-        .map(Move::name)
-        .into_iter()
-        .chain(colors)
-        .chain(edges)
-        .chain(Position::ALL.map(Position::name))
+    let positions = Position::ALL.map(Position::name);
+    gestures.into_iter().chain(colors).chain(edges).chain(positions)
 }

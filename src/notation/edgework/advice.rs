@@ -2,7 +2,8 @@
 
 use super::serial;
 use crate::notation::buttons::vocabulary;
-use crate::notation::tokens::{Cursor, Kind, Part, TextError, Token};
+use crate::notation::cursor::Cursor;
+use crate::notation::tokens::{Kind, Part, TextError, Token};
 use crate::notation::words;
 use crate::rules::Indicator;
 
@@ -10,68 +11,97 @@ const BATTERY_WORDS: [&str; 6] = ["batteries", "battery", "holders", "holder", "
 const INDICATOR_WORDS: [&str; 4] = ["indicators", "indicator", "lit", "unlit"];
 const PLATE_WORDS: [&str; 5] = ["plate", "plates", "ports", "port", "empty"];
 
-fn vocabulary() -> impl Iterator<Item = (&'static str, Part)> {
-    let of = |part, names: &[&[&'static str]]| names.concat().into_iter().map(move |it| (it, part));
-    of(Part::Batteries, &[&BATTERY_WORDS])
-        .chain(of(Part::Indicators, &[&INDICATOR_WORDS, &Indicator::LABELS]))
-        .chain(of(Part::Plates, &[&PLATE_WORDS, &words::PORT_NAMES]))
-        .chain(vocabulary::names().map(|it| (it, Part::Buttons)))
+/// Every known word, with the part that it is about.
+fn known_words() -> Vec<(&'static str, Part)> {
+    let lists: [(&[&str], Part); 5] = [
+        (&BATTERY_WORDS, Part::Batteries),
+        (&INDICATOR_WORDS, Part::Indicators),
+        (&Indicator::LABELS, Part::Indicators),
+        (&PLATE_WORDS, Part::Plates),
+        (&words::PORT_NAMES, Part::Plates),
+    ];
+    let mut known = Vec::new();
+    for (list, part) in lists {
+        known.extend(list.iter().map(|&word| (word, part)));
+    }
+    known.extend(vocabulary::names().map(|word| (word, Part::Buttons)));
+    known
 }
 
-fn part_of(word: &str) -> Option<Part> {
-    vocabulary().find(|it| word.eq_ignore_ascii_case(it.0)).map(|it| it.1)
+fn part_of(text: &str) -> Option<Part> {
+    let (_, part) = known_words().into_iter().find(|(word, _)| text.eq_ignore_ascii_case(word))?;
+    Some(part)
 }
 
-/// Too many things are near a word of one or two letters.
-fn meant(token: &Token) -> Option<&'static str> {
-    words::nearest(&token.text, vocabulary().map(|it| it.0).filter(|it| it.len() > 1))
-        .filter(|_| token.text.len() > 2)
+/// The known word that `token` is probably a typo for.
+fn correction(token: &Token) -> Option<&'static str> {
+    // Too many words are near one of one or two letters.
+    if token.text.len() <= 2 {
+        return None;
+    }
+    let candidates = known_words().into_iter().map(|(word, _)| word).filter(|word| word.len() > 1);
+    words::nearest(&token.text, candidates)
 }
 
+/// The problem to report for the words at the cursor, which must not be at the end.
 pub fn not_understood(cursor: Cursor<'_>) -> TextError {
-    // In `5 bateries`, it is not the number that is wrong.
-    let token = match cursor.0 {
-        [count, word, ..]
-            if count.count().is_some()
-                && word.kind == Kind::Word
-                && !word.is_digits()
-                && meant(word).is_some() =>
-        {
-            word
-        }
-        tokens => &tokens[0],
-    };
-    let (advice, doubt) = match (token.kind, part_of(&token.text)) {
-        (Kind::Close, _) => ("this bracket closes nothing".into(), Some(Part::Plates)),
-        (Kind::Star, _) => (how_to_write(Part::Indicators, token), Some(Part::Indicators)),
-        (_, Some(part)) => (how_to_write(part, token), Some(part)),
-        _ if token.count().is_some() => {
-            let part = cursor.0.get(1).and_then(|next| part_of(&next.text));
-            (part.map_or("say what this counts".into(), |it| how_to_write(it, token)), part)
-        }
-        _ => {
-            let hint = meant(token).map(|it| format!(" Did you mean {it:?}?"));
-            let advice = serial::near_miss(token).filter(|_| hint.is_none()).unwrap_or_else(|| {
-                format!(
-                    "{} is no battery count, indicator, port, serial or button.{}",
-                    token.shown(),
-                    hint.unwrap_or_default()
-                )
-            });
-            (advice, meant(token).and_then(part_of))
-        }
-    };
-    TextError { doubt, ..token.error(advice) }
+    let token = token_to_blame(cursor.rest);
+    if token.kind == Kind::Close {
+        return token.error("this bracket closes nothing").about(Part::Plates);
+    }
+    if token.kind == Kind::Star {
+        return explain(Part::Indicators, token);
+    }
+    if let Some(part) = part_of(&token.text) {
+        return explain(part, token);
+    }
+    if token.as_count().is_some() {
+        let counted_part = cursor.rest.get(1).and_then(|next| part_of(&next.text));
+        return match counted_part {
+            Some(part) => explain(part, token),
+            None => token.error("say what this counts"),
+        };
+    }
+    unknown_word(token)
 }
 
-fn how_to_write(part: Part, token: &Token) -> String {
-    let is_label = token.kind == Kind::Star || Indicator::LABELS.iter().any(|it| token.is(it));
-    match part {
-        Part::Indicators if is_label => "this is unclear. A star must touch each label that is lit, as in CAR *FRK; a sender's name must go",
+/// The first token, except that in `5 bateries` it is not the number that is wrong.
+fn token_to_blame(tokens: &[Token]) -> &Token {
+    if let [count, word, ..] = tokens
+        && count.as_count().is_some()
+        && word.kind == Kind::Word
+        && !word.is_digits()
+        && correction(word).is_some()
+    {
+        return word;
+    }
+    &tokens[0]
+}
+
+fn unknown_word(token: &Token) -> TextError {
+    let unknown =
+        format!("{} is no battery count, indicator, port, serial or button.", token.shown());
+    match correction(token) {
+        Some(word) => {
+            let problem = token.error(format!("{unknown} Did you mean {word:?}?"));
+            TextError { part: part_of(word), ..problem }
+        }
+        None => token.error(serial::near_miss(token).unwrap_or(unknown)),
+    }
+}
+
+/// A problem at `token` that says how to write `part`.
+fn explain(part: Part, token: &Token) -> TextError {
+    let is_label = token.kind == Kind::Star || token.is_known_label();
+    let advice = match part {
+        Part::Indicators if is_label => {
+            "this is unclear. A star must touch each label that is lit, as in CAR *FRK; \
+             a sender's name must go"
+        }
         Part::Indicators => "write indicators as in lit FRK, unlit CAR, or 2 lit 1 unlit",
         Part::Plates => "say what is on each plate, as in [DVI, RJ] [Empty]",
         Part::Buttons => "write a button as in rock top-left blue",
         Part::Batteries | Part::Serial => "count the batteries, as in 3 batteries in 2 holders",
-    }
-    .into()
+    };
+    token.error(advice).about(part)
 }

@@ -1,47 +1,61 @@
-//! Buttons on the edgework's line.
+//! Finds the words about buttons in a line of edgework.
 
 use crate::notation::buttons::vocabulary::{Fact, fact, is_filler, may_be_half};
-use crate::notation::tokens::{Cursor, Kind, Token};
+use crate::notation::cursor::Cursor;
+use crate::notation::tokens::{Kind, Token};
 
-pub struct Stretch<'a> {
+/// An unbroken run of words about buttons.
+pub struct Phrase<'a> {
     pub tokens: &'a [Token],
     /// Its last word could be the first half of a position.
-    pub is_open: bool,
+    pub may_be_cut_short: bool,
 }
 
-/// Takes an unbroken stretch of words about buttons. `counts` says whether a number at the cursor
-/// counts some widget, and so is no cell.
-pub fn stretch<'a>(
+/// `starts_widget` tells whether a number counts some widget, and so is not a cell's number.
+pub fn phrase<'a>(
     cursor: &mut Cursor<'a>,
-    counts: impl Fn(Cursor<'_>) -> bool,
-) -> Option<Stretch<'a>> {
-    let (start, mut ahead) = (*cursor, *cursor);
-    let (mut has_gesture, mut is_open) = (false, false);
-    let is_between = |it: &Token| {
-        is_filler(it)
-            && (matches!(it.kind, Kind::Word | Kind::Comma | Kind::Colon)
-                || "()".contains(&it.text))
-    };
+    starts_widget: impl Fn(Cursor<'_>) -> bool,
+) -> Option<Phrase<'a>> {
+    let start = *cursor;
+    let mut has_gesture = false;
+    let mut may_be_cut_short = false;
     loop {
-        while ahead.take_if(is_between).is_some() {}
-        let before = ahead;
-        let is_count = ahead.0.first().is_some_and(Token::is_digits)
-            && !is_blue_cell(ahead.0)
-            && counts(ahead);
-        let Some(found) = fact(&mut ahead).filter(|_| !is_count) else { break };
+        let mut ahead = *cursor;
+        while ahead.take_if(is_separator).is_some() {}
+        let is_number = ahead.peek().is_some_and(Token::is_digits);
+        if is_number && !is_blue_cell(ahead.rest) && starts_widget(ahead) {
+            break;
+        }
+        let before_fact = ahead;
+        let Some(found) = fact(&mut ahead) else { break };
         has_gesture |= matches!(found, Fact::Gesture(_));
-        (is_open, *cursor) = (may_be_half(ahead.since(before)), ahead);
+        may_be_cut_short = may_be_half(ahead.since(before_fact));
+        *cursor = ahead;
     }
-    cursor.take_if(|it| it.text == ")");
+    cursor.take_if(|token| token.text == ")");
     let tokens = cursor.since(start);
     // Single letters and digits alone are more likely the pieces of a serial.
-    let is_plain = tokens.iter().any(|it| it.kind == Kind::Comma || it.text.len() > 1);
-    (has_gesture && is_plain).then_some(Stretch { tokens, is_open })
+    let may_be_serial =
+        tokens.iter().all(|token| token.kind != Kind::Comma && token.text.len() <= 1);
+    if !has_gesture || may_be_serial {
+        return None;
+    }
+    Some(Phrase { tokens, may_be_cut_short })
 }
 
-/// `1 b` is cell 1 and blue, where `1b` and `1 b 1 h` are a battery.
+/// What may stand between two facts about buttons.
+fn is_separator(token: &Token) -> bool {
+    match token.kind {
+        Kind::Word => is_filler(token),
+        Kind::Comma | Kind::Colon => true,
+        Kind::Open | Kind::Close => token.text == "(" || token.text == ")",
+        Kind::Quoted | Kind::Star | Kind::Break => false,
+    }
+}
+
+/// `1 b` is cell 1 and blue, whereas `1b` and `1 b 1 h` are a battery.
 fn is_blue_cell(tokens: &[Token]) -> bool {
-    let has_holders = tokens.get(3).is_some_and(|it| it.is("h"));
-    matches!(tokens, [cell, blue, ..] if blue.is("b") && cell.span[1] != blue.span[0])
-        && !has_holders
+    let [cell, blue, ..] = tokens else { return false };
+    let has_holders = tokens.get(3).is_some_and(|token| token.is("h"));
+    blue.is("b") && !cell.touches(blue) && !has_holders
 }

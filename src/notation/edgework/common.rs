@@ -5,29 +5,40 @@ use crate::notation::tokens::{TextError, Token};
 use crate::rules::Edgework;
 
 /// Whether a reader found something of its own, and moved the cursor past it.
-pub type Took = Result<bool, TextError>;
+pub type Consumed = Result<bool, TextError>;
 
-/// The name of an indicator or a port that was put in quotes, to be taken as it is.
-pub fn quoted_name(token: &Token) -> Result<&str, TextError> {
-    let (name, most) = (token.text.trim(), Edgework::MAX_LABEL_CHARS);
+/// The text of `token` as the name of an indicator or a port, if it is fit to be one.
+pub fn valid_name(token: &Token) -> Result<&str, TextError> {
+    let name = token.text.trim();
+    let most = Edgework::MAX_LABEL_CHARS;
     if (1..=most).contains(&name.chars().count()) && !name.contains(is_unprintable) {
         return Ok(name);
     }
     Err(token.error(format!("a name has 1 to {most} characters and no control codes")))
 }
 
-/// Adds `count` of a widget, within the limit.
-pub fn add<T: Clone>(list: &mut Vec<T>, count: usize, widget: T, place: &Token) -> Took {
-    within_limit(list.len() + count, place)?;
-    list.extend(std::iter::repeat_n(widget, count));
-    Ok(true)
+/// A number that the text gives, and the word that an error about it points at.
+pub struct Count {
+    pub value: usize,
+    pub token: Token,
 }
 
-pub fn within_limit(count: usize, place: &Token) -> Result<(), TextError> {
+/// Adds `count` copies of a widget. If that makes too many, the error points at `token`.
+pub fn add<T: Clone>(
+    list: &mut Vec<T>,
+    count: usize,
+    widget: T,
+    token: &Token,
+) -> Result<(), TextError> {
+    check_limit(list.len() + count, token)?;
+    list.extend(std::iter::repeat_n(widget, count));
+    Ok(())
+}
+
+pub fn check_limit(count: usize, token: &Token) -> Result<(), TextError> {
     let most = Edgework::MAX_WIDGETS;
     if count > most {
-        Err(place.error(format!("there can be at most {most} of these")))
-    } else {
-        Ok(())
+        return Err(token.error(format!("there can be at most {most} of these")));
     }
+    Ok(())
 }

@@ -1,107 +1,166 @@
-//! What stands in a line of edgework, and has no bearing on this module.
+//! Skips what a line of edgework may hold that does not matter to this module: dates, two-factor
+//! codes, voltages and filler words.
 
 use std::ops::Range;
 
-use super::common::Took;
-use crate::notation::tokens::{Cursor, Kind, Token};
+use super::common::Consumed;
+use crate::notation::cursor::Cursor;
+use crate::notation::tokens::{Kind, Token};
 use crate::notation::words;
 
-const CALENDAR: &str = "january february march april may june july august september october november \
-    december monday tuesday wednesday thursday friday saturday sunday";
+const CALENDAR: &str = "january february march april may june july august september october \
+    november december monday tuesday wednesday thursday friday saturday sunday";
 const SHORT_CALENDAR: &str = "jan feb mar apr jun jul aug sep sept oct nov dec \
     mon tue tues wed thu thur thurs fri sat sun";
 
-/// The bytes of `Edgework:` or `Edgework for <module> (<code>):`.
+/// The byte range of `Edgework:` or `Edgework for <module> (<code>):`.
 pub fn heading(text: &str) -> Option<Range<usize>> {
+    const WORD: &str = "edgework";
     let lower = text.to_ascii_lowercase();
-    let start = lower.find("edgework").filter(|&start| !lower[..start].contains('"'))?;
+    let start = lower.find(WORD)?;
+    // After a quote, the word may be part of a name.
+    if lower[..start].contains('"') {
+        return None;
+    }
     let line = lower[start..].lines().next()?;
-    let colon = if line.starts_with("edgework for ") {
-        line.find("):").map(|it| it + 1).or_else(|| line.find(':'))?
-    } else {
-        line.find(':').filter(|&it| line[8..it].trim_matches([' ', '*']).is_empty())?
-    };
-    let bold = if line[colon..].starts_with(":** ") { 2 } else { 0 };
-    Some(start..start + colon + 1 + bold)
+    let mut colon = line.find(':')?;
+    if line.starts_with("edgework for ") {
+        // The module's name may have a colon of its own.
+        if let Some(bracket) = line.find("):") {
+            colon = bracket + 1;
+        }
+    } else if !line[WORD.len()..colon].trim_matches([' ', '*']).is_empty() {
+        return None;
+    }
+    // A heading in Markdown's bold ends after its stars.
+    let ending = if line[colon..].starts_with(":** ") { ":**" } else { ":" };
+    Some(start..start + colon + ending.len())
 }
 
 /// Skips a section that is all a date, or all two-factor codes. Those can be as short as any count,
 /// so they are skipped only in a line of Twitch Plays.
-pub fn section(cursor: &mut Cursor<'_>, is_twitch: bool) -> bool {
-    let length = cursor.0.iter().position(|it| it.kind == Kind::Break).unwrap_or(cursor.0.len());
-    let (section, rest) = cursor.0.split_at(length);
-    let is_code = |it: &[Token]| matches!(it, [code] if code.is_digits() && code.text.len() <= 6);
-    let is_extra =
-        is_date(section) || is_twitch && section.split(|it| it.kind == Kind::Comma).all(is_code);
-    if is_extra {
-        cursor.0 = rest;
+pub fn skip_section(cursor: &mut Cursor<'_>, is_twitch: bool) -> bool {
+    let end = cursor.rest.iter().position(|token| token.kind == Kind::Break);
+    let (section, rest) = cursor.rest.split_at(end.unwrap_or(cursor.rest.len()));
+    let is_irrelevant = is_date(section) || (is_twitch && is_two_factor_codes(section));
+    if is_irrelevant {
+        cursor.rest = rest;
     }
-    is_extra
+    is_irrelevant
+}
+
+fn is_two_factor_codes(section: &[Token]) -> bool {
+    let mut items = section.split(|token| token.kind == Kind::Comma);
+    items.all(|item| matches!(item, [code] if code.is_digits() && code.text.len() <= 6))
 }
 
 /// `January - 2018`, `MAR - 2014` or `TUE(Blue) 7(O)-21(C)`.
 fn is_date(section: &[Token]) -> bool {
-    let mut in_remark = false;
-    let mut fits = |token: &Token| {
-        in_remark = token.text == "(" || in_remark && token.kind != Kind::Close;
-        let is_number = token.text.chars().all(|it| it.is_ascii_digit() || "-/.,)".contains(it));
-        in_remark
-            || is_number
-            || token.is(CALENDAR)
-            || token.is(SHORT_CALENDAR)
-            || is_reading(token)
-    };
-    let has = |test: fn(&Token) -> bool| section.iter().any(test);
-    // With no year and no mark on a number, a short name could be an indicator's label.
-    let is_dated =
-        has(|it| it.is("o m c d") || it.text.len() >= 4 && it.text.ends_with(char::is_numeric));
-    (has(|it| it.is(CALENDAR)) || is_dated && has(|it| it.is(SHORT_CALENDAR)))
-        && section.iter().all(&mut fits)
+    let has_long_name = section.iter().any(|token| token.is(CALENDAR));
+    // A short name could be an indicator's label, so it needs a year or a letter as in `7(O)`.
+    let has_year_or_letter = section.iter().any(|token| {
+        let may_be_year = token.text.len() >= 4 && token.text.ends_with(char::is_numeric);
+        may_be_year || token.is("o m c d")
+    });
+    let has_short_name = has_year_or_letter && section.iter().any(|token| token.is(SHORT_CALENDAR));
+    if !has_long_name && !has_short_name {
+        return false;
+    }
+
+    // Anything may stand in round brackets.
+    let mut in_brackets = false;
+    for token in section {
+        if token.text == "(" {
+            in_brackets = true;
+        } else if token.kind == Kind::Close {
+            in_brackets = false;
+        }
+        if !in_brackets && !fits_in_date(token) {
+            return false;
+        }
+    }
+    true
 }
 
-/// A two-factor code, a voltage, a time, or a date in digits.
-fn is_reading(token: &Token) -> bool {
+fn fits_in_date(token: &Token) -> bool {
+    let is_numeric = |character: char| character.is_ascii_digit() || "-/.,)".contains(character);
+    token.text.chars().all(is_numeric)
+        || token.is(CALENDAR)
+        || token.is(SHORT_CALENDAR)
+        || is_display_value(token)
+}
+
+/// What a modded widget shows: a two-factor code, a voltage, a time, or a date in digits.
+fn is_display_value(token: &Token) -> bool {
     let text = token.text.to_ascii_lowercase();
-    let numbers = |text: &str, between: &[char]| {
-        let digits = |it: &str| !it.is_empty() && it.bytes().all(|it| it.is_ascii_digit());
-        text.split(between).all(digits).then(|| text.split(between).count())
-    };
-    token.is_digits() && text.len() == 6
-        || text.strip_suffix('v').is_some_and(|it| it.len() <= 4 && numbers(it, &['.']).is_some())
-        || numbers(text.trim_end_matches("am").trim_end_matches("pm"), &[':']) >= Some(2)
-        || numbers(&text, &['-', '/', '.']) == Some(3)
-        || token.is("am pm")
+    let is_code = token.is_digits() && text.len() == 6;
+    let is_voltage = text
+        .strip_suffix('v')
+        .is_some_and(|volts| volts.len() <= 4 && count_numbers(volts, &['.']) > 0);
+    let clock = text.trim_end_matches("am").trim_end_matches("pm");
+    let is_time = count_numbers(clock, &[':']) >= 2 || token.is("am pm");
+    let is_date = count_numbers(&text, &['-', '/', '.']) == 3;
+    is_code || is_voltage || is_time || is_date
 }
 
-pub fn skip(cursor: &mut Cursor<'_>) -> Took {
-    let first = &cursor.0[0];
+/// How many numbers `text` has between `separators`, or 0 if it has anything else.
+fn count_numbers(text: &str, separators: &[char]) -> usize {
+    let is_number =
+        |piece: &str| !piece.is_empty() && piece.bytes().all(|byte| byte.is_ascii_digit());
+    if text.split(separators).all(is_number) { text.split(separators).count() } else { 0 }
+}
+
+/// Skips one irrelevant word or phrase.
+pub fn skip(cursor: &mut Cursor<'_>) -> Consumed {
+    let Some(first) = cursor.peek() else { return Ok(false) };
     if first.text.starts_with("////") {
         return Err(first.error("another bomb starts here; give one bomb at a time"));
     }
-    let before_colon = cursor.0.get(1).is_some_and(|it| it.kind == Kind::Colon);
-    let is_filler = |it: &Token| {
-        matches!(it.kind, Kind::Break | Kind::Comma | Kind::Colon)
-            || it.is("edgework and with a an the there is are has")
-            || it.is("ind") && before_colon
-            || it.kind == Kind::Word && (it.text.starts_with('@') || is_reading(it))
-    };
-    let bomb_number = |it: &mut Cursor<'_>| {
-        it.take()?.is_digits().then(|| it.take_if(|it| it.text == "="))?.map(drop)
-    };
-    let bomb_remark = |it: &mut Cursor<'_>| {
-        (it.mark(Kind::Open) && it.word("bomb") && it.take()?.is_digits() && it.mark(Kind::Close))
-            .then_some(())
-    };
-    let named_number = |it: &mut Cursor<'_>| {
-        it.name(|name| {
-            ["ruleseed", "twofactor", "2fa"].iter().any(|it| words::same(name, it)).then_some(())
-        })?;
-        it.mark(Kind::Colon);
-        it.take_if(Token::is_digits).map(drop)
-    };
-    let skipped = cursor
-        .attempt(bomb_number)
-        .or_else(|| cursor.attempt(bomb_remark))
-        .or_else(|| cursor.attempt(named_number));
-    Ok(skipped.is_some() || cursor.take_if(is_filler).is_some())
+    Ok(cursor.take_phrase(bomb_number)
+        || cursor.take_phrase(bomb_remark)
+        || cursor.take_phrase(named_number)
+        || cursor.take_phrase(short_indicator_heading)
+        || cursor.take_if(is_filler).is_some())
+}
+
+/// `1 =`, before the edgework of one of several bombs.
+fn bomb_number(cursor: &mut Cursor<'_>) -> bool {
+    cursor.take_digits() && cursor.take_if(|token| token.text == "=").is_some()
+}
+
+/// `(bomb 1)`.
+fn bomb_remark(cursor: &mut Cursor<'_>) -> bool {
+    cursor.take_mark(Kind::Open)
+        && cursor.take_word("bomb")
+        && cursor.take_digits()
+        && cursor.take_mark(Kind::Close)
+}
+
+/// `Rule seed: 1` or `2FA 123`.
+fn named_number(cursor: &mut Cursor<'_>) -> bool {
+    const NAMES: [&str; 3] = ["ruleseed", "twofactor", "2fa"];
+    let look_up = |text: &str| NAMES.into_iter().find(|name| words::same(text, name));
+    if cursor.take_name(look_up).is_none() {
+        return false;
+    }
+    cursor.take_mark(Kind::Colon);
+    cursor.take_digits()
+}
+
+/// The `Ind` of `Ind: FRK`.
+fn short_indicator_heading(cursor: &mut Cursor<'_>) -> bool {
+    cursor.take_word("ind") && cursor.next_is(Kind::Colon)
+}
+
+fn is_filler(token: &Token) -> bool {
+    match token.kind {
+        Kind::Break | Kind::Comma | Kind::Colon => true,
+        Kind::Word => {
+            let is_chat_mention = token.text.starts_with('@');
+            is_chat_mention
+                || token.is("edgework and with a an the there is are has")
+                || is_display_value(token)
+        }
+        _ => false,
+    }
 }

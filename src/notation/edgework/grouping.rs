@@ -2,30 +2,33 @@
 
 use crate::rules::{Plate, PlateKind, Port, plates_agree};
 
-/// As few plates as the game's two kinds allow, or `None` if another grouping, also with the
-/// `marked` plates, would give other moves.
-pub fn group(marked: &[Plate], ports: &[Port]) -> Option<Vec<Plate>> {
+/// Puts `ports` on as few plates as the game's two kinds allow. Returns `None` if another grouping
+/// would give other moves, including one that adds ports to the plates that are already `known`.
+pub fn group(known: &[Plate], ports: &[Port]) -> Option<Vec<Plate>> {
     // Every other grouping lies between these two.
-    let [fewest_wide, fewest_narrow] = [PlateKind::Wide, PlateKind::Narrow]
-        .map(|kind| place(marked, ports, |it| it == Some(kind)));
-    plates_agree(&fewest_wide, &fewest_narrow).then(|| place(&[], ports, |_| true))
+    let fewest_wide = distribute(known, ports, |port| port.kind() == Some(PlateKind::Wide));
+    let fewest_narrow = distribute(known, ports, |port| port.kind() == Some(PlateKind::Narrow));
+    if !plates_agree(&fewest_wide, &fewest_narrow) {
+        return None;
+    }
+    Some(distribute(&[], ports, |_| true))
 }
 
-/// A port that `shares` joins the first plate of its kind that lacks it. Any other gets its own.
-fn place(
-    plates: &[Plate],
-    ports: &[Port],
-    shares: impl Fn(Option<PlateKind>) -> bool,
-) -> Vec<Plate> {
+/// A port that `may_share` joins the first plate of its kind that lacks it. Any other gets its own.
+fn distribute(plates: &[Plate], ports: &[Port], may_share: impl Fn(&Port) -> bool) -> Vec<Plate> {
     let mut plates = plates.to_vec();
     for port in ports {
-        let has_room = |plate: &&mut Plate| {
-            !plate.contains(port) && plate.iter().any(|it| it.kind() == port.kind())
-        };
-        match plates.iter_mut().find(has_room).filter(|_| shares(port.kind())) {
-            Some(plate) => _ = plate.insert(port.clone()),
-            None => plates.push([port.clone()].into()),
+        if may_share(port)
+            && let Some(plate) = plates.iter_mut().find(|plate| has_room(plate, port))
+        {
+            plate.insert(port.clone());
+        } else {
+            plates.push(Plate::from([port.clone()]));
         }
     }
     plates
+}
+
+fn has_room(plate: &Plate, port: &Port) -> bool {
+    !plate.contains(port) && plate.iter().any(|other| other.kind() == port.kind())
 }

@@ -1,5 +1,5 @@
-//! Reads edgework as people type it. Every word is understood, known to be beside the point, or
-//! reported.
+//! Reads edgework as people type it. Every word is understood, known to be irrelevant, or
+//! reported as a problem.
 
 mod advice;
 mod batteries;
@@ -18,24 +18,30 @@ use super::typed::Typed;
 use crate::rules::{ByMove, EdgeworkUpdate};
 
 pub fn read_edgework(text: &str) -> Typed {
-    // Before `Edgework:` stands a sender's name as a rule, and that may well be Bob.
-    let is_chat = |lead: &str| {
-        lead.trim().eq_ignore_ascii_case("bob") || !read_from(lead, 0).problems.is_empty()
-    };
-    let heading = extras::heading(text).filter(|heading| is_chat(&text[..heading.start]));
-    read_from(text, heading.map_or(0, |heading| text[..heading.end].chars().count()))
+    let mut from = 0;
+    if let Some(heading) = extras::heading(text)
+        && is_chat_prefix(&text[..heading.start])
+    {
+        from = text[..heading.end].chars().count();
+    }
+    read_from(text, from)
 }
 
+/// Whether the text before `Edgework:` is something like a sender's name, and not more edgework.
+/// `Bob` is taken for a name, although it is also an indicator's label.
+fn is_chat_prefix(prefix: &str) -> bool {
+    prefix.trim().eq_ignore_ascii_case("bob") || !read_from(prefix, 0).problems.is_empty()
+}
+
+/// Reads `text` from its code point `from` on.
 fn read_from(text: &str, from: usize) -> Typed {
     let mut typed = match tokenize(text, from) {
-        Ok(tokens) => read_tokens(&spelling::join_labels(&batteries::split_compact(tokens))),
-        // Only the serial is whole wherever the text breaks off.
-        Err(problem) => {
-            let before = String::from_iter(text.chars().take(problem.span[0]));
-            let serial = tokenize(&before, from).ok().and_then(|it| parts::read(&it).update.serial);
-            let update = EdgeworkUpdate { serial, ..EdgeworkUpdate::default() };
-            Typed { update, problems: vec![problem], ..Typed::default() }
+        Ok(tokens) => {
+            let tokens = batteries::split_compact(tokens);
+            let tokens = spelling::join_labels(&tokens);
+            read_tokens(&tokens)
         }
+        Err(problem) => read_serial_before(problem, text, from),
     };
     let says_nothing =
         typed.update == EdgeworkUpdate::default() && typed.buttons == ByMove::default();
@@ -46,22 +52,37 @@ fn read_from(text: &str, from: usize) -> Typed {
     typed
 }
 
-/// The pieces of a serial could be many things. They are joined only where the text makes no
-/// sense otherwise, and where one way to join them makes more sense than any other.
+/// Reads a text that breaks off at `problem`. A list of widgets may go on after that point, so only
+/// the serial is kept.
+fn read_serial_before(problem: TextError, text: &str, from: usize) -> Typed {
+    let before: String = text.chars().take(problem.span[0]).collect();
+    let mut typed = Typed { problems: vec![problem], ..Typed::default() };
+    if let Ok(tokens) = tokenize(&before, from) {
+        typed.update.serial = parts::read(&tokens).update.serial;
+    }
+    typed
+}
+
+/// A serial may come in pieces, as in `AB1 CD2`, but such pieces could be many things. They are
+/// joined only if that leaves fewer problems than both the text as typed and any other joining.
 fn read_tokens(tokens: &[Token]) -> Typed {
     let as_typed = parts::read(tokens);
     if as_typed.update.serial.is_some() {
         return as_typed;
     }
-    let joined = spelling::serials_around(tokens, &as_typed.problems).into_iter();
-    let mut readings = Vec::from_iter(joined.filter_map(|(tokens, next)| {
-        let typed = parts::read(&tokens);
-        let leaves_a_piece = typed.problems.iter().any(|it| Some(it.span[0]) == next);
-        (!leaves_a_piece && typed.problems.len() < as_typed.problems.len()).then_some(typed)
-    }));
-    let fewest = readings.iter().map(|it| it.problems.len()).min();
-    readings.retain(|it| Some(it.problems.len()) == fewest);
-    <[Typed; 1]>::try_from(readings).map_or(as_typed, |[only]| only)
+    let mut readings = Vec::new();
+    for joined in spelling::serials_around(tokens, &as_typed.problems) {
+        let typed = parts::read(&joined.tokens);
+        // A problem right after the serial may be one more piece of it.
+        let leaves_a_piece =
+            typed.problems.iter().any(|problem| Some(problem.span[0]) == joined.next_word_at);
+        if !leaves_a_piece && typed.problems.len() < as_typed.problems.len() {
+            readings.push(typed);
+        }
+    }
+    let fewest = readings.iter().map(|reading| reading.problems.len()).min();
+    readings.retain(|reading| Some(reading.problems.len()) == fewest);
+    if readings.len() == 1 { readings.remove(0) } else { as_typed }
 }
 
 #[cfg(test)]

@@ -2,17 +2,19 @@
 
 use super::advice::not_understood;
 use super::batteries::Batteries;
-use super::common::Took;
+use super::common::Consumed;
 use super::indicators::Indicators;
 use super::plates::Plates;
 use super::{buttons, extras, serial};
 use crate::notation::buttons::from_tokens;
-use crate::notation::tokens::{Cursor, Kind, Part, TextError, Token};
+use crate::notation::cursor::Cursor;
+use crate::notation::tokens::{Kind, Part, TextError, Token};
 use crate::notation::typed::Typed;
 use crate::rules::{EdgeworkUpdate, Serial};
 
 /// After this many, the rest of the text is not read.
 const MAX_PROBLEMS: usize = 30;
+/// The words that can stand before `unknown`.
 const HEADINGS: [(Part, &str); 4] = [
     (Part::Serial, "serial sn"),
     (Part::Batteries, "batteries"),
@@ -20,6 +22,15 @@ const HEADINGS: [(Part, &str); 4] = [
     (Part::Plates, "ports plates"),
 ];
 
+/// A phrase such as `batteries unknown`.
+struct CalledUnknown {
+    part: Part,
+    heading: Token,
+    /// The text had already given this part.
+    was_given: bool,
+}
+
+/// What has been read so far.
 #[derive(Default)]
 struct Parts {
     serial: Option<Serial>,
@@ -28,8 +39,7 @@ struct Parts {
     plates: Plates,
     /// The words about buttons, to be read together.
     buttons: Vec<Token>,
-    /// Where a part was called unknown, and whether it had been given by then.
-    unknown: Vec<(Part, Token, bool)>,
+    unknown: Vec<CalledUnknown>,
     has_hidden_widget: bool,
     /// The text has `//`, as the lines of Twitch Plays do.
     is_slashed: bool,
@@ -39,19 +49,23 @@ struct Parts {
 }
 
 pub fn read(tokens: &[Token]) -> Typed {
-    let is_slashed = tokens.iter().any(|it| it.kind == Kind::Break && it.text == "//");
-    let (mut parts, mut cursor) = (Parts { is_slashed, ..Parts::default() }, Cursor(tokens));
-    while let Some(token) = cursor.0.first() {
+    let is_slashed = tokens.iter().any(|token| token.kind == Kind::Break && token.text == "//");
+    let mut parts = Parts { is_slashed, ..Parts::default() };
+    let start = Cursor::new(tokens);
+    let mut cursor = start;
+    while let Some(token) = cursor.peek() {
         if parts.problems.len() == MAX_PROBLEMS {
-            let rest = token.error("the rest is not read");
-            let lists = [Part::Batteries, Part::Indicators, Part::Plates, Part::Buttons];
-            parts.problems.extend(lists.map(|it| rest.clone().about(it)));
+            // The unread text could add to any part but the serial.
+            for part in [Part::Batteries, Part::Indicators, Part::Plates, Part::Buttons] {
+                parts.problems.push(token.error("the rest is not read").about(part));
+            }
             break;
         }
-        let before = cursor;
-        if let Err(problem) = parts.read(cursor.since(Cursor(tokens)), &mut cursor) {
-            let passed = before.0.partition_point(|it| it.span[0] < problem.span[1]);
-            cursor = Cursor(&before.0[passed.max(1)..]);
+        let unread = cursor.rest;
+        if let Err(problem) = parts.read_phrase(cursor.since(start), &mut cursor) {
+            // Go on after the faulty text, and always by one token at least.
+            let faulty = unread.partition_point(|token| token.span[0] < problem.span[1]);
+            cursor = Cursor::new(&unread[faulty.max(1)..]);
             parts.problems.push(problem);
         }
     }
@@ -59,59 +73,64 @@ pub fn read(tokens: &[Token]) -> Typed {
 }
 
 impl Parts {
-    fn read(&mut self, earlier: &[Token], cursor: &mut Cursor<'_>) -> Result<(), TextError> {
-        serial::refuse_if_also_port(earlier, *cursor).map_err(|it| it.about(Part::Plates))?;
-        let starts_section = earlier.last().is_none_or(|it| it.kind == Kind::Break);
+    /// Reads the phrase at the cursor, which comes after the tokens `earlier`.
+    fn read_phrase(&mut self, earlier: &[Token], cursor: &mut Cursor<'_>) -> Result<(), TextError> {
+        serial::refuse_if_also_port(earlier, *cursor).map_err(about(Part::Plates))?;
+        let starts_section = earlier.last().is_none_or(|token| token.kind == Kind::Break);
         let is_twitch = self.is_slashed && self.batteries.is_given();
-        let lacked_serial = self.serial.is_none();
-        let took = starts_section && extras::section(cursor, is_twitch)
-            || self.read_widget(cursor)?
-            || extras::skip(cursor)?
-            || self.read_buttons(cursor)?;
-        self.has_twitch_order |=
-            is_twitch && starts_section && lacked_serial && self.serial.is_some();
-        if took { Ok(()) } else { Err(not_understood(*cursor)) }
+        if starts_section && extras::skip_section(cursor, is_twitch) {
+            return Ok(());
+        }
+
+        let had_serial = self.serial.is_some();
+        let is_understood =
+            self.read_widget(cursor)? || extras::skip(cursor)? || self.read_buttons(cursor)?;
+        if !is_understood {
+            return Err(not_understood(*cursor));
+        }
+        let has_read_serial = !had_serial && self.serial.is_some();
+        if is_twitch && starts_section && has_read_serial {
+            self.has_twitch_order = true;
+        }
+        Ok(())
     }
 
-    fn read_widget(&mut self, cursor: &mut Cursor<'_>) -> Took {
-        if cursor.word("hidden") {
+    fn read_widget(&mut self, cursor: &mut Cursor<'_>) -> Consumed {
+        if cursor.take_word("hidden") {
             self.has_hidden_widget = true;
             return Ok(true);
         }
-        let about = |part| move |problem: TextError| problem.about(part);
-        Ok(self.called_unknown(cursor)
-            || serial::read(cursor, &mut self.serial).map_err(about(Part::Serial))?
+        if let Some(unknown) = cursor.attempt(|cursor| self.called_unknown(cursor)) {
+            self.unknown.push(unknown);
+            return Ok(true);
+        }
+        Ok(serial::read(cursor, &mut self.serial).map_err(about(Part::Serial))?
             || self.batteries.read(cursor, self.is_slashed).map_err(about(Part::Batteries))?
             || self.plates.read(cursor).map_err(about(Part::Plates))?
             || self.indicators.read(cursor, self.is_slashed).map_err(about(Part::Indicators))?)
     }
 
-    fn read_buttons(&mut self, cursor: &mut Cursor<'_>) -> Took {
-        let counts = |mut at: Cursor<'_>| Self::default().read_widget(&mut at) != Ok(false);
-        let Some(stretch) = cursor.attempt(|it| buttons::stretch(it, counts)) else {
+    fn read_buttons(&mut self, cursor: &mut Cursor<'_>) -> Consumed {
+        let Some(phrase) = cursor.attempt(|cursor| buttons::phrase(cursor, starts_widget)) else {
             return Ok(false);
         };
-        self.buttons.extend_from_slice(stretch.tokens);
-        self.buttons.push(Token { kind: Kind::Break, ..stretch.tokens[0].clone() });
-        let next = cursor.0.first().filter(|it| it.kind == Kind::Word && !it.is_digits());
-        if stretch.is_open
-            && next.is_some()
-            && !counts(*cursor)
-            && extras::skip(&mut { *cursor }) == Ok(false)
-        {
+        self.buttons.extend_from_slice(phrase.tokens);
+        self.buttons.push(Token { kind: Kind::Break, ..phrase.tokens[0].clone() });
+        // In `rock top lfet`, `top` must not be read as top-middle.
+        if phrase.may_be_cut_short && starts_unknown_word(*cursor) {
             return Err(not_understood(*cursor).about(Part::Buttons));
         }
         Ok(true)
     }
 
-    fn called_unknown(&mut self, cursor: &mut Cursor<'_>) -> bool {
-        let found = cursor.attempt(|cursor| {
-            let heading = cursor.take()?;
-            let (part, _) = HEADINGS.into_iter().find(|it| heading.is(it.1))?;
-            cursor.mark(Kind::Colon);
-            cursor.word("unknown ?").then(|| (part, heading.clone(), self.is_given(part)))
-        });
-        found.map(|it| self.unknown.push(it)).is_some()
+    fn called_unknown(&self, cursor: &mut Cursor<'_>) -> Option<CalledUnknown> {
+        let heading = cursor.take()?;
+        let (part, _) = HEADINGS.into_iter().find(|(_, words)| heading.is(words))?;
+        cursor.take_mark(Kind::Colon);
+        if !cursor.take_word("unknown ?") {
+            return None;
+        }
+        Some(CalledUnknown { part, heading: heading.clone(), was_given: self.is_given(part) })
     }
 
     fn is_given(&self, part: Part) -> bool {
@@ -124,53 +143,88 @@ impl Parts {
         }
     }
 
-    /// What the text says of a part. What comes after `batteries unknown` fills the gap.
-    fn settle<T>(&mut self, part: Part, read: Result<Option<T>, TextError>) -> Option<Option<T>> {
-        let called = self.unknown.iter().rfind(|it| it.0 == part);
-        let read = read.and_then(|value| match called {
-            Some((_, heading, true)) => {
-                Err(heading.error("this part is both given and called unknown"))
+    /// Turns what was read of a part into a field of an [`EdgeworkUpdate`]. A part with a problem
+    /// is left as it is. A part may be called unknown and then given, but not the other way round.
+    fn update_for<T>(
+        &mut self,
+        part: Part,
+        read: Result<Option<T>, TextError>,
+    ) -> Option<Option<T>> {
+        let value = match read {
+            Ok(value) => value,
+            Err(problem) => {
+                self.problems.push(problem.about(part));
+                return None;
             }
-            _ => Ok((value.is_some() || called.is_some()).then_some(value)),
-        });
-        let value = read.map_err(|it| self.problems.push(it.about(part))).ok();
-        let is_in_doubt = self.problems.iter().any(|it| it.doubt == Some(part));
-        value.filter(|_| !is_in_doubt).flatten()
+        };
+        let called_unknown = self.unknown.iter().rfind(|unknown| unknown.part == part);
+        if let Some(unknown) = called_unknown
+            && unknown.was_given
+        {
+            let problem = unknown.heading.error("this part is both given and called unknown");
+            self.problems.push(problem.about(part));
+        }
+        let has_problem = self.problems.iter().any(|problem| problem.part == Some(part));
+        let is_mentioned = value.is_some() || called_unknown.is_some();
+        if is_mentioned && !has_problem { Some(value) } else { None }
     }
 
     fn finish(mut self) -> Typed {
-        let (mut assumptions, serial) = (Vec::new(), Ok(self.serial));
-        let is_amended = self.unknown.iter().any(|it| self.is_given(it.0));
+        let is_amended = self.unknown.iter().any(|unknown| self.is_given(unknown.part));
+        let mut assumptions = Vec::new();
         let batteries = std::mem::take(&mut self.batteries).finish();
         let indicators = std::mem::take(&mut self.indicators).finish(&mut assumptions);
         let plates = std::mem::take(&mut self.plates).finish(&mut assumptions);
         let buttons = from_tokens(&self.buttons).map(Some);
         let mut update = EdgeworkUpdate {
-            battery_holders: self.settle(Part::Batteries, batteries),
-            serial: self.settle(Part::Serial, serial),
-            indicators: self.settle(Part::Indicators, indicators),
-            port_plates: self.settle(Part::Plates, plates),
+            battery_holders: self.update_for(Part::Batteries, batteries),
+            serial: self.update_for(Part::Serial, Ok(self.serial)),
+            indicators: self.update_for(Part::Indicators, indicators),
+            port_plates: self.update_for(Part::Plates, plates),
         };
-        let buttons = self.settle(Part::Buttons, buttons).flatten().unwrap_or_default();
-        // Twitch Plays always gives these two, and leaves out a section that is empty.
-        let has_both =
-            matches!((&update.battery_holders, update.serial), (Some(Some(_)), Some(Some(_))));
-        if self.has_twitch_order && has_both && !is_amended && self.problems.is_empty() {
+        let buttons = self.update_for(Part::Buttons, buttons).flatten().unwrap_or_default();
+
+        // Twitch Plays always gives the batteries and the serial, and leaves out an empty section.
+        let has_batteries = matches!(update.battery_holders, Some(Some(_)));
+        let has_serial = matches!(update.serial, Some(Some(_)));
+        let is_twitch_line = self.has_twitch_order && has_batteries && has_serial && !is_amended;
+        if is_twitch_line && self.problems.is_empty() {
             update.indicators.get_or_insert(Some(Vec::new()));
             update.port_plates.get_or_insert(Some(Vec::new()));
         }
         if self.has_hidden_widget {
             update = EdgeworkUpdate { serial: update.serial, ..EdgeworkUpdate::FORGET_ALL };
         }
-        // A part's later problems follow from its first, as a rule.
-        let mut doubted = Vec::new();
-        self.problems.retain(|it| {
-            let is_first = it.doubt.is_none() || !doubted.contains(&it.doubt);
-            doubted.push(it.doubt);
-            is_first
-        });
-        self.problems.dedup_by_key(|it| it.span);
-        let (has_hidden_widget, problems) = (self.has_hidden_widget, self.problems);
-        Typed { update, buttons, has_hidden_widget, assumptions, problems }
+        let problems = first_of_each_part(self.problems);
+        Typed { update, buttons, has_hidden_widget: self.has_hidden_widget, assumptions, problems }
     }
+}
+
+/// For `map_err`: marks a problem as being about `part`.
+fn about(part: Part) -> impl Fn(TextError) -> TextError {
+    move |problem| problem.about(part)
+}
+
+/// Whether the reader of some widget would take the words at the cursor, or object to them.
+fn starts_widget(mut cursor: Cursor<'_>) -> bool {
+    Parts::default().read_widget(&mut cursor) != Ok(false)
+}
+
+fn starts_unknown_word(cursor: Cursor<'_>) -> bool {
+    let is_word = cursor.peek().is_some_and(|token| token.kind == Kind::Word && !token.is_digits());
+    is_word && !starts_widget(cursor) && cursor.look_ahead(extras::skip) == Ok(false)
+}
+
+/// Drops a part's later problems, which usually follow from its first.
+fn first_of_each_part(problems: Vec<TextError>) -> Vec<TextError> {
+    let mut kept: Vec<TextError> = Vec::new();
+    for problem in problems {
+        let is_later =
+            problem.part.is_some() && kept.iter().any(|earlier| earlier.part == problem.part);
+        if !is_later {
+            kept.push(problem);
+        }
+    }
+    kept.dedup_by_key(|problem| problem.span);
+    kept
 }

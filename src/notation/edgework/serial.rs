@@ -1,97 +1,134 @@
-//! `AB1CD2`, `S#: AB1CD2`, `Serial number: alpha bravo one charlie delta two`.
+//! Reads the serial: `AB1CD2`, `S#: AB1CD2`, `Serial: alpha bravo one charlie delta two`.
 
-use super::common::Took;
-use crate::notation::tokens::{Cursor, Kind, TextError, Token};
+use super::common::Consumed;
+use crate::notation::cursor::Cursor;
+use crate::notation::tokens::{Kind, TextError, Token};
 use crate::notation::words;
 use crate::rules::Serial;
 
-/// With no label, only the game's own shape is taken for a serial.
+/// The token as a serial of the game's own shape. Any other shape needs a label.
 pub fn usual(token: &Token) -> Option<Serial> {
-    token.text.parse().ok().filter(|it: &Serial| token.kind == Kind::Word && it.has_usual_shape())
+    let serial: Serial = token.text.parse().ok()?;
+    if token.kind == Kind::Word && serial.has_usual_shape() { Some(serial) } else { None }
 }
 
-pub fn read(cursor: &mut Cursor<'_>, serial: &mut Option<Serial>) -> Took {
+/// What stands before a serial.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Label {
+    Absent,
+    /// The word `serial` alone, which may also be a port.
+    Ambiguous,
+    /// `SN`, `serial number` or `serial:`, after which a serial must follow.
+    Clear,
+}
+
+pub fn read(cursor: &mut Cursor<'_>, serial: &mut Option<Serial>) -> Consumed {
     let mut ahead = *cursor;
-    let may_be_port = ahead.word("serial");
-    let is_labelled = ahead.word(if may_be_port { "number # nr" } else { "sn sn# s# s/n serial#" });
-    let is_announced = is_labelled || may_be_port;
-    let has_colon = is_announced && ahead.mark(Kind::Colon);
-    let is_labelled = is_labelled || has_colon;
-    if is_announced {
-        ahead.word("is");
+    let label = take_label(&mut ahead);
+    let first = ahead.peek();
+    if let Some(first) = first
+        && let Some(found) = value(&mut ahead, label)
+    {
+        if let Some(old) = *serial {
+            let why = format!("this is a second serial after {old}; give one bomb at a time");
+            return Err(first.error(why));
+        }
+        *serial = Some(found);
+        *cursor = ahead;
+        return Ok(true);
     }
-    let Some(first) = ahead.0.first() else {
-        return if is_labelled {
-            Err(cursor.0[0].error("the serial itself is missing"))
-        } else {
-            Ok(false)
-        };
-    };
-    let whole = if is_labelled { first.text.parse().ok() } else { usual(first) };
-    let found = whole.inspect(|_| _ = ahead.take()).or_else(|| spelled(&mut ahead, is_announced));
-    match (found, *serial) {
-        (Some(_), Some(old)) => {
-            Err(first
-                .error(format!("this is a second serial after {old}; give one bomb at a time")))
-        }
-        (Some(new), _) => {
-            (*serial, *cursor) = (Some(new), ahead);
-            Ok(true)
-        }
-        (None, _) if is_labelled => {
-            let spelt_out =
-                "spell out six letters and digits, as in alpha bravo one charlie delta two";
-            let why = first
-                .text
-                .parse::<Serial>()
-                .err()
-                .filter(|_| words::spelled(&first.text).is_none());
-            Err(first.error(why.map_or(spelt_out.into(), |it| it.to_string())))
-        }
-        (None, _) => Ok(false),
+    if label != Label::Clear {
+        return Ok(false);
+    }
+    match first {
+        Some(first) => Err(not_a_serial(first)),
+        None => Err(cursor.rest[0].error("the serial itself is missing")),
     }
 }
 
-/// In `plate parallel serial AB1CD2`, the word could end the plate or begin the serial.
-pub fn refuse_if_also_port(read: &[Token], cursor: Cursor<'_>) -> Result<(), TextError> {
-    let before = read.iter().rfind(|it| it.kind != Kind::Colon && !it.is("and with"));
-    let is_among_ports =
-        before.is_some_and(|it| it.is("plate port ports") || words::port(&it.text).is_some());
-    match cursor.0 {
+fn take_label(cursor: &mut Cursor<'_>) -> Label {
+    let mut label = if cursor.take_word("serial") {
+        if cursor.take_word("number # nr") { Label::Clear } else { Label::Ambiguous }
+    } else if cursor.take_word("sn sn# s# s/n serial#") {
+        Label::Clear
+    } else {
+        return Label::Absent;
+    };
+    if cursor.take_mark(Kind::Colon) {
+        label = Label::Clear;
+    }
+    cursor.take_word("is");
+    label
+}
+
+/// The serial itself, in one word or spelled out.
+fn value(cursor: &mut Cursor<'_>, label: Label) -> Option<Serial> {
+    let first = cursor.peek()?;
+    let whole = if label == Label::Clear { first.text.parse().ok() } else { usual(first) };
+    if whole.is_none() {
+        return spelled(cursor, label);
+    }
+    cursor.take();
+    whole
+}
+
+/// The error for a word that follows a label and does not start a serial.
+fn not_a_serial(word: &Token) -> TextError {
+    if words::spelled(&word.text).is_none()
+        && let Err(why) = word.text.parse::<Serial>()
+    {
+        return word.error(why.to_string());
+    }
+    word.error("spell out six letters and digits, as in alpha bravo one charlie delta two")
+}
+
+/// In `plate parallel serial AB1CD2`, the word `serial` could end the plate or begin the serial.
+pub fn refuse_if_also_port(earlier: &[Token], cursor: Cursor<'_>) -> Result<(), TextError> {
+    let previous = earlier.iter().rfind(|token| token.kind != Kind::Colon && !token.is("and with"));
+    let is_among_ports = previous
+        .is_some_and(|token| token.is("plate port ports") || words::port(&token.text).is_some());
+    match cursor.rest {
         [word, number, ..] if is_among_ports && word.is("serial") && usual(number).is_some() => {
-            Err(word.error("this could be a port or the serial's label; put ports in brackets, as in [Parallel, Serial]"))
+            let why = "this could be a port or the serial's label; \
+                       put ports in brackets, as in [Parallel, Serial]";
+            Err(word.error(why))
         }
         _ => Ok(()),
     }
 }
 
-/// Spelling words and groups of characters. Such groups could be anything, so unless a label
-/// announces the serial, they must be single digits.
-fn spelled(cursor: &mut Cursor<'_>, is_announced: bool) -> Option<Serial> {
+/// A serial in spelling words and groups of characters, as in `alpha bravo 1 CD2`. Such groups
+/// could be anything, so without a label they must be single digits.
+fn spelled(cursor: &mut Cursor<'_>, label: Label) -> Option<Serial> {
     let mut text = String::new();
-    while text.len() < 6 {
+    while text.len() < Serial::LENGTH {
         if !text.is_empty() {
-            cursor.mark(Kind::Comma);
+            cursor.take_mark(Kind::Comma);
         }
-        let token = cursor.take_if(|it| it.kind == Kind::Word)?;
-        match words::spelled(&token.text) {
+        let word = cursor.take_if(|token| token.kind == Kind::Word)?;
+        let is_single_digit = word.is_digits() && word.text.len() == 1;
+        match words::spelled(&word.text) {
             Some(symbol) => text.push(symbol),
-            None if is_announced || token.is_digits() && token.text.len() == 1 => {
-                text.push_str(&token.text)
-            }
+            None if label != Label::Absent || is_single_digit => text.push_str(&word.text),
             None => return None,
         }
     }
-    text.parse().ok().filter(|it: &Serial| it.has_usual_shape())
+    let serial: Serial = text.parse().ok()?;
+    if serial.has_usual_shape() { Some(serial) } else { None }
 }
 
 /// Advice on a word that was probably meant as a serial.
 pub fn near_miss(token: &Token) -> Option<String> {
-    let mixed = token.text.contains(char::is_numeric) && token.text.contains(char::is_alphabetic);
-    (mixed && (5..=8).contains(&token.text.chars().count())).then(|| match token.text.parse::<Serial>() {
-        Ok(odd) => format!(
-            "a serial has two letters or digits, a digit, two letters and a digit. If {odd} is right, write SN {odd}"
-        ),
-        Err(why) => why.to_string(),
-    })
+    let text = &token.text;
+    let is_mixed = text.contains(char::is_numeric) && text.contains(char::is_alphabetic);
+    if !is_mixed || !(5..=8).contains(&text.chars().count()) {
+        return None;
+    }
+    match text.parse::<Serial>() {
+        Ok(odd) => Some(format!(
+            "a serial has two letters or digits, a digit, two letters and a digit. \
+             If {odd} is right, write SN {odd}"
+        )),
+        Err(why) => Some(why.to_string()),
+    }
 }

@@ -1,63 +1,88 @@
 //! Labels and serials that come in pieces: `foxtrot romeo kilo`, `K T 4 N E 8`, `AB1 CD2`.
 
+use std::collections::BTreeMap;
+
 use super::serial;
 use crate::notation::tokens::{Kind, TextError, Token};
 use crate::notation::words;
-use crate::rules::Indicator;
+use crate::rules::Serial;
 
 /// Each way to join a serial costs a reading of the text, so only so many problems are tried.
 const PROBLEMS_TRIED: usize = 3;
 
-/// The first two or more of `tokens` as one word of `length` characters, and how many they are.
-fn join(tokens: &[Token], length: usize) -> Option<(Token, usize)> {
+const LABEL_LENGTH: usize = 3;
+
+/// One word that was put together from several.
+struct Joined {
+    word: Token,
+    /// How many tokens it replaces.
+    pieces: usize,
+}
+
+/// Joins the first two or more of `tokens`, if they make a word of exactly `length` characters.
+fn join(tokens: &[Token], length: usize) -> Option<Joined> {
     let mut text = String::new();
-    for (token, count) in tokens.iter().zip(1..).take_while(|(it, _)| it.kind == Kind::Word) {
+    let mut pieces = 0;
+    while text.len() < length {
+        let token = tokens.get(pieces)?;
+        if token.kind != Kind::Word {
+            return None;
+        }
         match words::spelled(&token.text) {
             Some(symbol) => text.push(symbol),
             None => text.push_str(&token.text),
         }
-        if text.len() >= length {
-            return (text.len() == length && count > 1)
-                .then(|| (Token::joining(&tokens[..count], text), count));
-        }
+        pieces += 1;
     }
-    None
+    if text.len() != length || pieces < 2 {
+        return None;
+    }
+    Some(Joined { word: Token::joining(&tokens[..pieces], text), pieces })
 }
 
 /// Joins what spells one of the game's own labels.
 pub fn join_labels(mut tokens: &[Token]) -> Vec<Token> {
     let mut joined = Vec::new();
     while let Some(first) = tokens.first() {
-        let label =
-            join(tokens, 3).filter(|(word, _)| Indicator::LABELS.iter().any(|it| word.is(it)));
         // `2 in D` and `SN D…` spell labels by chance.
-        let (token, count) =
-            label.filter(|_| !first.is("in sn")).unwrap_or_else(|| (first.clone(), 1));
-        joined.push(token);
-        tokens = &tokens[count..];
+        if !first.is("in sn")
+            && let Some(label) = join(tokens, LABEL_LENGTH)
+            && label.word.is_known_label()
+        {
+            joined.push(label.word);
+            tokens = &tokens[label.pieces..];
+        } else {
+            joined.push(first.clone());
+            tokens = &tokens[1..];
+        }
     }
     joined
 }
 
-/// The tokens with a serial joined over one of the problems, in each way that is possible. Each
-/// comes with where the word after that serial starts.
-pub fn serials_around(
-    tokens: &[Token],
-    problems: &[TextError],
-) -> Vec<(Vec<Token>, Option<usize>)> {
-    let mut found = std::collections::BTreeMap::new();
+/// A whole text in which the pieces of a serial have been joined.
+pub struct WithSerial {
+    pub tokens: Vec<Token>,
+    /// Where the token after the serial starts, in code points.
+    pub next_word_at: Option<usize>,
+}
+
+/// Each way to join a serial that covers one of the problems.
+pub fn serials_around(tokens: &[Token], problems: &[TextError]) -> Vec<WithSerial> {
+    // Keyed by the serial's first token, since two problems can lead to the same serial.
+    let mut found = BTreeMap::new();
     for problem in problems.iter().take(PROBLEMS_TRIED) {
-        let at = tokens.partition_point(|it| it.span[0] < problem.span[0]);
-        let starts =
-            (at.saturating_sub(5)..=at).filter(|&start| may_begin_serial(&tokens[start..at]));
-        for start in starts {
-            let serial = join(&tokens[start..], 6).filter(|it| serial::usual(&it.0).is_some());
-            if let Some((serial, count)) = serial.filter(|it| start + it.1 > at) {
-                let (before, after) = (&tokens[..start], &tokens[start + count..]);
-                found.insert(
-                    start,
-                    ([before, &[serial], after].concat(), after.first().map(|it| it.span[0])),
-                );
+        let faulty = tokens.partition_point(|token| token.span[0] < problem.span[0]);
+        let earliest = faulty.saturating_sub(Serial::LENGTH - 1);
+        for start in earliest..=faulty {
+            if !may_begin_serial(&tokens[start..faulty]) {
+                continue;
+            }
+            let Some(joined) = join(&tokens[start..], Serial::LENGTH) else { continue };
+            let end = start + joined.pieces;
+            if end > faulty && serial::usual(&joined.word).is_some() {
+                let next_word_at = tokens.get(end).map(|token| token.span[0]);
+                let tokens = [&tokens[..start], &[joined.word], &tokens[end..]].concat();
+                found.insert(start, WithSerial { tokens, next_word_at });
             }
         }
     }
@@ -65,12 +90,12 @@ pub fn serials_around(
 }
 
 /// Whether words that were understood as something else may yet be the start of a serial. `1 D`
-/// and `2V` may, but `ps2` and `5B 3H` are too plainly what they seem.
+/// and `2V` may, but `ps2` and `5B 3H` are clearly a port and batteries.
 fn may_begin_serial(understood: &[Token]) -> bool {
-    let is_piece = |it: &Token| {
-        it.text.len() == 1
-            || words::spelled(&it.text).is_some()
-            || it.text.len() == 2 && it.text.contains(char::is_numeric)
+    let is_piece = |token: &Token| {
+        token.text.len() == 1
+            || words::spelled(&token.text).is_some()
+            || (token.text.len() == 2 && token.text.contains(char::is_numeric))
     };
     let is_batteries =
         matches!(understood, [_, cells, _, holders, ..] if cells.is("b") && holders.is("h"));
