@@ -1,7 +1,7 @@
 //! Our own WebSocket client, for `demo` and `replay --url`.
 
-mod peer;
+mod connection;
 mod replay;
 
-pub use self::peer::Peer;
+pub use self::connection::Peer;
 pub use self::replay::replay;

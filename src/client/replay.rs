@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep_until, timeout};
 
-use super::peer::Peer;
+use super::connection::Peer;
 use crate::fanfare::{TimeSpan, Timestamp};
 use crate::session::{
     Entry, Expectation, Header, InputKind, Matcher, Reader, RecordedStep, Report, State,

@@ -10,9 +10,9 @@ mod layers;
 mod library;
 mod released;
 mod replay;
+mod safeguards;
 mod starts;
 mod support;
-mod teeth;
 #[cfg(windows)]
 mod windows;
 mod workbench;

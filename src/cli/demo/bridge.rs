@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, sleep_until};
 
-use super::deal::Deal;
+use super::bomb::Deal;
 use crate::client::Peer;
 use crate::daemon::{Clock, Spool};
 use crate::fanfare::{Fps, Frames, LOCKOUT, Module, Signal};

@@ -1,5 +1,5 @@
+mod bomb;
 mod bridge;
-mod deal;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -65,7 +65,7 @@ pub fn run(args: Args) -> anyhow::Result<u8> {
         let mut bridge = bridge::Bridge::connect(&url, game, clock, terminal).await?;
         let mut random = fastrand::Rng::with_seed(seed);
         for _ in 0..args.bombs.unwrap_or(u64::MAX) {
-            bridge.defuse(&deal::deal(&mut random, args.fumble)).await?;
+            bridge.defuse(&bomb::deal(&mut random, args.fumble)).await?;
         }
         Ok(())
     })?;
