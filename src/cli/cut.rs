@@ -5,7 +5,7 @@ use anyhow::{Context, ensure};
 
 use super::files::{self, open_recording};
 use super::options::time_in_recording;
-use super::output::FELL_SHORT;
+use super::output::CHECK_FAILED;
 use crate::fanfare::TimeSpan;
 use crate::notation::{printable, printable_path};
 use crate::session::{self, Form, Selection, Wanted};
@@ -42,37 +42,41 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<u8> {
-    ensure!(args.to.is_none_or(|it| args.from <= Some(it)), "--to lies before --from");
-    let mut draft =
-        BufWriter::new(files::draft_of_output(&args.output, &args.file, args.overwrite)?);
-    let span = Wanted::Span(
-        args.from.unwrap_or_default(),
-        args.to.unwrap_or(TimeSpan::from_millis(u64::MAX)),
-    );
-    let selection = select(&args.file, &args.bomb.map_or(span, Wanted::Bomb))?;
-    ensure!(
-        selection.bombs.values().any(|&began| args.to.is_none_or(|it| began <= it)),
-        "that bomb begins after --to"
-    );
+    if let (Some(from), Some(to)) = (args.from, args.to) {
+        ensure!(from <= to, "--to lies before --from");
+    }
+    let temp_file = files::temp_file_for_recording(&args.output, &args.file, args.overwrite)?;
+
+    let from = args.from.unwrap_or_default();
+    let to = args.to.unwrap_or(TimeSpan::from_millis(u64::MAX));
+    let wanted = match args.bomb {
+        Some(name) => Wanted::Bomb(name),
+        None => Wanted::Span(from, to),
+    };
+    let selection = select(&args.file, &wanted)?;
+    ensure!(selection.bombs.values().any(|&began| began <= to), "that bomb begins after --to");
+
     let form = if args.scenario { Form::Scenario } else { Form::Recording };
-    let unmet = session::cut(open_recording(&args.file)?, &selection, args.to, form, &mut draft)?;
-    files::keep(draft.into_inner()?, &args.output, args.overwrite)?;
-    let (name, count) = (printable_path(&args.output), selection.bombs.len());
-    _ = writeln!(
-        io::stdout(),
-        "Wrote {name}, with {count} {}.",
-        if count == 1 { "bomb" } else { "bombs" }
-    );
-    if unmet > 0 {
+    let reader = open_recording(&args.file)?;
+    let mut writer = BufWriter::new(temp_file);
+    let unmet_expectations = session::cut(reader, &selection, args.to, form, &mut writer)?;
+    files::persist(writer.into_inner()?, &args.output, args.overwrite)?;
+
+    let name = printable_path(&args.output);
+    let count = selection.bombs.len();
+    let noun = if count == 1 { "bomb" } else { "bombs" };
+    _ = writeln!(io::stdout(), "Wrote {name}, with {count} {noun}.");
+    if unmet_expectations > 0 {
         _ = writeln!(
             io::stdout(),
             "Without what was cut away, it goes differently. Replay it to see where."
         );
+        return Ok(CHECK_FAILED);
     }
-    Ok(if unmet > 0 { FELL_SHORT } else { 0 })
+    Ok(0)
 }
 
-/// At least one bomb.
+/// Finds the wanted bombs in a recording, and fails if there are none.
 pub fn select(file: &Path, wanted: &Wanted) -> anyhow::Result<Selection> {
     let selection = session::select(|| open_recording(file), wanted)
         .with_context(|| format!("cannot read {}", file.display()))?;

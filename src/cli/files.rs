@@ -14,14 +14,15 @@ use crate::daemon::log_names::{EARLIER_LOGS, KTANE_LOG, LOGS, is_named};
 use crate::gamelog::Scanner;
 use crate::session::{ReadError, Reader};
 
-/// A modded game's first mission can come over a megabyte in.
+/// How much of a file is read to tell whether it is a game log. In a modded game, the first mission
+/// can come more than a megabyte in.
 const LOG_SAMPLE_BYTES: u64 = 8 << 20;
-/// As a shell reports a program that Ctrl-C ended.
+/// The exit code that a shell reports for a program ended by Ctrl-C.
 const INTERRUPTED: i32 = 130;
-/// Less is read before a bar could be seen.
+/// A smaller input is read too quickly for a progress bar to be seen.
 const PROGRESS_FROM_BYTES: u64 = 8 << 20;
 
-/// A bar on standard error, if that is a terminal.
+/// A progress bar on standard error, if that is a terminal. `always` shows it for small inputs too.
 pub fn progress(total_bytes: u64, always: bool) -> ProgressBar {
     if total_bytes < PROGRESS_FROM_BYTES && !always {
         return ProgressBar::hidden();
@@ -40,14 +41,10 @@ pub fn cannot_create(path: &Path, error: &io::Error) -> anyhow::Error {
 }
 
 /// Refuses an output that is one of the command's inputs, or a game's log. No flag allows either.
-pub fn protect(output: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
-    let is_output = |input: &PathBuf| {
-        same_file::is_same_file(input, output)
-            .unwrap_or_else(|_| std::path::absolute(input).ok() == std::path::absolute(output).ok())
-    };
+pub fn ensure_safe_output(output: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
     let name = output.display();
     ensure!(
-        !inputs.iter().any(is_output),
+        !inputs.iter().any(|input| is_same_path(input, output)),
         "{name} is an input of this command, and cannot be its output too"
     );
     ensure!(
@@ -57,54 +54,79 @@ pub fn protect(output: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// Sees through links. Files that do not exist yet are compared by their paths.
+fn is_same_path(first: &Path, second: &Path) -> bool {
+    match same_file::is_same_file(first, second) {
+        Ok(is_same) => is_same,
+        Err(_) => std::path::absolute(first).ok() == std::path::absolute(second).ok(),
+    }
+}
+
 pub fn is_recording(path: &Path) -> bool {
     path.is_file() && open_recording(path).is_ok()
 }
 
+/// Goes by the file's name, or else by how it begins.
 fn is_game_log(path: &Path) -> bool {
-    let has_its_name = is_named(path, &[&LOGS[..], &EARLIER_LOGS, &[KTANE_LOG]].concat());
-    let (mut scanner, mut start, mut is_known) = (Scanner::default(), Vec::new(), false);
-    if path.is_file() && !is_recording(path) {
-        _ = File::open(path).and_then(|it| it.take(LOG_SAMPLE_BYTES).read_to_end(&mut start));
-        scanner.feed(&start, true, |_, _| is_known = true);
+    let log_names = [&LOGS[..], &EARLIER_LOGS, &[KTANE_LOG]].concat();
+    if is_named(path, &log_names) {
+        return true;
     }
-    has_its_name || is_known || scanner.is_ktane_log()
+    // A recording quotes lines of the log, and must not be taken for one.
+    if !path.is_file() || is_recording(path) {
+        return false;
+    }
+    let mut sample = Vec::new();
+    if let Ok(file) = File::open(path) {
+        _ = file.take(LOG_SAMPLE_BYTES).read_to_end(&mut sample);
+    }
+    let mut scanner = Scanner::default();
+    let mut has_known_line = false;
+    scanner.feed(&sample, true, |_, _| has_known_line = true);
+    has_known_line || scanner.is_ktane_log()
 }
 
 pub fn open_recording(path: &Path) -> Result<Reader<File>, ReadError> {
     Reader::new(File::open(path)?)
 }
 
-/// The draft that is being written, for Ctrl-C to delete.
-static DRAFT: Mutex<Option<PathBuf>> = Mutex::new(None);
+/// The temporary file that is being written, for Ctrl-C to delete.
+static TEMP_FILE: Mutex<Option<PathBuf>> = Mutex::new(None);
 
-/// A file beside `path`, to take its place in one step once it is complete.
-pub fn draft_of(path: &Path) -> anyhow::Result<NamedTempFile> {
-    static WATCH: Once = Once::new();
-    WATCH.call_once(|| _ = delete_draft_on_signal());
-    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut current = DRAFT.lock().unwrap_or_else(PoisonError::into_inner);
+/// Creates a temporary file in the folder of `path`, so that it can replace `path` atomically.
+pub fn temp_file_beside(path: &Path) -> anyhow::Result<NamedTempFile> {
+    static SIGNAL_HANDLER: Once = Once::new();
+    SIGNAL_HANDLER.call_once(|| _ = delete_temp_file_on_signal());
+    let folder = match path.parent() {
+        Some(parent) if !parent.as_os_str().is_empty() => parent,
+        _ => Path::new("."),
+    };
+    // The lock comes first, so that a signal cannot find the file created but not yet noted.
+    let mut current = TEMP_FILE.lock().unwrap_or_else(PoisonError::into_inner);
     // Temporary files are private by default, and this one is to become an ordinary file.
-    let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
-    let draft = draft.with_context(|| format!("cannot write in {}", folder.display()))?;
-    *current = Some(draft.path().to_owned());
-    Ok(draft)
+    let temp_file = tempfile::Builder::new()
+        .make_in(folder, |path| File::create_new(path))
+        .with_context(|| format!("cannot write in {}", folder.display()))?;
+    *current = Some(temp_file.path().to_owned());
+    Ok(temp_file)
 }
 
-fn delete_draft_on_signal() -> io::Result<()> {
+fn delete_temp_file_on_signal() -> io::Result<()> {
     let runtime = runtime()?;
     let signal = runtime.block_on(async { shutdown_signal() })?;
-    let watch = move || {
+    std::thread::Builder::new().spawn(move || {
         runtime.block_on(signal);
-        let current = DRAFT.lock().unwrap_or_else(PoisonError::into_inner);
-        current.iter().for_each(|it| _ = std::fs::remove_file(it));
+        let current = TEMP_FILE.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(path) = current.as_ref() {
+            _ = std::fs::remove_file(path);
+        }
         std::process::exit(INTERRUPTED)
-    };
-    std::thread::Builder::new().spawn(watch).map(drop)
+    })?;
+    Ok(())
 }
 
-/// A draft of a new recording, unless that would replace something without leave.
-pub fn draft_of_output(
+/// Checks that a recording made from `input` may go to `output`, and creates its temporary file.
+pub fn temp_file_for_recording(
     output: &Path,
     input: &Path,
     overwrite: bool,
@@ -113,12 +135,19 @@ pub fn draft_of_output(
         output != Path::new("-"),
         "a recording is written to a file. Name one, such as bomb.jsonl"
     );
-    protect(output, &[input.to_owned()])?;
-    ensure!(overwrite || !output.exists(), cannot_create(output, &ErrorKind::AlreadyExists.into()));
-    draft_of(output)
+    ensure_safe_output(output, &[input.to_owned()])?;
+    if output.exists() && !overwrite {
+        return Err(cannot_create(output, &ErrorKind::AlreadyExists.into()));
+    }
+    temp_file_beside(output)
 }
 
-pub fn keep(draft: NamedTempFile, output: &Path, overwrite: bool) -> anyhow::Result<()> {
-    let kept = if overwrite { draft.persist(output) } else { draft.persist_noclobber(output) };
-    kept.map(drop).map_err(|failure| cannot_create(output, &failure.error))
+/// Renames a finished temporary file to `output`.
+pub fn persist(temp_file: NamedTempFile, output: &Path, overwrite: bool) -> anyhow::Result<()> {
+    let renamed =
+        if overwrite { temp_file.persist(output) } else { temp_file.persist_noclobber(output) };
+    match renamed {
+        Ok(_) => Ok(()),
+        Err(failure) => Err(cannot_create(output, &failure.error)),
+    }
 }

@@ -18,8 +18,8 @@ use crate::daemon::{
 };
 use crate::engine::Settings;
 
-/// A blocked terminal must not keep the process alive.
-const LAST_WORDS: Duration = Duration::from_millis(300);
+/// How long to wait at exit for output to be written. A blocked terminal must not keep us alive.
+const FLUSH_TIMEOUT: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Copy, ValueEnum)]
 enum LogFormat {
@@ -94,9 +94,9 @@ impl Host {
             "--bind {} lets other computers connect, so it needs --token or --read-token",
             args.bind
         );
-        let open_folder = |it: PathBuf| {
-            OwnOverlays::new(&it)
-                .with_context(|| format!("--overlays: cannot open the folder {}", it.display()))
+        let open_folder = |folder: PathBuf| {
+            OwnOverlays::new(&folder)
+                .with_context(|| format!("--overlays: cannot open the folder {}", folder.display()))
         };
         let own_overlays = args.overlays.map(open_folder).transpose()?;
         let runtime = runtime()?;
@@ -119,9 +119,9 @@ impl Host {
     }
 
     pub fn hub(&self, settings: Settings, recorder: Option<Recorder>) -> Arc<Hub> {
-        let records = recorder.is_some();
+        let is_recording = recorder.is_some();
         let hub = Hub::new(settings, self.clock.clone(), self.terminal.clone(), recorder);
-        if records {
+        if is_recording {
             hub.record_pushes();
         }
         hub
@@ -133,36 +133,20 @@ impl Host {
         hub: &Arc<Hub>,
         work: impl Future<Output = anyhow::Result<()>>,
     ) -> anyhow::Result<()> {
-        let address = self.address();
+        let port = self.address().port();
+        let banner = self.banner();
         let result = self.runtime.block_on(async {
             // Whoever reads the address may signal at once, so the handlers come first.
             let signal = shutdown_signal().context("cannot listen for Ctrl-C")?;
-            self.terminal.line(&format!("Listening on ws://{address}/ws"));
-            for (name, path) in [
-                ("Console ", ""),
-                ("Overlay ", "overlay"),
-                ("Practice", "practice"),
-                ("Inspect ", "inspect"),
-            ] {
-                self.terminal.line(&format!("  {name}   http://{address}/{path}"));
-            }
-            if self.own_overlays.is_some() {
-                self.terminal.line(&format!("  Your own   http://{address}/overlays/"));
-            }
-            if let Some(address) = self.access.network_address {
-                self.terminal.line(&format!("  Phone      http://{address}/?token=..."));
-            }
-            // Anything but a terminal may be a log.
-            if let Some(link) = self.access.phone_link(false).filter(|_| io::stdout().is_terminal())
-            {
-                link.for_terminal().lines().for_each(|line| self.terminal.line(line));
+            for line in &banner {
+                self.terminal.line(line);
             }
             if self.open
-                && let Err(error) = open_console(address.port())
+                && let Err(error) = open_console(port)
             {
                 tracing::warn!("{error:#}");
             }
-            let until = async {
+            let stop = async {
                 tokio::select! {
                     () = signal => Ok(()),
                     result = work => result,
@@ -170,14 +154,39 @@ impl Host {
             };
             let server =
                 Server::new(Arc::clone(hub), self.access, Limits::default(), self.own_overlays);
-            self.listeners.serve(server, until).await
+            self.listeners.serve(server, stop).await
         });
-        let recorded = hub.finish_recording();
+        let is_recording_complete = hub.finish_recording();
         tracing::info!("stopped");
-        self.terminal.drain(LAST_WORDS);
-        self.log.drain(LAST_WORDS);
-        ensure!(recorded, "the recording is incomplete");
+        self.terminal.drain(FLUSH_TIMEOUT);
+        self.log.drain(FLUSH_TIMEOUT);
+        ensure!(is_recording_complete, "the recording is incomplete");
         result
+    }
+
+    /// The lines that tell the user where to connect.
+    fn banner(&self) -> Vec<String> {
+        let address = self.address();
+        let mut lines = vec![
+            format!("Listening on ws://{address}/ws"),
+            format!("  Console    http://{address}/"),
+            format!("  Overlay    http://{address}/overlay"),
+            format!("  Practice   http://{address}/practice"),
+            format!("  Inspect    http://{address}/inspect"),
+        ];
+        if self.own_overlays.is_some() {
+            lines.push(format!("  Your own   http://{address}/overlays/"));
+        }
+        if let Some(address) = self.access.network_address {
+            lines.push(format!("  Phone      http://{address}/?token=..."));
+        }
+        // The phone's link holds a token, and output that is not a terminal may end up in a log.
+        if io::stdout().is_terminal()
+            && let Some(link) = self.access.phone_link(false)
+        {
+            lines.extend(link.for_terminal().lines().map(str::to_owned));
+        }
+        lines
     }
 }
 

@@ -1,11 +1,11 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow};
 
 use super::files;
-use super::output::{BAD, BOLD, FELL_SHORT};
+use super::output::{BAD, BOLD, CHECK_FAILED};
 use crate::daemon::log_names::{LOGS, is_named};
 use crate::engine::WrongLog;
 use crate::gamelog::Scanner;
@@ -17,6 +17,8 @@ Example:
   roshambo import output_log.txt -o tonight.jsonl
 
 Exits with 0 if no answer of ours differs from the game's, 1 if one does, and 2 if it could not run.";
+
+const CHUNK_BYTES: usize = 64 * 1024;
 
 /// Turn a game log into a recording
 #[derive(clap::Args)]
@@ -33,94 +35,109 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<u8> {
-    let (log, output) = (args.log.display(), &args.output);
-    let unreadable = || format!("cannot read {log}");
-    let file = File::open(&args.log).with_context(unreadable)?;
-    let mut draft = files::draft_of_output(output, &args.log, args.overwrite)?;
+    let output = &args.output;
+    let cannot_read = || format!("cannot read {}", args.log.display());
+    let cannot_write = || format!("cannot write {}", output.display());
+    let file = File::open(&args.log).with_context(cannot_read)?;
+    let mut temp_file = files::temp_file_for_recording(output, &args.log, args.overwrite)?;
     let progress = files::progress(file.metadata()?.len(), false);
     let mut file = progress.wrap_read(file);
-    let (mut scanner, mut importer, mut piece) =
-        (Scanner::default(), Importer::new(), vec![0; 1 << 16]);
-    let (mut tally, mut is_last) = (Tally::default(), false);
-    while !is_last {
-        let count = file.read(&mut piece).with_context(unreadable)?;
-        is_last = count == 0;
-        scanner.feed(&piece[..count], is_last, |line, text| importer.take(&line, text));
-        if is_last {
+
+    let mut scanner = Scanner::default();
+    let mut importer = Importer::new();
+    let mut table = Table::default();
+    let mut chunk = vec![0; CHUNK_BYTES];
+    let mut is_at_end = false;
+    while !is_at_end {
+        let count = file.read(&mut chunk).with_context(cannot_read)?;
+        is_at_end = count == 0;
+        scanner.feed(&chunk[..count], is_at_end, |line, text| importer.take(&line, text));
+        if is_at_end {
             importer.finish();
         }
-        draft
-            .write_all(&std::mem::take(&mut importer.text))
-            .with_context(|| format!("cannot write {}", output.display()))?;
-        // The verdict is the exit code, so a closed pipe must not end the run.
-        importer
-            .finished
-            .drain(..)
-            .for_each(|module| _ = progress.suspend(|| tally.print(&module)));
+        let new_text = std::mem::take(&mut importer.text);
+        temp_file.write_all(&new_text).with_context(cannot_write)?;
+        for module in importer.finished.drain(..) {
+            // The exit code carries the result, so a closed pipe must not end the run.
+            _ = progress.suspend(|| table.print_row(&module));
+        }
     }
     progress.finish_and_clear();
-    if tally.modules == 0 {
-        let has_its_name = is_named(&args.log, &LOGS);
-        ensure!(!scanner.is_ktane_log(), "{log}: {}", WrongLog::KtaneLog);
-        ensure!(
-            scanner.is_game_log() || has_its_name,
-            "{log} has no Roshambo, nor any mission of the game. Use output_log.txt (Windows) or Player.log"
-        );
-        bail!(
-            "{log} has no bomb with a Roshambo in it yet. Each launch of the game starts its log afresh"
-        );
+    if table.modules == 0 {
+        return Err(why_no_modules(&args.log, &scanner));
     }
-    files::keep(draft, output, args.overwrite)?;
-    let Tally { modules, differing, unchecked } = tally;
-    let same = modules - differing - unchecked;
+    files::persist(temp_file, output, args.overwrite)?;
+
+    let Table { modules, differing, not_compared } = table;
+    let same = modules - differing - not_compared;
     let name = printable_path(output);
     _ = writeln!(
         io::stdout(),
-        "Wrote {name}: {same} agree, {differing} differ, {unchecked} could not be compared."
+        "Wrote {name}: {same} agree, {differing} differ, {not_compared} could not be compared."
     );
-    Ok(if differing > 0 { FELL_SHORT } else { 0 })
+    Ok(if differing > 0 { CHECK_FAILED } else { 0 })
 }
 
+/// `scanner` has read the whole file.
+fn why_no_modules(path: &Path, scanner: &Scanner) -> anyhow::Error {
+    let log = path.display();
+    if scanner.is_ktane_log() {
+        anyhow!("{log}: {}", WrongLog::KtaneLog)
+    } else if scanner.is_game_log() || is_named(path, &LOGS) {
+        anyhow!(
+            "{log} has no bomb with a Roshambo in it yet. Each launch of the game starts its log afresh"
+        )
+    } else {
+        anyhow!(
+            "{log} has no Roshambo, nor any mission of the game. Use output_log.txt (Windows) or Player.log"
+        )
+    }
+}
+
+/// Prints a row for each module, and counts them.
 #[derive(Default)]
-struct Tally {
+struct Table {
     modules: usize,
     differing: usize,
-    unchecked: usize,
+    not_compared: usize,
 }
 
-impl Tally {
-    fn print(&mut self, Imported { comparison, history }: &Imported) -> io::Result<()> {
-        let mut out = anstream::stdout().lock();
-        let is_first = self.modules == 0;
-        let logged = comparison.logged.map_or([None; 5], |it| it.map(Some));
+impl Table {
+    fn print_row(&mut self, Imported { comparison, history }: &Imported) -> io::Result<()> {
+        let logged = match comparison.logged {
+            Some(moves) => moves.map(Some),
+            None => [None; 5],
+        };
+        // Count before printing, which can fail.
         self.modules += 1;
         let mark = if comparison.disagrees {
             self.differing += 1;
             format!("  {BAD}MISMATCH{BAD:#}")
         } else if comparison.ours.contains(&None) || logged.contains(&None) {
-            self.unchecked += 1;
+            self.not_compared += 1;
             "  (not compared)".into()
         } else {
             String::new()
         };
-        if is_first {
+
+        let mut out = anstream::stdout().lock();
+        if self.modules == 1 {
             writeln!(
                 out,
                 "{BOLD}Module  Serial      Ours       Game       Played     Outcome{BOLD:#}"
             )?;
         }
-        let (ours, game, played) = (
-            initials(&comparison.ours, "?"),
-            initials(&logged, "?"),
-            initials(&history.played, "-"),
-        );
+        let number = comparison.number;
+        let bomb = comparison.name.bomb.as_str();
+        let ours = initials(&comparison.ours, "?");
+        let game = initials(&logged, "?");
+        let played = initials(&history.played, "-");
+        let outcome = if history.is_solved { "solved" } else { "unsolved" };
         let strikes = match history.strikes {
             0 => String::new(),
             1 => ", 1 strike".into(),
             count => format!(", {count} strikes"),
         };
-        let (number, bomb) = (comparison.number, comparison.name.bomb.as_str());
-        let outcome = if history.is_solved { "solved" } else { "unsolved" };
         writeln!(
             out,
             "{number:<7} {bomb:<11} {ours}  {game}  {played:<9}  {outcome}{strikes}{mark}"

@@ -17,12 +17,13 @@ mod signals;
 mod solve;
 mod start;
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::output::{COULD_NOT_RUN, complain};
+use self::output::{COULD_NOT_RUN, print_error};
 use self::start::{Start, is_dropped_file};
 
 const EXAMPLES: &str = "\
@@ -61,38 +62,52 @@ enum Command {
 
 /// Runs the `roshambo` command with the arguments of this process.
 pub fn run() -> ExitCode {
-    // On Windows it is the program that expands wildcards.
-    let mut arguments = Vec::from_iter(wild::args_os());
+    // A Windows shell leaves it to the program to expand wildcards.
+    let mut arguments: Vec<OsString> = wild::args_os().collect();
     let start = Start::of(arguments.get(1..).unwrap_or_default());
-    // After a double-click, or from a shortcut, the window would close with the error in it.
-    let holds_errors = start != Start::Command || is_dropped_file(&arguments);
+    let is_file_drop = start == Start::Command && is_dropped_file(&arguments);
     if start != Start::Command {
-        arguments.splice(..arguments.len().min(1), ["roshambo".into(), "serve".into()]);
+        // The word `serve` was left out. Put it in after the program's name.
+        let program_name = ..arguments.len().min(1);
+        arguments.splice(program_name, ["roshambo".into(), "serve".into()]);
     }
-    let parsed = Cli::try_parse_from(arguments);
-    let code = match parsed.map(|cli| dispatch(cli.command, start)) {
-        Ok(Ok(code)) => code,
-        Ok(Err(error)) if is_broken_pipe(&error) => 0,
-        Ok(Err(error)) => {
-            complain(&error);
-            COULD_NOT_RUN
-        }
-        Err(usage) => {
-            _ = usage.print();
-            if holds_errors && start == Start::Command {
-                _ = writeln!(
-                    io::stderr(),
-                    "To follow that file as the game's log, put --follow before it."
-                );
-            }
-            if usage.use_stderr() { COULD_NOT_RUN } else { 0 }
-        }
+
+    let code = match Cli::try_parse_from(arguments) {
+        Ok(cli) => exit_code(dispatch(cli.command, start)),
+        Err(usage) => print_usage(&usage, is_file_drop),
     };
-    if code != 0 && holds_errors && io::stdin().is_terminal() {
+
+    // After a double-click, or from a shortcut, the window would close with the error in it.
+    let has_own_window = start != Start::Command || is_file_drop;
+    if code != 0 && has_own_window && io::stdin().is_terminal() {
         _ = write!(io::stderr(), "Press Enter to close.");
         _ = io::stdin().read_line(&mut String::new());
     }
     code.into()
+}
+
+/// Prints a usage error, the help or the version, and returns the exit code.
+fn print_usage(usage: &clap::Error, is_file_drop: bool) -> u8 {
+    _ = usage.print();
+    if is_file_drop {
+        _ = writeln!(
+            io::stderr(),
+            "To follow that file as the game's log, put --follow before it."
+        );
+    }
+    if usage.use_stderr() { COULD_NOT_RUN } else { 0 }
+}
+
+/// Returns a command's exit code, after printing its error if it has one.
+fn exit_code(result: anyhow::Result<u8>) -> u8 {
+    match result {
+        Ok(code) => code,
+        Err(error) if is_broken_pipe(&error) => 0,
+        Err(error) => {
+            print_error(&error);
+            COULD_NOT_RUN
+        }
+    }
 }
 
 fn dispatch(command: Command, start: Start) -> anyhow::Result<u8> {
@@ -114,7 +129,8 @@ fn dispatch(command: Command, start: Start) -> anyhow::Result<u8> {
     }
 }
 
+/// Only a bare IO error counts. One with context comes from a file or a socket, not from printing.
 fn is_broken_pipe(error: &anyhow::Error) -> bool {
-    let only_cause = error.chain().next().and_then(|it| it.downcast_ref::<io::Error>());
-    only_cause.is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
+    let outermost = error.chain().next().and_then(|cause| cause.downcast_ref::<io::Error>());
+    outermost.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }

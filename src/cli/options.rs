@@ -15,17 +15,18 @@ pub fn rules_parser() -> impl TypedValueParser<Value = Rules> {
 
 /// A time in a recording, as `show` prints it: seconds, `m:ss` or `h:mm:ss`, with any fraction.
 pub fn time_in_recording(text: &str) -> Result<TimeSpan, &'static str> {
-    let parts = Vec::from_iter(
-        text.trim()
-            .trim_end_matches('s')
-            .split(':')
-            .map(|it| it.replace(',', ".").parse::<f64>().ok()),
-    );
-    let seconds = parts
-        .iter()
-        .try_fold(0.0, |sum, it| Some(sum * 60.0 + it.filter(|it| (0.0..1e9).contains(it))?));
-    let seconds = seconds
-        .filter(|_| parts.len() <= 3)
-        .ok_or("expected a time such as 90, 1:30 or 1:02:03.5")?;
+    const EXPECTED: &str = "expected a time such as 90, 1:30 or 1:02:03.5";
+    let parts: Vec<&str> = text.trim().trim_end_matches('s').split(':').collect();
+    if parts.len() > 3 {
+        return Err(EXPECTED);
+    }
+    let mut seconds = 0.0;
+    for part in parts {
+        let number: f64 = part.replace(',', ".").parse().map_err(|_| EXPECTED)?;
+        if !(0.0..1e9).contains(&number) {
+            return Err(EXPECTED);
+        }
+        seconds = seconds * 60.0 + number;
+    }
     Ok(TimeSpan::from_millis((seconds * 1000.0).round() as u64))
 }

@@ -10,11 +10,12 @@ pub const BOLD: Style = Style::new().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
 
-/// The command ran, and what it found is not what was hoped for.
-pub const FELL_SHORT: u8 = 1;
+/// The exit code of a command that ran, but found a difference or an incomplete answer.
+pub const CHECK_FAILED: u8 = 1;
+/// The exit code for wrong arguments, unreadable input and any other error.
 pub const COULD_NOT_RUN: u8 = 2;
 
-pub fn complain(error: &anyhow::Error) {
+pub fn print_error(error: &anyhow::Error) {
     let message = format!("{error:#}");
     let lines: Vec<_> = message.split('\n').map(printable).collect();
     _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", lines.join("\n"));

@@ -16,9 +16,9 @@ use crate::session::Header;
 
 const MAX_KEPT_BYTES: u64 = 100_000_000;
 
-/// `target` is a file or a folder, and `inputs` are what the session reads. The file is created only
-/// now that the port is ours, so that a failed start leaves none behind.
-pub fn in_place(
+/// Records to the file or folder that `--record` names. `inputs` are the files that the session reads.
+/// It takes a bound `host`, so that a start that fails on its port leaves no file behind.
+pub fn to_path(
     host: &Host,
     target: &Path,
     overwrite: bool,
@@ -30,25 +30,24 @@ pub fn in_place(
     let created = if names_a_folder {
         shelf::new_file(target)
     } else {
-        files::protect(target, inputs)?;
-        // Another daemon may be writing to it, and the two would be mixed up.
-        if overwrite && target.symlink_metadata().is_ok_and(|it| it.is_file()) {
+        files::ensure_safe_output(target, inputs)?;
+        // Unlink it rather than truncate it, since another daemon may still be writing to it.
+        if overwrite && target.symlink_metadata().is_ok_and(|metadata| metadata.is_file()) {
             _ = std::fs::remove_file(target);
         }
         let file = if overwrite { File::create(target) } else { File::create_new(target) };
-        file.map(|it| (target.to_owned(), it))
+        file.map(|file| (target.to_owned(), file))
     };
     let (path, file) = created.map_err(|error| cannot_create(target, &error))?;
     start(host, path, file, settings)
 }
 
-/// In the user's data folder, where old recordings make room.
-pub fn by_default(host: &Host, settings: Settings) -> anyhow::Result<Recorder> {
+/// Records in the user's data folder, where the oldest recordings are deleted to make room.
+pub fn to_data_folder(host: &Host, settings: Settings) -> anyhow::Result<Recorder> {
     let folders = etcetera::base_strategy::choose_native_strategy()?;
-    // On Windows that is the local one of the two, which does not travel with the user's profile.
-    let folder = if cfg!(windows) { folders.cache_dir() } else { folders.data_dir() }
-        .join("roshambo")
-        .join("recordings");
+    // On Windows the cache folder is the local AppData, which does not roam with the user's profile.
+    let data_folder = if cfg!(windows) { folders.cache_dir() } else { folders.data_dir() };
+    let folder = data_folder.join("roshambo").join("recordings");
     let (path, file) = shelf::new_file(&folder)
         .with_context(|| format!("cannot write in {}", folder.display()))?;
     start(host, path.clone(), Capped::new(path, file, MAX_KEPT_BYTES), settings)

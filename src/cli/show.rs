@@ -22,21 +22,25 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<u8> {
-    let (mut out, mut was_summary) = (BufWriter::new(anstream::stdout().lock()), false);
+    let mut out = BufWriter::new(anstream::stdout().lock());
+    let mut was_summary = false;
     let print = |entry: Entry| {
         if args.json {
             return writeln!(out, "{}", serde_json::to_string(&entry)?);
         }
-        if std::mem::replace(&mut was_summary, entry.kind == Kind::Summary) != was_summary {
+        // A blank line sets each summary off from the entries around it.
+        let is_summary = entry.kind == Kind::Summary;
+        if is_summary != was_summary {
             writeln!(out)?;
         }
+        was_summary = is_summary;
         writeln!(out, "{}", line(&entry))
     };
-    match open_recording(&args.file).and_then(|it| timeline::tell(it, print)) {
+    match open_recording(&args.file).and_then(|reader| timeline::tell(reader, print)) {
         Err(ReadError::Io(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => {
             return Ok(0);
         }
-        told => told.with_context(|| format!("cannot show {}", args.file.display()))?,
+        result => result.with_context(|| format!("cannot show {}", args.file.display()))?,
     }
     out.flush()?;
     Ok(0)
@@ -55,12 +59,10 @@ fn line(Entry { t, kind, who, module, text, .. }: &Entry) -> String {
         _ if *kind == Kind::Refusal => "  ".into(),
         _ => String::new(),
     };
-    let (minutes, millis) = (t.millis() / 60_000, t.millis() % 60_000);
-    format!(
-        "{minutes:3}:{:02}.{:03} {}{style}{}{style:#}",
-        millis / 1000,
-        millis % 1000,
-        printable(&subject),
-        printable(text)
-    )
+    let minutes = t.millis() / 60_000;
+    let seconds = t.millis() / 1000 % 60;
+    let millis = t.millis() % 1000;
+    let subject = printable(&subject);
+    let text = printable(text);
+    format!("{minutes:3}:{seconds:02}.{millis:03} {subject}{style}{text}{style:#}")
 }

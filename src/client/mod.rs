@@ -3,5 +3,5 @@
 mod connection;
 mod replay;
 
-pub use self::connection::Peer;
+pub use self::connection::Connection;
 pub use self::replay::replay;

@@ -1,7 +1,6 @@
 //! Plays a recording's clients against a running daemon, in real time.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry as Slot;
+use std::collections::{BTreeMap, btree_map};
 use std::io::Read;
 use std::time::Duration;
 
@@ -10,7 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep_until, timeout};
 
-use super::connection::Peer;
+use super::connection::Connection;
 use crate::fanfare::{TimeSpan, Timestamp};
 use crate::session::{
     Entry, Expectation, Header, InputKind, Matcher, Reader, RecordedStep, Report, State,
@@ -18,12 +17,12 @@ use crate::session::{
 };
 use crate::wire::{ClientId, Response, ServerMessage, Time, read_json};
 
-/// In a long silence we still read, so that the daemon's pings are answered.
-const LONGEST_SILENCE: Duration = Duration::from_secs(10);
+/// In a long gap between inputs we read this often, so that the daemon's pings are answered.
+const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(10);
 
-/// When the first input was played, on each of the three clocks.
+/// When the first input was played: by the recording's clock, the daemon's and ours.
 #[derive(Clone, Copy)]
-struct Origin {
+struct StartTimes {
     recorded: Timestamp,
     daemon: Timestamp,
     ours: Instant,
@@ -34,11 +33,11 @@ struct Player<'a> {
     header: Header,
     tolerance: TimeSpan,
     /// Our own connection, beside those of the recorded clients.
-    control: Peer,
-    clients: BTreeMap<ClientId, Peer>,
-    origin: Option<Origin>,
-    /// To the last request, on the recorded clock.
-    reply: Value,
+    control: Connection,
+    clients: BTreeMap<ClientId, Connection>,
+    start: Option<StartTimes>,
+    /// The reply to the last request, on the recorded clock.
+    last_reply: Value,
     matcher: Matcher,
     report: Report,
 }
@@ -48,8 +47,8 @@ pub async fn replay(
     url: &str,
     tolerance: TimeSpan,
 ) -> anyhow::Result<Report> {
-    let mut control = Peer::connect(url).await?;
-    let (snapshot, _) = control.ask(json!({"type": "subscribe", "topics": []})).await?;
+    let mut control = Connection::open(url).await?;
+    let snapshot = control.ask(json!({"type": "subscribe", "topics": []})).await?;
     ensure!(
         snapshot["schedules"] == json!([]),
         "the daemon holds bombs, which a replay would disturb; start a fresh one"
@@ -60,15 +59,16 @@ pub async fn replay(
         tolerance,
         control,
         clients: BTreeMap::new(),
-        origin: None,
-        reply: Value::Null,
+        start: None,
+        last_reply: Value::Null,
         matcher: Matcher::new(Some(tolerance)),
         report: Report::default(),
     };
     let played = player.play_all(&mut reader).await;
     // The daemon was empty, so all that it holds now is ours.
     let cleared = player.control.ask(json!({"type": "clear"})).await;
-    played.and(cleared)?;
+    played?;
+    cleared?;
     player.report.was_cut = reader.was_cut();
     player.report.has_earlier_planning = reader.header.has_earlier_planning();
     Ok(player.report)
@@ -87,7 +87,7 @@ impl Player<'_> {
                 Entry::Note(_) => {}
             }
         }
-        self.await_recorded().await?;
+        self.await_recorded_outputs().await?;
         while let Some(&client) = self.clients.keys().next() {
             self.disconnect(client).await?;
         }
@@ -98,8 +98,9 @@ impl Player<'_> {
     }
 
     async fn play(&mut self, step: &RecordedStep) -> anyhow::Result<()> {
-        let (input, client) = (&step.input, step.input.client());
-        let origin = self.wait_until(self.header.started_at + input.t).await?;
+        let input = &step.input;
+        let client = input.client();
+        let start = self.wait_until(self.header.started_at + input.t).await?;
         self.report.count_input(step);
         match input.kind {
             InputKind::Connect if input.read_only => {
@@ -108,11 +109,11 @@ impl Player<'_> {
             InputKind::Log | InputKind::LogState | InputKind::WrongLog => {
                 bail!("the game's log cannot be played over a socket")
             }
-            InputKind::Connect => _ = self.peer(client).await?,
+            InputKind::Connect => _ = self.connection(client).await?,
             InputKind::Disconnect => self.disconnect(client).await?,
             InputKind::Message => {
-                let text = shift_request(input.frame(), origin.recorded, origin.daemon);
-                self.peer(client).await?.send(&text).await?;
+                let text = shift_request(input.frame(), start.recorded, start.daemon);
+                self.connection(client).await?.send(&text).await?;
                 // The next input must not overtake this one.
                 let messages = self.catch_up(client).await?;
                 self.note_reply(&text, messages);
@@ -121,15 +122,17 @@ impl Player<'_> {
         }
         self.matcher.add_recorded(&step.outputs);
         self.matcher.pair(&mut self.report);
-        self.await_recorded().await
+        self.await_recorded_outputs().await
     }
 
-    async fn await_recorded(&mut self) -> anyhow::Result<()> {
-        let patience = self.tolerance.into();
-        while let Some(client) = { self.matcher.awaited().next() }
-            && let Ok(message) = timeout(patience, self.peer(client).await?.receive()).await
-        {
-            self.take(client, message?);
+    /// Waits for the outputs that the recording has by now, and reports those that do not come.
+    async fn await_recorded_outputs(&mut self) -> anyhow::Result<()> {
+        let tolerance = self.tolerance.into();
+        loop {
+            let Some(client) = self.matcher.awaited().next() else { break };
+            let connection = self.connection(client).await?;
+            let Ok(message) = timeout(tolerance, connection.receive()).await else { break };
+            self.match_output(client, message?);
         }
         self.matcher.report_lost(&mut self.report);
         Ok(())
@@ -137,97 +140,90 @@ impl Player<'_> {
 
     async fn expect(&mut self, line: u64, expectation: &Expectation) -> anyhow::Result<()> {
         let name = expectation.name();
-        let snapshot = self
-            .control
-            .ask(json!({"type": "subscribe", "bomb": name.bomb, "module": name.module}))
-            .await?
-            .0;
+        let subscribe = json!({"type": "subscribe", "bomb": name.bomb, "module": name.module});
+        let snapshot = self.control.ask(subscribe).await?;
         self.control.ask(json!({"type": "unsubscribe"})).await?;
         let snapshot = self.on_recorded_clock(snapshot);
         let mut state = State {
             schedule: snapshot["schedules"][0].clone(),
-            reply: self.reply.clone(),
+            reply: self.last_reply.clone(),
             active: snapshot["active"].clone(),
         };
-        let mut fields = expectation.check(&state);
+        let mut differences = expectation.check(&state);
         if !state.schedule.is_null() {
             state.schedule["type"] = "schedule".into();
-            excuse_jitter(&mut fields, &state.schedule, self.tolerance);
+            excuse_jitter(&mut differences, &state.schedule, self.tolerance);
         }
-        self.report.count_expectation(line, fields);
+        self.report.count_expectation(line, differences);
         Ok(())
     }
 
-    async fn wait_until(&mut self, recorded: Timestamp) -> anyhow::Result<Origin> {
-        let origin = match self.origin {
-            Some(origin) => origin,
+    /// Sleeps until a time of the recording comes round. The first call starts the clocks.
+    async fn wait_until(&mut self, recorded: Timestamp) -> anyhow::Result<StartTimes> {
+        let start = match self.start {
+            Some(start) => start,
             None => {
-                let pong = self.control.ask(json!({"type": "ping"})).await?.0;
+                let pong = self.control.ask(json!({"type": "ping"})).await?;
                 let daemon =
                     Timestamp::deserialize(&pong["now"]).context("the daemon gives no time")?;
-                *self.origin.insert(Origin { recorded, daemon, ours: Instant::now() })
+                *self.start.insert(StartTimes { recorded, daemon, ours: Instant::now() })
             }
         };
-        let elapsed = Duration::from(recorded - origin.recorded);
-        while elapsed.saturating_sub(origin.ours.elapsed()) > LONGEST_SILENCE {
-            tokio::time::sleep(LONGEST_SILENCE).await;
+        let elapsed = Duration::from(recorded - start.recorded);
+        while elapsed.saturating_sub(start.ours.elapsed()) > KEEPALIVE_INTERVAL {
+            tokio::time::sleep(KEEPALIVE_INTERVAL).await;
             self.control.ask(json!({"type": "ping"})).await?;
-            for client in Vec::from_iter(self.clients.keys().copied()) {
+            let clients: Vec<ClientId> = self.clients.keys().copied().collect();
+            for client in clients {
                 self.catch_up(client).await?;
             }
         }
-        sleep_until(origin.ours + elapsed).await;
-        Ok(origin)
+        sleep_until(start.ours + elapsed).await;
+        Ok(start)
     }
 
-    async fn peer(&mut self, client: ClientId) -> anyhow::Result<&mut Peer> {
+    /// A recorded client's connection, which is opened on first use.
+    async fn connection(&mut self, client: ClientId) -> anyhow::Result<&mut Connection> {
         Ok(match self.clients.entry(client) {
-            Slot::Occupied(slot) => slot.into_mut(),
-            Slot::Vacant(slot) => slot.insert(Peer::connect(self.url).await?),
+            btree_map::Entry::Occupied(slot) => slot.into_mut(),
+            btree_map::Entry::Vacant(slot) => slot.insert(Connection::open(self.url).await?),
         })
     }
 
-    /// Takes everything that the daemon has sent to a client so far.
+    /// Receives and matches everything that the daemon has sent to a client so far.
     async fn catch_up(&mut self, client: ClientId) -> anyhow::Result<Vec<Value>> {
-        let (_, messages) = self.peer(client).await?.ask(json!({"type": "ping"})).await?;
-        messages.iter().for_each(|message| self.take(client, message.clone()));
+        let messages = self.connection(client).await?.receive_pending().await?;
+        for message in &messages {
+            self.match_output(client, message.clone());
+        }
         Ok(messages)
     }
 
-    /// Without an id, the reply is the first message that could be one, or the one that complains.
     fn note_reply(&mut self, request: &str, messages: Vec<Value>) {
-        let id = &read_json(request).unwrap_or_default()["id"];
-        let is_push = |it: &Value| {
-            ["hello", "beat", "active", "outcome", "log"].iter().any(|kind| it["type"] == *kind)
+        self.last_reply = match find_reply(request, messages) {
+            Some(reply) => self.on_recorded_clock(reply),
+            None => Value::Null,
         };
-        let mut replies =
-            Vec::from_iter(messages.into_iter().filter(|it| !is_push(it) && it["id"] == *id));
-        let telling = replies
-            .iter()
-            .rposition(|it| Response::deserialize(it).is_ok_and(|it| it.complaint().is_some()));
-        self.reply = replies
-            .drain(telling.unwrap_or(0)..)
-            .next()
-            .map(|it| self.on_recorded_clock(it))
-            .unwrap_or_default();
-        Response::deserialize(&self.reply).iter().for_each(|it| self.report.note_reply(it));
+        if let Ok(response) = Response::deserialize(&self.last_reply) {
+            self.report.note_reply(&response);
+        }
     }
 
-    fn take(&mut self, client: ClientId, message: Value) {
+    /// Compares a received message with the recorded outputs, if the file has any.
+    fn match_output(&mut self, client: ClientId, message: Value) {
         if self.header.outputs {
             self.matcher.add_received(client, &self.on_recorded_clock(message).to_string());
             self.matcher.pair(&mut self.report);
         }
     }
 
+    /// Moves the times in a message from the daemon's clock to the recording's.
     fn on_recorded_clock(&self, message: Value) -> Value {
-        let (Some(origin), Ok(mut typed)) = (self.origin, ServerMessage::deserialize(&message))
-        else {
-            return message;
-        };
+        let Some(start) = self.start else { return message };
+        let Ok(mut typed) = ServerMessage::deserialize(&message) else { return message };
         typed.body.for_each_time(&mut |time| {
             if let Time::Stamp(at) = time {
-                *at = at.moved(origin.daemon, origin.recorded);
+                *at = at.moved(start.daemon, start.recorded);
             }
         });
         json!(typed)
@@ -237,9 +233,26 @@ impl Player<'_> {
         if self.clients.contains_key(&client) {
             self.catch_up(client).await?;
         }
-        if let Some(peer) = self.clients.remove(&client) {
-            peer.close().await;
+        if let Some(connection) = self.clients.remove(&client) {
+            connection.close().await;
         }
         Ok(())
     }
+}
+
+/// Picks the reply to `request` from the messages that followed it. If the request has no id, a
+/// push can look like its reply. Then the last message that reports a problem is taken, or else the first.
+fn find_reply(request: &str, messages: Vec<Value>) -> Option<Value> {
+    const NEVER_REPLIES: [&str; 5] = ["hello", "beat", "active", "outcome", "log"];
+    let request = read_json(request).unwrap_or_default();
+    let mut candidates = messages;
+    candidates.retain(|message| {
+        message["id"] == request["id"] && !NEVER_REPLIES.iter().any(|&kind| message["type"] == kind)
+    });
+    let index = candidates.iter().rposition(reports_a_problem).unwrap_or(0);
+    candidates.into_iter().nth(index)
+}
+
+fn reports_a_problem(message: &Value) -> bool {
+    Response::deserialize(message).is_ok_and(|response| response.complaint().is_some())
 }

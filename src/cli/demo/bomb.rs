@@ -1,4 +1,4 @@
-//! Bombs like those of the unmodded game.
+//! Random bombs like those of the unmodded game.
 
 use fastrand::Rng;
 
@@ -9,49 +9,61 @@ use crate::rules::{
 
 const WIDGETS: usize = 5;
 
-pub struct Deal {
+pub struct SimulatedBomb {
     pub edgework: Edgework,
     pub board: Board,
     /// What the simulated module accepts.
     pub answer: [Move; ROUNDS],
-    /// The round in which the first attempt goes wrong, and whether by letting go.
-    pub fumble: Option<(usize, bool)>,
-    pub frame_seed: u64,
+    /// The mistake that the player makes on the first attempt, if any.
+    pub fumble: Option<Fumble>,
+    /// Seeds the frame times, the stalls and the delays of reports.
+    pub timing_seed: u64,
 }
 
-pub fn deal(random: &mut Rng, fumble_percent: u8) -> Deal {
-    let (edgework, board) = (edgework(random), board(random));
-    let moves = solve(&edgework, board, Ruleset::Game).moves;
-    let slip = (random.usize(..ROUNDS), random.bool());
-    Deal {
-        answer: moves.map(|it| it.expect("a dealt bomb is complete")),
-        edgework,
-        board,
-        fumble: (random.u8(..100) < fumble_percent).then_some(slip),
-        frame_seed: random.u64(..),
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fumble {
+    /// Counted from 0.
+    pub round: usize,
+    /// Whether the player holds no button, rather than a wrong one.
+    pub lets_go: bool,
+}
+
+impl SimulatedBomb {
+    /// The order of the draws from `random` decides which bombs a `--seed` gives.
+    pub fn random(random: &mut Rng, fumble_percent: u8) -> Self {
+        let edgework = random_edgework(random);
+        let board = random_board(random);
+        let fumble = Fumble { round: random.usize(..ROUNDS), lets_go: random.bool() };
+        let is_fumbled = random.u8(..100) < fumble_percent;
+        let moves = solve(&edgework, board, Ruleset::Game).moves;
+        Self {
+            answer: moves.map(|gesture| gesture.expect("a simulated bomb is complete")),
+            edgework,
+            board,
+            fumble: if is_fumbled { Some(fumble) } else { None },
+            timing_seed: random.u64(..),
+        }
     }
 }
 
-fn edgework(random: &mut Rng) -> Edgework {
-    const CHARACTERS: &[u8] = b"ABCDEFGHIJKLMNPQRSTUVWXZ0123456789";
-    let (letters, digits) = CHARACTERS.split_at(24);
-    let places = [CHARACTERS, CHARACTERS, digits, letters, letters, digits];
-    let serial: String = places.iter().map(|it| char::from(it[random.usize(..it.len())])).collect();
-
-    let (mut holders, mut indicators, mut plates) = (Vec::new(), Vec::new(), Vec::new());
+fn random_edgework(random: &mut Rng) -> Edgework {
+    let serial = random_serial(random);
     let mut labels = Indicator::LABELS.to_vec();
-    labels.retain(|&it| it != "NLL");
+    labels.retain(|&label| label != "NLL");
     random.shuffle(&mut labels);
+
+    let mut holders = Vec::new();
+    let mut indicators = Vec::new();
+    let mut plates = Vec::new();
+    // Each widget has a label of its own, in case it turns out to be an indicator.
     for label in &labels[..WIDGETS] {
         match random.u8(..3) {
             0 => holders.push(random.u8(1..=2)),
-            1 => indicators.push(Indicator::new(label, random.u8(..10) < 6)),
-            _ => {
-                let family = if random.bool() { &KnownPort::WIDE[..] } else { &KnownPort::NARROW };
-                plates.push(
-                    family.iter().copied().filter(|_| random.bool()).map(Port::Known).collect(),
-                );
+            1 => {
+                let is_lit = random.u8(..10) < 6;
+                indicators.push(Indicator::new(label, is_lit));
             }
+            _ => plates.push(random_ports(random).into_iter().collect()),
         }
     }
     Edgework {
@@ -62,13 +74,38 @@ fn edgework(random: &mut Rng) -> Edgework {
     }
 }
 
-fn board(random: &mut Rng) -> Board {
-    let (mut positions, mut colors) = (Position::ALL, Color::ALL);
+fn random_serial(random: &mut Rng) -> String {
+    const ANY: &[u8] = b"ABCDEFGHIJKLMNPQRSTUVWXZ0123456789";
+    let (letters, digits) = ANY.split_at(24);
+    let mut serial = String::new();
+    for choices in [ANY, ANY, digits, letters, letters, digits] {
+        serial.push(char::from(choices[random.usize(..choices.len())]));
+    }
+    serial
+}
+
+/// The ports of one plate. The game never mixes wide and narrow ones.
+fn random_ports(random: &mut Rng) -> Vec<Port> {
+    let family = if random.bool() { &KnownPort::WIDE[..] } else { &KnownPort::NARROW };
+    let mut ports = Vec::new();
+    for &port in family {
+        if random.bool() {
+            ports.push(Port::Known(port));
+        }
+    }
+    ports
+}
+
+fn random_board(random: &mut Rng) -> Board {
+    let mut positions = Position::ALL;
     random.shuffle(&mut positions);
+    let mut colors = Color::ALL;
     random.shuffle(&mut colors);
-    let button = |it: usize| Button { position: Some(positions[it]), color: Some(colors[it]) };
-    Board::new(ByMove::from_fn(|gesture| button(gesture as usize)))
-        .expect("shuffled cells and colours are distinct")
+    let buttons = ByMove::from_fn(|gesture| Button {
+        position: Some(positions[gesture as usize]),
+        color: Some(colors[gesture as usize]),
+    });
+    Board::new(buttons).expect("shuffled cells and colours are distinct")
 }
 
 #[cfg(test)]
@@ -76,12 +113,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn deals_unmodded_bombs_by_seed() {
-        let deals = |seed| {
+    fn makes_unmodded_bombs_by_seed() {
+        let bombs = |seed| {
             let mut random = Rng::with_seed(seed);
-            (0..300).map(|_| deal(&mut random, 30)).collect::<Vec<_>>()
+            (0..300).map(|_| SimulatedBomb::random(&mut random, 30)).collect::<Vec<_>>()
         };
-        for (one, again) in deals(1).iter().zip(deals(1)) {
+        for (one, again) in bombs(1).iter().zip(bombs(1)) {
             assert_eq!(
                 (&one.edgework, one.board, one.fumble),
                 (&again.edgework, again.board, again.fumble)
@@ -95,6 +132,6 @@ mod tests {
                 5
             );
         }
-        assert!((60..120).contains(&deals(2).iter().filter(|it| it.fumble.is_some()).count()));
+        assert!((60..120).contains(&bombs(2).iter().filter(|it| it.fumble.is_some()).count()));
     }
 }

@@ -10,16 +10,18 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, sleep_until};
 
-use super::bomb::Deal;
-use crate::client::Peer;
+use super::bomb::{Fumble, SimulatedBomb};
+use crate::client::Connection;
 use crate::daemon::{Clock, Spool};
 use crate::fanfare::{Fps, Frames, LOCKOUT, Module, Signal};
 use crate::rules::{Edgework, Move, Port};
 use crate::wire::{Played, Response, Schedule};
 
 /// Long enough to see each change on an overlay.
-const GLANCE: Duration = Duration::from_millis(700);
+const PAUSE: Duration = Duration::from_millis(700);
 const ATTEMPTS: usize = 3;
+/// A stall begins within this many microseconds of the start of a run.
+const LATEST_STALL_US: u64 = 10_000_000;
 
 /// How the simulated game behaves.
 #[derive(Clone, Copy)]
@@ -28,18 +30,24 @@ pub struct Game {
     /// How long it freezes, once in each run.
     pub stall: Duration,
     /// The most by which a report is late.
-    pub lateness: Duration,
+    pub max_report_delay: Duration,
 }
 
 pub struct Bridge {
-    peer: Peer,
+    connection: Connection,
     game: Game,
     clock: Clock,
     terminal: Spool,
+    /// The serial of the bomb in play, which is also its name.
     bomb: String,
     schedule: Option<Schedule>,
-    /// Reports that are on their way, each with the time to send it.
-    unsent: VecDeque<(Instant, Value)>,
+    unsent: VecDeque<DelayedReport>,
+}
+
+/// A `module_event` that is held back, as a slow mod would hold it.
+struct DelayedReport {
+    send_at: Instant,
+    fields: Value,
 }
 
 impl Bridge {
@@ -49,10 +57,10 @@ impl Bridge {
         clock: Clock,
         terminal: Spool,
     ) -> anyhow::Result<Self> {
-        let mut peer = Peer::connect(url).await?;
-        peer.ask(json!({"type": "subscribe", "topics": ["schedule"]})).await?;
+        let mut connection = Connection::open(url).await?;
+        connection.ask(json!({"type": "subscribe", "topics": ["schedule"]})).await?;
         Ok(Self {
-            peer,
+            connection,
             game,
             clock,
             terminal,
@@ -62,60 +70,78 @@ impl Bridge {
         })
     }
 
+    /// Sends a request about the bomb in play.
     async fn ask(&mut self, kind: &str, mut request: Value) -> anyhow::Result<()> {
-        (request["type"], request["bomb"]) = (kind.into(), self.bomb.as_str().into());
-        let (reply, _) = self.peer.ask(request).await?;
-        // Someone at the console may have cleared our bomb; the next one is dealt regardless.
+        request["type"] = kind.into();
+        request["bomb"] = self.bomb.as_str().into();
+        let reply = self.connection.ask(request).await?;
+        // Someone at the console may have cleared our bomb, which is no reason to stop.
         ensure!(
             reply["type"] != "error" || reply["code"] == "unknown_module",
             "the daemon says {reply}"
         );
-        self.keep(&reply);
+        self.note_schedule(&reply);
         Ok(())
     }
 
-    fn keep(&mut self, message: &Value) {
-        if let Ok(Response::Schedule(it)) = Response::deserialize(message)
-            && it.bomb.as_str() == self.bomb
+    fn note_schedule(&mut self, message: &Value) {
+        if let Ok(Response::Schedule(schedule)) = Response::deserialize(message)
+            && schedule.bomb.as_str() == self.bomb
         {
-            self.schedule = Some(Schedule::clone(&it));
+            self.schedule = Some(Schedule::clone(&schedule));
         }
     }
 
-    fn say(&self, news: &str) {
-        self.terminal.line(&format!("simulated: {news}"));
+    fn print(&self, event: &str) {
+        self.terminal.line(&format!("simulated: {event}"));
+    }
+
+    fn queue_report(&mut self, fields: Value, delay: Duration) {
+        self.unsent.push_back(DelayedReport { send_at: Instant::now() + delay, fields });
+    }
+
+    fn random_delay(&self, random: &mut Rng) -> Duration {
+        self.game.max_report_delay.mul_f64(random.f64())
     }
 
     /// Lets time pass, while reports go out and schedules come in.
     async fn wait_until(&mut self, until: Instant) -> anyhow::Result<()> {
+        while let Some(report) = self.unsent.pop_front() {
+            if report.send_at > until {
+                self.unsent.push_front(report);
+                break;
+            }
+            self.receive_until(report.send_at).await?;
+            self.ask("module_event", report.fields).await?;
+        }
+        self.receive_until(until).await
+    }
+
+    async fn receive_until(&mut self, until: Instant) -> anyhow::Result<()> {
         loop {
-            let next_report = self.unsent.front().map(|it| it.0).filter(|&at| at <= until);
             tokio::select! {
-                message = self.peer.receive() => self.keep(&message?),
-                () = sleep_until(next_report.unwrap_or(until)) => {
-                    let Some((_, report)) = next_report.and_then(|_| self.unsent.pop_front()) else { return Ok(()) };
-                    self.ask("module_event", report).await?;
-                }
+                message = self.connection.receive() => self.note_schedule(&message?),
+                () = sleep_until(until) => return Ok(()),
             }
         }
     }
 
-    pub async fn defuse(&mut self, deal: &Deal) -> anyhow::Result<()> {
-        self.bomb = deal.edgework.serial.context("a dealt bomb has a serial")?.to_string();
-        self.say(&format!("bomb {} is on the table", self.bomb));
-        for piece in pieces(deal, self.game.fps) {
-            self.ask("bomb_state", piece).await?;
-            sleep(GLANCE).await;
+    /// Reports the bomb part by part, plays it until it is solved, and clears it.
+    pub async fn defuse(&mut self, bomb: &SimulatedBomb) -> anyhow::Result<()> {
+        self.bomb = bomb.edgework.serial.context("a dealt bomb has a serial")?.to_string();
+        self.print(&format!("bomb {} is on the table", self.bomb));
+        for update in state_updates(bomb, self.game.fps) {
+            self.ask("bomb_state", update).await?;
+            sleep(PAUSE).await;
         }
-        let (mut frames, mut random) =
-            (Frames::new(self.game.fps, deal.frame_seed), Rng::with_seed(deal.frame_seed));
+        let mut frames = Frames::new(self.game.fps, bomb.timing_seed);
+        let mut random = Rng::with_seed(bomb.timing_seed);
         for attempt in 0..ATTEMPTS {
-            sleep(2 * GLANCE).await;
-            let is_solved = self
-                .play(deal, deal.fumble.filter(|_| attempt == 0), &mut frames, &mut random)
-                .await?;
-            let rest = if is_solved { 4 * GLANCE } else { LOCKOUT.into() };
-            self.wait_until(Instant::now() + self.game.lateness + rest).await?;
+            sleep(2 * PAUSE).await;
+            let fumble = if attempt == 0 { bomb.fumble } else { None };
+            let is_solved = self.play(bomb, fumble, &mut frames, &mut random).await?;
+            let rest = if is_solved { 4 * PAUSE } else { LOCKOUT.into() };
+            self.wait_until(Instant::now() + self.game.max_report_delay + rest).await?;
             if is_solved {
                 break;
             }
@@ -126,73 +152,100 @@ impl Bridge {
     /// Plays one run. Returns whether it solved the module.
     async fn play(
         &mut self,
-        deal: &Deal,
-        fumble: Option<(usize, bool)>,
+        bomb: &SimulatedBomb,
+        fumble: Option<Fumble>,
         frames: &mut Frames,
         random: &mut Rng,
     ) -> anyhow::Result<bool> {
-        let (mut began, mut module, mut now_us) = (Instant::now(), Module::start(deal.answer), 0);
-        let mut stall_at_us = Some(random.u64(..10_000_000)).filter(|_| !self.game.stall.is_zero());
-        let mut report = Some(json!({"event": "started", "reports_checks": true}));
+        let mut module = Module::start(bomb.answer);
+        let mut game_time_us = 0;
+        // The real time at which game time was 0. A stall moves it, since game time stands still.
+        let mut began = Instant::now();
+        let stall_at_us = random.u64(..LATEST_STALL_US);
+        let mut is_stall_pending = !self.game.stall.is_zero();
+
+        let started = json!({"event": "started", "reports_checks": true});
+        self.queue_report(started, self.random_delay(random));
         loop {
-            let sent_at = Instant::now() + self.game.lateness.mul_f64(random.f64());
-            self.unsent.extend(report.take().map(|it| (sent_at, it)));
-            while !module.is_due(now_us) {
-                now_us += frames.next_us();
+            // Skip the frames in which the module does nothing.
+            while !module.is_due(game_time_us) {
+                game_time_us += frames.next_us();
             }
-            if stall_at_us.take_if(|it| *it <= now_us).is_some() {
-                self.say("the game freezes");
+            if is_stall_pending && stall_at_us <= game_time_us {
+                is_stall_pending = false;
+                self.print("the game freezes");
                 began += self.game.stall;
             }
-            self.wait_until(began + Duration::from_micros(now_us)).await?;
-            let beat = self.schedule.as_ref().and_then(|it| it.held_at(self.clock.now()));
-            let held = beat.and_then(|it| {
-                let gesture = Move::ALL[it.r#move? as usize];
-                match fumble {
-                    Some((slip, lets_go)) if slip + 1 == it.round => {
-                        (!lets_go).then(|| gesture.counter())
+            self.wait_until(began + Duration::from_micros(game_time_us)).await?;
+
+            let signal = module.frame(game_time_us, self.held_button(fumble));
+            let delay = self.random_delay(random);
+            match signal {
+                None => {}
+                Some(Signal::Checked { round, played }) => {
+                    if fumble.is_some_and(|fumble| fumble.round == round) {
+                        self.print(&format!("the player fumbles round {}", round + 1));
                     }
-                    _ => Some(gesture),
+                    let played = Played::from(played);
+                    let checked = json!({"event": "checked", "round": round + 1, "played": played});
+                    self.queue_report(checked, delay);
                 }
-            });
-            let Some(signal) = module.frame(now_us, held) else { continue };
-            let news = match signal {
-                Signal::Checked { round, played } => {
-                    if fumble.is_some_and(|(slip, _)| slip == round) {
-                        self.say(&format!("the player fumbles round {}", round + 1));
-                    }
-                    report = Some(
-                        json!({"event": "checked", "round": round + 1, "played": Played::from(played)}),
-                    );
-                    continue;
+                Some(Signal::Struck { round }) => {
+                    self.queue_report(json!({"event": "struck", "round": round + 1}), delay);
+                    return Ok(false);
                 }
-                Signal::Struck { round } => json!({"event": "struck", "round": round + 1}),
-                Signal::Solved => json!({"event": "solved"}),
-            };
-            self.unsent
-                .push_back((Instant::now() + self.game.lateness.mul_f64(random.f64()), news));
-            return Ok(signal == Signal::Solved);
+                Some(Signal::Solved) => {
+                    self.queue_report(json!({"event": "solved"}), delay);
+                    return Ok(true);
+                }
+            }
+        }
+    }
+
+    /// What the player holds now: what the schedule says, unless this round is fumbled.
+    fn held_button(&self, fumble: Option<Fumble>) -> Option<Move> {
+        let beat = self.schedule.as_ref()?.held_at(self.clock.now())?;
+        let gesture = Move::ALL[beat.r#move? as usize];
+        match fumble {
+            Some(fumble) if fumble.round + 1 == beat.round => {
+                if fumble.lets_go {
+                    None
+                } else {
+                    Some(gesture.counter())
+                }
+            }
+            _ => Some(gesture),
         }
     }
 }
 
-/// The bomb in the order that a defuser might read it out.
-fn pieces(deal: &Deal, fps: Fps) -> [Value; 5] {
-    let Edgework { serial, battery_holders, indicators, port_plates } = &deal.edgework;
-    let buttons = Move::ALL.map(|gesture| {
-        let button = deal.board.button(gesture);
-        let (position, color) =
-            (button.position.map(|it| it.name()), button.color.map(|it| it.name()));
-        (gesture.name(), json!({"position": position, "color": color}))
-    });
-    let indicators =
-        indicators.iter().flatten().map(|it| json!({"label": it.label, "lit": it.lit}));
-    let plates = port_plates.iter().flatten().map(|it| Value::from_iter(it.iter().map(Port::name)));
+/// The bomb as `bomb_state` requests, in the order that a defuser might read it out.
+fn state_updates(bomb: &SimulatedBomb, fps: Fps) -> [Value; 5] {
+    let Edgework { serial, battery_holders, indicators, port_plates } = &bomb.edgework;
+    let serial = serial.map(|serial| serial.to_string());
+    let mut buttons = json!({});
+    for gesture in Move::ALL {
+        let button = bomb.board.button(gesture);
+        buttons[gesture.name()] = json!({
+            "position": button.position.map(|position| position.name()),
+            "color": button.color.map(|color| color.name()),
+        });
+    }
+    let indicators: Value = indicators
+        .iter()
+        .flatten()
+        .map(|indicator| json!({"label": indicator.label, "lit": indicator.lit}))
+        .collect();
+    let plates: Value = port_plates
+        .iter()
+        .flatten()
+        .map(|plate| plate.iter().map(Port::name).collect::<Value>())
+        .collect();
     [
-        json!({"edgework": {"serial": serial.map(|it| it.to_string())}, "fps": fps.get()}),
-        json!({"buttons": Value::from_iter(buttons)}),
+        json!({"edgework": {"serial": serial}, "fps": fps.get()}),
+        json!({"buttons": buttons}),
         json!({"edgework": {"battery_holders": battery_holders}}),
-        json!({"edgework": {"indicators": Value::from_iter(indicators)}}),
-        json!({"edgework": {"port_plates": Value::from_iter(plates)}}),
+        json!({"edgework": {"indicators": indicators}}),
+        json!({"edgework": {"port_plates": plates}}),
     ]
 }

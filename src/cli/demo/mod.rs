@@ -4,6 +4,8 @@ mod bridge;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use self::bomb::SimulatedBomb;
+use self::bridge::{Bridge, Game};
 use super::host::{Host, HostArgs};
 use super::record;
 use crate::engine::Settings;
@@ -48,24 +50,30 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<u8> {
-    let (host, settings) = (Host::bind(args.host)?, Settings::default());
-    let recorder = args
-        .record
-        .map(|it| record::in_place(&host, &it, args.overwrite, &[], settings))
-        .transpose()?;
-    let (hub, terminal, clock) =
-        (host.hub(settings, recorder), host.terminal.clone(), host.clock.clone());
+    let host = Host::bind(args.host)?;
+    let settings = Settings::default();
+    let recorder = match &args.record {
+        Some(target) => Some(record::to_path(&host, target, args.overwrite, &[], settings)?),
+        None => None,
+    };
+    let hub = host.hub(settings, recorder);
+    let terminal = host.terminal.clone();
+    let clock = host.clock.clone();
     let url = format!("ws://{}/ws", host.address());
     let seed = args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
     host.serve(&hub, async {
         let fps = args.fps.0;
         terminal.line(&format!("This game is simulated, at {} fps with --seed {seed}.", fps.get()));
-        let [stall, lateness] = [args.stall, args.late].map(Duration::from_millis);
-        let game = bridge::Game { fps, stall, lateness };
-        let mut bridge = bridge::Bridge::connect(&url, game, clock, terminal).await?;
+        let game = Game {
+            fps,
+            stall: Duration::from_millis(args.stall),
+            max_report_delay: Duration::from_millis(args.late),
+        };
+        let mut bridge = Bridge::connect(&url, game, clock, terminal).await?;
         let mut random = fastrand::Rng::with_seed(seed);
         for _ in 0..args.bombs.unwrap_or(u64::MAX) {
-            bridge.defuse(&bomb::deal(&mut random, args.fumble)).await?;
+            let bomb = SimulatedBomb::random(&mut random, args.fumble);
+            bridge.defuse(&bomb).await?;
         }
         Ok(())
     })?;

@@ -9,7 +9,7 @@ use std::time::Instant;
 use anyhow::{Context, bail, ensure};
 use indicatif::ProgressBar;
 
-use self::results::{Checked, summarise};
+use self::results::{FileResult, summarise};
 use super::host::{Host, HostArgs};
 use super::options::time_in_recording;
 use super::signals::runtime;
@@ -79,46 +79,56 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<u8> {
     if args.serve {
-        let recordings = find_all(&args)?;
+        let recordings = find_recordings(&args)?;
         let [path] = &recordings[..] else {
             bail!("--serve plays one recording, not {}", recordings.len())
         };
         return serve(path, args);
     }
     let inputs = [&args.paths, args.expect.as_slice()].concat();
-    let junit = args.junit.as_deref().map(|it| junit::Output::new(it, &inputs)).transpose()?;
-    match (check_all(&args), junit) {
-        (Ok(results), junit) => {
-            let (summary, code) = summarise(&results);
-            _ = writeln!(anstream::stdout(), "{summary}");
-            junit.map(|it| it.write(&results)).transpose()?;
-            Ok(code)
+    let junit = match &args.junit {
+        Some(path) => Some(junit::Output::new(path, &inputs)?),
+        None => None,
+    };
+    let results = match check_all(&args) {
+        Ok(results) => results,
+        Err(error) => {
+            // Otherwise CI would read the report of an earlier run.
+            if let Some(junit) = &junit {
+                junit.write_error(&error)?;
+            }
+            return Err(error);
         }
-        // The report of an earlier run must not stand for this one.
-        (Err(error), Some(junit)) => junit.write_error(&error).and(Err(error)),
-        (Err(error), None) => Err(error),
+    };
+    let (summary, code) = summarise(&results);
+    _ = writeln!(anstream::stdout(), "{summary}");
+    if let Some(junit) = &junit {
+        junit.write(&results)?;
     }
+    Ok(code)
 }
 
-fn check_all(args: &Args) -> anyhow::Result<Vec<Checked>> {
-    let recordings = find_all(args)?;
-    let expected = args.expect.as_deref().map(read_expectations).transpose()?.unwrap_or_default();
-    let total = recordings.iter().filter_map(|path| Some(path.metadata().ok()?.len())).sum();
-    let progress = files::progress(total, args.url.is_some());
+fn check_all(args: &Args) -> anyhow::Result<Vec<FileResult>> {
+    let recordings = find_recordings(args)?;
+    let expectations = match &args.expect {
+        Some(path) => read_expectations(path)?,
+        None => Expectations::default(),
+    };
+    let total_bytes =
+        recordings.iter().map(|path| path.metadata().map_or(0, |metadata| metadata.len())).sum();
+    let is_in_real_time = args.url.is_some();
+    let progress = files::progress(total_bytes, is_in_real_time);
     let mut results = Vec::new();
     for path in &recordings {
-        let (began, mut rewritten) = (Instant::now(), false);
-        let result = check(path, args, &progress, &mut rewritten).and_then(|mut report| {
-            if args.clean || !expected.is_empty() {
-                report.join(session::audit(files::open_recording(path)?, args.clean, &expected)?);
-            }
-            Ok(report)
-        });
+        let began = Instant::now();
+        let outcome = check(path, args, &expectations, &progress);
+        let rewritten = outcome.as_ref().is_ok_and(|outcome| outcome.rewritten);
+        let result = outcome.map(|outcome| outcome.report);
         let name = printable_path(path);
-        let checked = Checked { name, result, rewritten, took: began.elapsed() };
-        // The verdict is the exit code, so a closed pipe must not end the run.
-        progress.suspend(|| _ = anstream::stdout().write_all(checked.remarks().as_bytes()));
-        results.push(checked);
+        let file = FileResult { name, result, rewritten, duration: began.elapsed() };
+        // The exit code carries the result, so a closed pipe must not end the run.
+        _ = progress.suspend(|| anstream::stdout().write_all(file.remarks().as_bytes()));
+        results.push(file);
     }
     progress.finish_and_clear();
     Ok(results)
@@ -129,34 +139,39 @@ fn read_expectations(path: &Path) -> anyhow::Result<Expectations> {
     read.with_context(|| format!("cannot read the expectations in {}", path.display()))
 }
 
-fn find_all(args: &Args) -> anyhow::Result<Vec<PathBuf>> {
+fn find_recordings(args: &Args) -> anyhow::Result<Vec<PathBuf>> {
     let mut recordings = Vec::new();
     for path in &args.paths {
-        recordings.extend(find(path)?);
+        if path.is_dir() {
+            recordings.extend(jsonl_files_in(path)?);
+        } else {
+            recordings.push(path.clone());
+        }
     }
-    // A folder of recordings may hold their expectations too.
-    let holds_expectations = |path: &PathBuf| {
-        let is_named_so = path.to_string_lossy().ends_with(".expect.jsonl");
-        is_named_so && !files::is_recording(path)
-            || args.expect.iter().any(|it| same_file::is_same_file(path, it).unwrap_or(false))
-    };
-    recordings.retain(|it| args.paths.contains(it) || !holds_expectations(it));
+    // A folder of recordings may hold their expectations too. A file named outright always stays.
+    recordings.retain(|path| args.paths.contains(path) || !is_expectations_file(path, args));
     ensure!(!recordings.is_empty(), "found no recording, only expectations");
     Ok(recordings)
 }
 
-fn find(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
+fn is_expectations_file(path: &Path, args: &Args) -> bool {
+    if path.to_string_lossy().ends_with(".expect.jsonl") && !files::is_recording(path) {
+        return true;
     }
+    args.expect.as_ref().is_some_and(|given| same_file::is_same_file(path, given).unwrap_or(false))
+}
+
+fn jsonl_files_in(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let mut found = Vec::new();
-    for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name() {
+    for entry in walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name() {
         let path = entry?.into_path();
-        if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("jsonl")) && !path.is_dir() {
+        let is_jsonl =
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl"));
+        if is_jsonl && !path.is_dir() {
             found.push(path);
         }
     }
-    ensure!(!found.is_empty(), "found no recording (.jsonl) in {}", path.display());
+    ensure!(!found.is_empty(), "found no recording (.jsonl) in {}", folder.display());
     Ok(found)
 }
 
@@ -164,65 +179,88 @@ fn open(path: &Path, progress: &ProgressBar) -> Result<Reader<impl Read + use<>>
     Reader::new(progress.wrap_read(File::open(path)?))
 }
 
+struct Outcome {
+    report: Report,
+    /// Whether `--bless` replaced the file.
+    rewritten: bool,
+}
+
+/// Replays one file in the mode that `args` ask for.
 fn check(
     path: &Path,
     args: &Args,
+    expectations: &Expectations,
     progress: &ProgressBar,
-    rewritten: &mut bool,
-) -> anyhow::Result<Report> {
+) -> anyhow::Result<Outcome> {
     let reader = open(path, progress)?;
-    if let Some(url) = &args.url {
-        return runtime()?.block_on(client::replay(
-            reader,
-            url,
-            TimeSpan::from_millis(args.tolerance),
-        ));
+    if args.bless {
+        return bless(path, reader);
     }
-    let is_scenario = !reader.header.outputs;
-    let strictness =
-        if args.strict || args.bless { Strictness::Exact } else { Strictness::Compatible };
-    let report = session::replay(reader, strictness)?;
-    if !args.bless || report.difference_count == 0 && !is_scenario {
-        return Ok(report);
+    let mut report = if let Some(url) = &args.url {
+        let tolerance = TimeSpan::from_millis(args.tolerance);
+        runtime()?.block_on(client::replay(reader, url, tolerance))?
+    } else if args.strict {
+        session::replay(reader, Strictness::Exact)?
+    } else {
+        session::replay(reader, Strictness::Compatible)?
+    };
+    if args.clean || !expectations.is_empty() {
+        report.join(session::audit(files::open_recording(path)?, args.clean, expectations)?);
     }
-    // Through a link, it is the file that is replaced and not the link.
+    Ok(Outcome { report, rewritten: false })
+}
+
+/// Rewrites the file's outputs, unless they are up to date or one of its expectations is not met.
+fn bless(path: &Path, reader: Reader<impl Read>) -> anyhow::Result<Outcome> {
+    let has_outputs = reader.header.outputs;
+    let report = session::replay(reader, Strictness::Exact)?;
+    if has_outputs && report.difference_count == 0 {
+        return Ok(Outcome { report, rewritten: false });
+    }
+    // If the path is a link, replace the file that it leads to.
     let path = &fs::canonicalize(path)?;
-    let mut draft = BufWriter::new(files::draft_of(path)?);
-    let report = session::bless(open(path, &ProgressBar::hidden())?, &mut draft)?;
-    if report.difference_count == 0 {
-        let draft = draft.into_inner()?;
-        draft.as_file().set_permissions(path.metadata()?.permissions())?;
-        draft.as_file().sync_all()?;
-        draft.persist(path)?;
-        *rewritten = true;
+    let mut writer = BufWriter::new(files::temp_file_beside(path)?);
+    let report = session::bless(open(path, &ProgressBar::hidden())?, &mut writer)?;
+    if report.difference_count > 0 {
+        return Ok(Outcome { report, rewritten: false });
     }
-    Ok(report)
+    let temp_file = writer.into_inner()?;
+    temp_file.as_file().set_permissions(path.metadata()?.permissions())?;
+    temp_file.as_file().sync_all()?;
+    temp_file.persist(path)?;
+    Ok(Outcome { report, rewritten: true })
 }
 
 fn serve(path: &Path, args: Args) -> anyhow::Result<u8> {
     ensure!((0.1..=100.0).contains(&args.speed), "--speed goes from 0.1 to 100");
-    let failed = || format!("cannot play {}", path.display());
-    let open = || open(path, &ProgressBar::hidden()).with_context(failed);
-    // Damage should show now, and not minutes into the playback.
-    let mut whole = open()?;
+    let cannot_play = || format!("cannot play {}", path.display());
+    let open = || open(path, &ProgressBar::hidden()).with_context(cannot_play);
+    // Read it all first, so that a damaged file fails now and not minutes into the playback.
+    let mut reader = open()?;
     let mut length = TimeSpan::ZERO;
-    while let Some(entry) = whole.next_entry().with_context(failed)? {
+    while let Some(entry) = reader.next_entry().with_context(cannot_play)? {
         if let session::Entry::Step(step) = entry {
             length = step.input.t;
         }
     }
-    let bombs = args.bomb.map(|it| cut::select(path, &Wanted::Bomb(it))).transpose()?;
-    let from = bombs.and_then(|it| it.bombs.into_values().next()).or(args.from).unwrap_or_default();
+    let from = match args.bomb {
+        Some(name) => {
+            let selection = cut::select(path, &Wanted::Bomb(name))?;
+            selection.bombs.into_values().next().unwrap_or_default()
+        }
+        None => args.from.unwrap_or_default(),
+    };
     ensure!(from <= length, "--from is past the recording's end, at {} s", length.millis() / 1000);
 
     let mut host = Host::bind(args.host)?;
     host.access.read_only = true;
     host.clock.speed = args.speed;
-    let (hub, terminal) = (host.hub(whole.header.engine_settings(), None), host.terminal.clone());
+    let hub = host.hub(reader.header.engine_settings(), None);
+    let terminal = host.terminal.clone();
     host.serve(&hub, async {
         terminal.line("This is a recording. It starts when the first client connects.");
         loop {
-            playback::play(&hub, open()?, from).await.with_context(failed)?;
+            playback::play(&hub, open()?, from).await.with_context(cannot_play)?;
             if !args.repeat {
                 break;
             }

@@ -1,24 +1,25 @@
-//! What became of each file, and of them all.
+//! The result of replaying each file, and their summary.
 
 use std::time::Duration;
 
-use crate::cli::output::{BAD, BOLD, COULD_NOT_RUN, FELL_SHORT};
+use crate::cli::output::{BAD, BOLD, CHECK_FAILED, COULD_NOT_RUN};
 use crate::notation::printable;
 use crate::session::Report;
 
-pub struct Checked {
+pub struct FileResult {
     pub name: String,
     pub result: anyhow::Result<Report>,
+    /// Whether `--bless` replaced the file.
     pub rewritten: bool,
-    pub took: Duration,
+    pub duration: Duration,
 }
 
-impl Checked {
+impl FileResult {
     pub fn differs(&self) -> bool {
         self.result.as_ref().is_ok_and(|report| !report.has_passed())
     }
 
-    /// Whole lines, and none for a file that is simply the same.
+    /// The lines to print for this file. Empty if it passed with nothing to remark on.
     pub fn remarks(&self) -> String {
         let name = &self.name;
         match &self.result {
@@ -33,34 +34,41 @@ impl Checked {
     }
 }
 
-/// The last line, and the exit code.
-pub fn summarise(results: &[Checked]) -> (String, u8) {
-    let reports = || results.iter().filter_map(|it| it.result.as_ref().ok());
-    let differing = results.iter().filter(|it| it.differs()).count();
-    let rewritten = results.iter().filter(|it| it.rewritten).count();
-    let empty = reports().filter(|it| it.has_checked_nothing() && it.difference_count == 0).count();
-    let unrun = results.len() - reports().count();
-    let mut counts = vec![format!("{} same", results.len() - differing - rewritten - unrun)];
-    for (count, what) in [
+/// Returns the summary line and the exit code.
+pub fn summarise(results: &[FileResult]) -> (String, u8) {
+    let reports: Vec<&Report> =
+        results.iter().filter_map(|file| file.result.as_ref().ok()).collect();
+    let could_not_run = results.len() - reports.len();
+    let failed = results.iter().filter(|file| file.differs()).count();
+    let rewritten = results.iter().filter(|file| file.rewritten).count();
+    let same = reports.len() - failed - rewritten;
+    // These are among the failed ones.
+    let checking_nothing = reports
+        .iter()
+        .filter(|report| report.has_checked_nothing() && report.difference_count == 0)
+        .count();
+
+    let mut counts = format!("{same} same");
+    for (count, label) in [
         (rewritten, "rewritten"),
-        (differing - empty, "different"),
-        (empty, "checking nothing"),
-        (unrun, "could not run"),
+        (failed - checking_nothing, "different"),
+        (checking_nothing, "checking nothing"),
+        (could_not_run, "could not run"),
     ] {
-        counts.extend((count > 0).then(|| format!("{count} {what}")));
+        if count > 0 {
+            counts += &format!(", {count} {label}");
+        }
     }
-    let (style, code) = match (unrun, differing) {
-        (0, 0) => (BOLD, 0),
-        (0, _) => (BAD, FELL_SHORT),
-        _ => (BAD, COULD_NOT_RUN),
+    let code = if could_not_run > 0 {
+        COULD_NOT_RUN
+    } else if failed > 0 {
+        CHECK_FAILED
+    } else {
+        0
     };
-    let inputs: u64 = reports().map(|it| it.inputs).sum();
-    let expectations: u64 = reports().map(|it| it.expectations).sum();
-    (
-        format!(
-            "{style}{}{style:#} (inputs: {inputs}, expectations: {expectations})",
-            counts.join(", ")
-        ),
-        code,
-    )
+    let style = if code == 0 { BOLD } else { BAD };
+    let inputs: u64 = reports.iter().map(|report| report.inputs).sum();
+    let expectations: u64 = reports.iter().map(|report| report.expectations).sum();
+    let line = format!("{style}{counts}{style:#} (inputs: {inputs}, expectations: {expectations})");
+    (line, code)
 }
