@@ -1,11 +1,12 @@
-//! What `scripts/fuzz` feeds. Each target panics if a promise is broken, whatever its input.
+//! The targets of `scripts/fuzz`. Each asserts what must hold for any input.
 
 use crate::engine::{Engine, Input, Settings};
 use crate::fanfare::{TimeSpan, Timestamp};
 use crate::gamelog::Scanner;
 use crate::notation::{edgework_text, read_buttons, read_edgework};
 use crate::rules::Edgework;
-use crate::session::{Importer, Reader, Strictness, bless, replay};
+use crate::session::{Importer, ReadError, Reader, Report, Strictness, bless, replay};
+use crate::wire::ClientId;
 
 pub fn run(target: &str, data: &[u8]) {
     match target {
@@ -17,53 +18,68 @@ pub fn run(target: &str, data: &[u8]) {
     }
 }
 
-/// A line is a frame, after a letter that says how much later it comes.
+/// Each line is a request, after one character whose code, squared, is the delay in milliseconds.
 fn engine(text: &str) {
-    let (mut engine, mut now) = (Engine::new(Settings::default()), Timestamp::default());
-    engine.step(now, Input::Text { client: 2, text: r#"{"type":"subscribe"}"# });
+    const SENDER: ClientId = 1;
+    const SUBSCRIBER: ClientId = 2;
+    let mut engine = Engine::new(Settings::default());
+    let mut now = Timestamp::default();
+    engine.step(now, Input::Text { client: SUBSCRIBER, text: r#"{"type":"subscribe"}"# });
     for line in text.lines() {
         let mut characters = line.chars();
-        now += TimeSpan::from_millis(characters.next().map_or(0, |it| u64::from(it).pow(2)));
-        let step = engine.step(now, Input::Text { client: 1, text: characters.as_str() });
+        let delay_code = characters.next().map_or(0, u64::from);
+        now += TimeSpan::from_millis(delay_code.pow(2));
+        let step = engine.step(now, Input::Text { client: SENDER, text: characters.as_str() });
         assert!(step.deadline.is_none_or(|due| due > now));
-        assert!(step.outputs.iter().any(|it| it.to == [1]), "no reply");
-        assert!(step.outputs.iter().all(|it| {
-            serde_json::from_str(&it.message.encode()).ok().as_ref() == Some(&it.message)
-        }));
+        assert!(step.outputs.iter().any(|output| output.to == [SENDER]), "no reply");
+        for output in &step.outputs {
+            let decoded = serde_json::from_str(&output.message.encode()).ok();
+            assert_eq!(decoded.as_ref(), Some(&output.message));
+        }
         assert!(!step.announcements.concat().contains(char::is_control));
     }
 }
 
+/// Problems point inside the text, and edgework that is printed reads back as the same.
 fn edgework(text: &str) {
     let read = |text: &str| {
-        let (typed, mut edgework) = (read_edgework(text), Edgework::default());
+        let typed = read_edgework(text);
+        let mut edgework = Edgework::default();
         typed.update.apply(&mut edgework);
         (edgework, typed.problems)
     };
     let (edgework, problems) = read(text);
-    for error in problems.iter().chain(&read_buttons(text).problems) {
-        assert!(error.span[0] <= error.span[1] && error.span[1] <= text.chars().count());
+    for problem in problems.iter().chain(&read_buttons(text).problems) {
+        let [start, end] = problem.span;
+        assert!(start <= end && end <= text.chars().count());
     }
     assert_eq!(read(&edgework_text(&edgework)), (edgework, vec![]));
 }
 
+/// Any log imports to a recording that replays exactly.
 fn log(data: &[u8]) {
     let mut importer = Importer::new();
     Scanner::default().feed(data, true, |line, text| importer.take(&line, text));
     importer.finish();
-    let report = Reader::new(&importer.text[..]).and_then(|it| replay(it, Strictness::Exact));
-    assert_eq!(report.expect("an import is readable").difference_count, 0);
+    let report = replay_bytes(&importer.text, Strictness::Exact).expect("an import is readable");
+    assert_eq!(report.difference_count, 0);
 }
 
+/// Once a recording is blessed, only its unmet expectations differ.
 fn recording(data: &[u8]) {
-    let Ok(before) = Reader::new(data).and_then(|it| replay(it, Strictness::Compatible)) else {
-        return;
-    };
+    let Ok(before) = replay_bytes(data, Strictness::Compatible) else { return };
     let mut blessed = Vec::new();
-    let unmet = Reader::new(data).and_then(|it| bless(it, &mut blessed)).expect("it was readable");
-    let after = Reader::new(&blessed[..]).and_then(|it| replay(it, Strictness::Exact));
-    assert_eq!(after.expect("a blessed file is readable").difference_count, unmet.difference_count);
-    assert!(before.differences.iter().all(|it| !it.to_string().contains('\u{1b}')));
+    let reader = Reader::new(data).expect("it was readable");
+    let unmet = bless(reader, &mut blessed).expect("it was readable");
+    let after = replay_bytes(&blessed, Strictness::Exact).expect("a blessed file is readable");
+    assert_eq!(after.difference_count, unmet.difference_count);
+    for difference in &before.differences {
+        assert!(!difference.to_string().contains('\u{1b}'), "an escape code would be printed");
+    }
+}
+
+fn replay_bytes(recording: &[u8], strictness: Strictness) -> Result<Report, ReadError> {
+    replay(Reader::new(recording)?, strictness)
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ use crate::wire::{ClientId, ServerMessage};
 /// The daemon's state machine, on a virtual clock that starts at 0. It plays by the game's rules,
 /// and the same calls always give the same messages.
 pub struct Engine {
-    machine: engine::Engine,
+    inner: engine::Engine,
     scanner: Scanner,
     elapsed: Duration,
     last_client: ClientId,
@@ -34,7 +34,7 @@ impl Engine {
     /// An engine that knows of no bomb.
     pub fn new() -> Self {
         Self {
-            machine: engine::Engine::new(Settings::default()),
+            inner: engine::Engine::new(Settings::default()),
             scanner: Scanner::default(),
             elapsed: Duration::ZERO,
             last_client: 0,
@@ -78,7 +78,9 @@ impl Engine {
     /// Lets time pass. Whatever falls due is sent at its own moment.
     pub fn advance(&mut self, by: Duration) {
         self.elapsed = self.elapsed.saturating_add(by);
-        while let Some(due) = self.machine.deadline().filter(|&due| due <= self.now()) {
+        while let Some(due) = self.inner.deadline()
+            && due <= self.now()
+        {
             self.step(due, Input::Tick);
         }
     }
@@ -88,10 +90,11 @@ impl Engine {
     }
 
     fn step(&mut self, at: Timestamp, input: Input<'_>) {
-        for output in self.machine.step(at, input).outputs {
+        for output in self.inner.step(at, input).outputs {
             for client in output.to {
-                let message = Message { at, message: output.message.clone() };
-                self.unread.entry(client).and_modify(|unread| unread.push(message));
+                if let Some(unread) = self.unread.get_mut(&client) {
+                    unread.push(Message { at, message: output.message.clone() });
+                }
             }
         }
     }

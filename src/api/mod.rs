@@ -1,4 +1,4 @@
-//! The library's public face. It wraps the layers above, so that they stay free to change.
+//! The library's public API. It wraps the internal types, so that those stay free to change.
 
 mod bomb;
 mod engine;

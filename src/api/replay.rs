@@ -22,7 +22,7 @@ fn check(path: &Path, strictness: Strictness) -> Result<Report, Error> {
     let name = printable_path(path);
     let reader = File::open(path).map_err(ReadError::from).and_then(Reader::new);
     match reader.and_then(|reader| session::replay(reader, strictness)) {
-        Ok(found) => Ok(Report { name, found }),
+        Ok(inner) => Ok(Report { name, inner }),
         Err(error) => Err(Error(format!("{name}: cannot be replayed: {error}"))),
     }
 }
@@ -32,18 +32,18 @@ fn check(path: &Path, strictness: Strictness) -> Result<Report, Error> {
 #[must_use = "a replay that differs is no error, so check `passed`"]
 pub struct Report {
     name: String,
-    found: session::Report,
+    inner: session::Report,
 }
 
 impl Report {
     /// Whether no output differed, every expectation was met, and there was at least one of the two.
     pub const fn passed(&self) -> bool {
-        self.found.has_passed()
+        self.inner.has_passed()
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.found.remarks(&self.name))
+        out.write_str(&self.inner.remarks(&self.name))
     }
 }

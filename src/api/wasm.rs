@@ -1,5 +1,5 @@
-//! The engine inside `roshambo.html`. It speaks in the lines of a recording, so that the page needs no
-//! format of its own, and any recording can test it.
+//! The engine inside `roshambo.html`. Its inputs and outputs are the lines of a recording, so that
+//! the page needs no format of its own, and any recording can test it.
 
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
@@ -29,8 +29,9 @@ impl Session {
 
     /// Takes an input line, and gives the lines that follow it: outputs, and a deadline if that moved.
     pub fn step(&mut self, input: &str) -> Result<String, JsError> {
-        let (line, mut lines): (InputLine, _) = (serde_json::from_str(input)?, Vec::new());
+        let line: InputLine = serde_json::from_str(input)?;
         let step = self.engine.step(self.started_at + line.t, line.input());
+        let mut lines = Vec::new();
         self.transcript.results(&step).write(&mut lines)?;
         Ok(String::from_utf8(lines)?)
     }

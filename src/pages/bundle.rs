@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::files::file;
 
-/// What would end a `data:` address, or the element that it stands in.
+/// The characters that would end a `data:` address, or the HTML element that holds it.
 const UNSAFE: &AsciiSet = &CONTROLS.add(b'%').add(b'#').add(b'<').add(b'"').add(b'&');
 
 /// `page` is the path of an HTML file.
@@ -22,37 +22,56 @@ pub fn bundle(page: &str) -> String {
     html.replacen("</title>", &format!("</title>\n    {import_map}"), 1)
 }
 
-/// The text of a file, with its paths replaced. `modules` gets each module that it leads to.
+/// The text of a file, with its paths replaced. Each module that it imports, directly or not, is
+/// added to `modules`, which maps a module's name to its `data:` address.
 fn embed(path: &str, modules: &mut BTreeMap<String, String>) -> String {
-    let text = file(path).map(|it| String::from_utf8_lossy(it.1)).unwrap_or_default();
-    let pieces = text.split('"').map(|piece| {
-        let target = resolve(path, piece);
-        let Some((content_type, body)) = file(&target) else { return piece.to_owned() };
-        let address =
-            |text: &str| format!("data:{content_type},{}", utf8_percent_encode(text, UNSAFE));
-        if target.ends_with(".mp3") {
-            return format!("data:{content_type};base64,{}", data_encoding::BASE64.encode(body));
-        }
-        if !target.ends_with(".js") {
-            return address(&String::from_utf8_lossy(body));
-        }
-        let name = format!("roshambo{target}");
-        // The entry comes first, so that modules that name each other come to an end.
-        if !modules.contains_key(&name) {
-            modules.insert(name.clone(), String::new());
-            let source = embed(&target, modules);
-            modules.insert(name.clone(), address(&source));
-        }
-        if path.ends_with(".html") { address(&format!("import '{name}';")) } else { name }
-    });
-    Vec::from_iter(pieces).join("\"")
+    let Some((_, body)) = file(path) else { return String::new() };
+    let mut pieces = Vec::new();
+    for piece in String::from_utf8_lossy(body).split('"') {
+        pieces.push(replacement(path, piece, modules).unwrap_or_else(|| piece.to_owned()));
+    }
+    pieces.join("\"")
 }
 
-/// Our files lie one folder deep.
+/// What replaces `quoted` in the file `from`. `None` if it is not the path of one of our files.
+fn replacement(from: &str, quoted: &str, modules: &mut BTreeMap<String, String>) -> Option<String> {
+    let target = resolve(from, quoted);
+    let (content_type, body) = file(&target)?;
+    if target.ends_with(".mp3") {
+        return Some(format!("data:{content_type};base64,{}", data_encoding::BASE64.encode(body)));
+    }
+    if !target.ends_with(".js") {
+        return Some(data_address(content_type, &String::from_utf8_lossy(body)));
+    }
+
+    let name = format!("roshambo{target}");
+    if !modules.contains_key(&name) {
+        // The placeholder stops the recursion if modules import each other.
+        modules.insert(name.clone(), String::new());
+        let source = embed(&target, modules);
+        modules.insert(name.clone(), data_address(content_type, &source));
+    }
+    if from.ends_with(".html") {
+        // An import map applies to `import`, but not to a script element's `src`.
+        Some(data_address(content_type, &format!("import '{name}';")))
+    } else {
+        Some(name)
+    }
+}
+
+fn data_address(content_type: &str, text: &str) -> String {
+    format!("data:{content_type},{}", utf8_percent_encode(text, UNSAFE))
+}
+
+/// Makes absolute a `path` that the file `from` names.
 fn resolve(from: &str, path: &str) -> String {
-    match (path.strip_prefix("./"), path.strip_prefix("../")) {
-        (Some(name), _) => format!("{}/{name}", from.rsplit_once('/').unwrap_or_default().0),
-        (_, Some(rest)) => format!("/{rest}"),
-        _ => path.to_owned(),
+    if let Some(name) = path.strip_prefix("./") {
+        let (folder, _) = from.rsplit_once('/').unwrap_or_default();
+        format!("{folder}/{name}")
+    } else if let Some(rest) = path.strip_prefix("../") {
+        // Every file that is bundled lies one folder deep, so `..` is the root.
+        format!("/{rest}")
+    } else {
+        path.to_owned()
     }
 }
