@@ -47,24 +47,55 @@
 
 #![warn(missing_docs)]
 #![cfg_attr(not(test), warn(unused_crate_dependencies))]
-// Parts of the core are there for the daemon alone.
+// Some items of the lower layers are used only by the daemon and the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-// Each layer uses only those above it. `tests/integration/layers.rs` holds them to that.
+// Each layer uses only those above it, which `tests/integration/layers.rs` checks. The lints keep
+// clocks, IO and hash tables out of a layer, though not out of its tests. `.clippy.toml` has the lists.
+#[cfg_attr(
+    not(test),
+    deny(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros)
+)]
 mod rules;
 
+#[cfg_attr(
+    not(test),
+    deny(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros)
+)]
 mod fanfare;
 
+#[cfg_attr(
+    not(test),
+    deny(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros)
+)]
 mod notation;
 
+#[cfg_attr(
+    not(test),
+    deny(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros)
+)]
 mod gamelog;
 
+#[cfg_attr(
+    not(test),
+    deny(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros)
+)]
 mod wire;
 
+#[cfg_attr(
+    not(test),
+    deny(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros)
+)]
 mod engine;
 
+#[cfg_attr(
+    not(test),
+    deny(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros)
+)]
 mod session;
 
+// `replay` opens a `File`, so the types are allowed here.
+#[cfg_attr(not(test), deny(clippy::disallowed_methods, clippy::disallowed_macros))]
 mod api;
 
 #[cfg(feature = "cli")]
