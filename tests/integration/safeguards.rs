@@ -134,15 +134,18 @@ fn a_huge_or_endless_input_is_refused() {
 
 #[cfg(unix)]
 #[test]
-fn an_interrupted_command_leaves_no_draft() {
+fn an_interrupted_command_leaves_no_temporary_file() {
     let folder = tempfile::tempdir().unwrap();
-    // Its input never ends, so the draft is there until the signal.
-    let mut child =
-        roshambo(&["import", "/dev/stdin", "-o", text(&folder.path().join("out.jsonl"))])
-            .spawn()
-            .unwrap();
+    // Its input never ends, so the temporary file is there until the signal.
+    let output = folder.path().join("out.jsonl");
+    let mut child = crate::support::Process::spawn(&mut roshambo(&[
+        "import",
+        "/dev/stdin",
+        "-o",
+        text(&output),
+    ]));
     let (count, _open) = (|| folder.path().read_dir().unwrap().count(), child.stdin.take());
-    crate::support::eventually("the draft", || (count() == 1).then_some(()));
+    crate::support::eventually("the temporary file", || (count() == 1).then_some(()));
     std::process::Command::new("sh")
         .args(["-c", &format!("kill -INT {}", child.id())])
         .status()

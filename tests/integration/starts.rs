@@ -62,7 +62,23 @@ fn another_loopback_address_serves_its_own_pages() {
     assert_eq!(daemon.connect().hello["type"], "hello");
 }
 
-/// `script` gives it a terminal, and the browser is a script that notes its argument.
+/// The program in a terminal, which `script` provides.
+///
+/// A test can kill only `script`. That sends the program no more than SIGHUP, which it ignores if the
+/// tests run under `nohup`. So `setpriv` has the kernel kill the program when `script` ends.
+#[cfg(target_os = "linux")]
+fn in_terminal(arguments: &str) -> Command {
+    use std::process::Stdio;
+
+    let line = format!("exec setpriv --pdeathsig KILL \"$PROGRAM\" {arguments}");
+    let mut command = Command::new("script");
+    command.args(["-qec", &line, "/dev/null"]);
+    command.env("PROGRAM", roshambo(&[]).get_program()).env("SHELL", "/bin/sh");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    command
+}
+
+/// The browser is a script that notes its argument.
 #[cfg(target_os = "linux")]
 #[test]
 fn in_a_terminal_it_opens_the_console_once_for_each_start() {
@@ -76,14 +92,10 @@ fn in_a_terminal_it_opens_the_console_once_for_each_start() {
     std::fs::set_permissions(&browser, std::fs::Permissions::from_mode(0o755)).unwrap();
     let click = |port: &str| {
         let plain = players_start(&home, &[]);
-        let mut command = Command::new("script");
-        command
-            .args(["-qec", "exec \"$PROGRAM\"", "/dev/null"])
-            .env("PROGRAM", plain.get_program());
+        let mut command = in_terminal("");
         command.envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?))));
         command.env("PATH", format!("{}:/usr/bin:/bin", home.path().display()));
-        command.env("SHELL", "/bin/sh").env("ROSHAMBO_PORT", port).env_remove("ROSHAMBO_OPEN");
-        command.stdin(std::process::Stdio::piped()).stdout(std::process::Stdio::piped());
+        command.env("ROSHAMBO_PORT", port).env_remove("ROSHAMBO_OPEN");
         command
     };
     let mut first = Daemon::of(&mut click("0"));
@@ -96,13 +108,6 @@ fn in_a_terminal_it_opens_the_console_once_for_each_start() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_window_stays_open_on_a_mistake_in_a_shortcut_or_a_dropped_file() {
-    let in_terminal = |arguments: &str| {
-        let mut command = Command::new("script");
-        command.args(["-qec", &format!("exec \"$PROGRAM\" {arguments}"), "/dev/null"]);
-        command.env("PROGRAM", roshambo(&[]).get_program()).env("SHELL", "/bin/sh");
-        command.stdin(std::process::Stdio::piped()).stdout(std::process::Stdio::piped());
-        finish(&mut command, b"\n")
-    };
-    in_terminal("--opne").says(2, &["--opne", "Press Enter"]);
-    in_terminal("/games/Player.log").says(2, &["--follow", "Press Enter"]);
+    finish(&mut in_terminal("--opne"), b"\n").says(2, &["--opne", "Press Enter"]);
+    finish(&mut in_terminal("/games/Player.log"), b"\n").says(2, &["--follow", "Press Enter"]);
 }

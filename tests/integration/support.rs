@@ -1,7 +1,9 @@
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
+use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -10,6 +12,8 @@ use tokio_tungstenite::tungstenite::{self, HandshakeError, Message, WebSocket};
 
 /// Only a failing test waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(30);
+/// The longest that one command may run. Some play whole fanfares in real time.
+const COMMAND_TIMEOUT: Duration = Duration::from_secs(300);
 
 pub fn root() -> PathBuf {
     env!("CARGO_MANIFEST_DIR").into()
@@ -67,12 +71,56 @@ impl Ran {
     }
 }
 
+/// A child that is killed when it is dropped, so that a failing test leaves nothing running.
+pub struct Process(Child);
+
+impl Process {
+    pub fn spawn(command: &mut Command) -> Self {
+        Self(command.spawn().unwrap())
+    }
+}
+
+impl Deref for Process {
+    type Target = Child;
+
+    fn deref(&self) -> &Child {
+        &self.0
+    }
+}
+
+impl DerefMut for Process {
+    fn deref_mut(&mut self) -> &mut Child {
+        &mut self.0
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+/// Runs a command to its end. One that never ends, such as a daemon that should have refused to
+/// start, is killed and fails the test.
 pub fn finish(command: &mut Command, input: &[u8]) -> Ran {
-    let mut child = command.spawn().unwrap();
-    _ = child.stdin.take().unwrap().write_all(input);
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    let mut child = Process::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()));
+    let out = read_in_background(child.stdout.take().unwrap());
+    let err = read_in_background(child.stderr.take().unwrap());
+    let mut stdin = child.stdin.take().unwrap();
+    let input = input.to_vec();
+    std::thread::spawn(move || _ = stdin.write_all(&input));
+    let [out, err] = [out, err].map(|output| {
+        let text = output.recv_timeout(COMMAND_TIMEOUT);
+        text.unwrap_or_else(|_| panic!("{command:?} did not end")).unwrap()
+    });
+    Ran { code: child.wait().unwrap().code().unwrap(), out, err }
+}
+
+fn read_in_background(pipe: impl Read + Send + 'static) -> Receiver<std::io::Result<String>> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || _ = sender.send(std::io::read_to_string(pipe)));
+    receiver
 }
 
 pub fn run(args: &[&str]) -> Ran {
@@ -110,7 +158,7 @@ pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
 }
 
 pub struct Daemon {
-    pub child: Child,
+    pub child: Process,
     pub port: u16,
     pub stdout: Option<BufReader<ChildStdout>>,
 }
@@ -121,7 +169,7 @@ impl Daemon {
     }
 
     pub fn of(command: &mut Command) -> Self {
-        let mut child = command.spawn().unwrap();
+        let mut child = Process::spawn(command);
         let stdout = Some(BufReader::new(child.stdout.take().unwrap()));
         let mut daemon = Self { child, port: 0, stdout };
         let line = daemon.line_with("ws://127.0.0.1:");
@@ -204,13 +252,6 @@ impl Daemon {
     pub fn ended(&mut self) -> (Option<i32>, String) {
         let err = std::io::read_to_string(self.child.stderr.take().unwrap()).unwrap();
         (self.child.wait().unwrap().code(), err)
-    }
-}
-
-impl Drop for Daemon {
-    fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
     }
 }
 
