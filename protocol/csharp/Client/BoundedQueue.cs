@@ -4,7 +4,7 @@ using System.Threading;
 namespace RoshamboCompanion
 {
     /// <summary>A bounded queue between two threads. Its lock is never held across IO.</summary>
-    internal sealed class Mailbox<T> where T : class
+    internal sealed class BoundedQueue<T> where T : class
     {
         public const int Capacity = 1024;
         private readonly Queue<T> _items = new Queue<T>();
@@ -22,7 +22,7 @@ namespace RoshamboCompanion
             }
         }
 
-        /// <summary>Null if it is empty. With <paramref name="wait"/>, only once it is closed too.</summary>
+        /// <summary>Null if it is empty. With <paramref name="wait"/>, it blocks until there is an item or it is closed.</summary>
         public T Take(bool wait)
         {
             lock (_items)

@@ -11,38 +11,44 @@ namespace RoshamboCompanion
     public sealed class DaemonClient : IDisposable
     {
         public const string DefaultUrl = "ws://127.0.0.1:7773/ws";
-        private const int FirstRetryMs = 100, LongestRetryMs = 2000, ClosingMs = 1000, GoodbyeMs = 300;
+        private const int FirstRetryMs = 100;
+        private const int LongestRetryMs = 2000;
+        private const int JoinTimeoutMs = 1000;
+        private const int CloseHandshakeMs = 300;
 
         /// <summary>Send your whole state here: the daemon may be a new one.</summary>
         public event Action Connected;
         public event Action Disconnected;
         public event Action<JsonObject> Received;
 
+        /// <summary>The queues of one connection.</summary>
         private sealed class Session
         {
-            public readonly Mailbox<string> Outgoing = new Mailbox<string>();
-            public readonly Mailbox<JsonObject> Incoming = new Mailbox<JsonObject>();
+            public readonly BoundedQueue<string> Outgoing = new BoundedQueue<string>();
+            public readonly BoundedQueue<JsonObject> Incoming = new BoundedQueue<JsonObject>();
         }
 
         private readonly Uri _url;
         private readonly ManualResetEvent _stop = new ManualResetEvent(false);
         private readonly Thread _worker;
         private volatile WebSocket _socket;
+        // The connection that the worker thread has open, if any.
         private volatile Session _live;
-        // What the caller was last told of. A message meant for one connection never reaches the next.
-        private Session _polled;
+        // The connection that Poll last announced. Send uses it, so a message for one never reaches the next.
+        private Session _announced;
         private volatile string _lastError;
 
         public DaemonClient(string url = DefaultUrl)
         {
             _url = new Uri(url.Trim());
             if (_url.Scheme != "ws") throw new ArgumentException("expected an address such as " + DefaultUrl, "url");
-            // The first socket sets up shared parts of Mono. Done on our thread, that can deadlock the caller's.
-            Guarded(() => new TcpClient().Close());
-            _worker = Start(KeepConnected);
+            // The first socket initialises shared parts of Mono. Doing that on the worker thread can
+            // deadlock the caller's thread, so it is done here.
+            CatchErrors(() => new TcpClient().Close());
+            _worker = StartThread(KeepConnected);
         }
 
-        public bool IsConnected { get { return _polled != null; } }
+        public bool IsConnected { get { return _announced != null; } }
 
         /// <summary>Why the last connection or attempt failed. Nothing is logged: a daemon that is off is normal.</summary>
         public string LastError { get { return _lastError; } }
@@ -53,9 +59,9 @@ namespace RoshamboCompanion
         /// </summary>
         public bool Send(JsonObject message)
         {
-            if (_polled == null) return false;
-            if (_polled.Outgoing.Put(Json.Write(message))) return true;
-            _polled.Outgoing.Close();
+            if (_announced == null) return false;
+            if (_announced.Outgoing.Put(Json.Write(message))) return true;
+            _announced.Outgoing.Close();
             return false;
         }
 
@@ -63,20 +69,20 @@ namespace RoshamboCompanion
         public void Poll()
         {
             Session live = _live;
-            for (int count = 0; _polled != null && count < Mailbox<JsonObject>.Capacity; count++)
+            for (int count = 0; _announced != null && count < BoundedQueue<JsonObject>.Capacity; count++)
             {
-                JsonObject message = _polled.Incoming.Take(false);
+                JsonObject message = _announced.Incoming.Take(false);
                 if (message == null) break;
                 if (Received != null) Received(message);
             }
-            if (_polled != null && _polled != live)
+            if (_announced != null && _announced != live)
             {
-                _polled = null;
+                _announced = null;
                 if (Disconnected != null) Disconnected();
             }
-            if (_polled == null && live != null && !IsStopped(0))
+            if (_announced == null && live != null && !IsStopped)
             {
-                _polled = live;
+                _announced = live;
                 if (Connected != null) Connected();
             }
         }
@@ -90,15 +96,15 @@ namespace RoshamboCompanion
             _stop.Set();
             Session live = _live;
             if (live != null) live.Outgoing.Close();
-            _polled = null;
-            if (live != null && _worker.Join(GoodbyeMs)) return;
+            _announced = null;
+            if (live != null && _worker.Join(CloseHandshakeMs)) return;
             // This wakes a thread that is connecting, reading or writing.
             WebSocket socket = _socket;
-            if (socket != null) Guarded(socket.Dispose);
-            _worker.Join(ClosingMs);
+            if (socket != null) CatchErrors(socket.Dispose);
+            _worker.Join(JoinTimeoutMs);
         }
 
-        private bool IsStopped(int waitMs) { return _stop.WaitOne(waitMs, false); }
+        private bool IsStopped { get { return _stop.WaitOne(0, false); } }
 
         private void KeepConnected()
         {
@@ -106,59 +112,65 @@ namespace RoshamboCompanion
             do
             {
                 DateTime began = DateTime.UtcNow;
-                Guarded(Converse);
+                CatchErrors(RunConnection);
                 _live = null;
-                bool hadLasted = (DateTime.UtcNow - began).TotalMilliseconds > 2 * LongestRetryMs;
-                retryMs = hadLasted ? FirstRetryMs : Math.Min(2 * retryMs, LongestRetryMs);
-            } while (!IsStopped(retryMs));
+                bool wasStable = (DateTime.UtcNow - began).TotalMilliseconds > 2 * LongestRetryMs;
+                retryMs = wasStable ? FirstRetryMs : Math.Min(2 * retryMs, LongestRetryMs);
+            } while (!_stop.WaitOne(retryMs, false));
         }
 
-        private void Converse()
+        /// <summary>Connects, and sends on this thread while another receives, until the connection ends.</summary>
+        private void RunConnection()
         {
             Thread reader = null;
-            WebSocket socket = _socket = new WebSocket();
+            var socket = new WebSocket();
+            _socket = socket;
             try
             {
-                if (IsStopped(0)) return;
+                if (IsStopped) return;
                 socket.Connect(_url);
                 var session = new Session();
                 _live = session;
-                if (IsStopped(0)) session.Outgoing.Close();
-                reader = Start(() =>
+                // Dispose may have run just before _live was set.
+                if (IsStopped) session.Outgoing.Close();
+                reader = StartThread(() =>
                 {
-                    Guarded(() => Listen(socket, session));
+                    CatchErrors(() => ReceiveAll(socket, session));
                     session.Outgoing.Close();
                 });
-                for (string text; (text = session.Outgoing.Take(true)) != null; ) socket.Send(text);
+                string text;
+                while ((text = session.Outgoing.Take(true)) != null) socket.Send(text);
                 _live = null;
                 socket.SendClose();
-                reader.Join(ClosingMs);
+                reader.Join(JoinTimeoutMs);
             }
             finally
             {
                 socket.Dispose();
-                if (reader != null) reader.Join(ClosingMs);
+                if (reader != null) reader.Join(JoinTimeoutMs);
             }
         }
 
-        private static void Listen(WebSocket socket, Session session)
+        private static void ReceiveAll(WebSocket socket, Session session)
         {
-            for (string text; (text = socket.Receive()) != null; )
+            string text;
+            while ((text = socket.Receive()) != null)
             {
                 JsonObject message = Json.Parse(text);
-                if (message != null && !session.Incoming.Put(message)) throw new InvalidOperationException("Poll is not being called");
+                if (message == null) continue;
+                if (!session.Incoming.Put(message)) throw new InvalidOperationException("Poll is not being called");
             }
         }
 
-        private Thread Start(Action work)
+        private Thread StartThread(Action work)
         {
-            var thread = new Thread(() => Guarded(work)) { IsBackground = true, Name = "Roshambo bridge" };
+            var thread = new Thread(() => CatchErrors(work)) { IsBackground = true, Name = "Roshambo bridge" };
             thread.Start();
             return thread;
         }
 
-        // An exception that left a thread could end the game.
-        private void Guarded(Action work)
+        // An unhandled exception on any thread could end the game.
+        private void CatchErrors(Action work)
         {
             try { work(); }
             catch (Exception error) { _lastError = error.Message; }

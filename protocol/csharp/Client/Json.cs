@@ -21,13 +21,13 @@ namespace RoshamboCompanion
     }
 
     /// <summary>
-    /// The profile has no JSON library. Values are JsonObject, lists, strings, doubles, bools and null.
+    /// The game's .NET has no JSON library. Values are JsonObject, lists, strings, doubles, bools and null.
     /// </summary>
     public sealed class Json
     {
         private const int MaxDepth = 64;
         private readonly string _text;
-        private int _at;
+        private int _position;
 
         private Json(string text) { _text = text; }
 
@@ -38,7 +38,7 @@ namespace RoshamboCompanion
             {
                 var reader = new Json((text ?? "").Trim());
                 object value = reader.ReadValue(0);
-                return reader._at == reader._text.Length ? value as JsonObject : null;
+                return reader._position == reader._text.Length ? value as JsonObject : null;
             }
             catch (FormatException) { return null; }
             catch (OverflowException) { return null; }
@@ -49,15 +49,23 @@ namespace RoshamboCompanion
             if (value == null) return "null";
             if (value is bool) return (bool)value ? "true" : "false";
             if (value is string) return Quote((string)value);
-            var parts = new List<string>();
-            if (value is JsonObject)
-            {
-                foreach (var field in (JsonObject)value) parts.Add(Quote(field.Key) + ":" + Write(field.Value));
-                return "{" + string.Join(",", parts.ToArray()) + "}";
-            }
+            if (value is JsonObject) return WriteObject((JsonObject)value);
+            if (value is IEnumerable) return WriteArray((IEnumerable)value);
             // With the player's own culture, a number could get a decimal comma.
-            if (!(value is IEnumerable)) return Convert.ToString(value, CultureInfo.InvariantCulture);
-            foreach (object item in (IEnumerable)value) parts.Add(Write(item));
+            return Convert.ToString(value, CultureInfo.InvariantCulture);
+        }
+
+        private static string WriteObject(JsonObject fields)
+        {
+            var parts = new List<string>();
+            foreach (var field in fields) parts.Add(Quote(field.Key) + ":" + Write(field.Value));
+            return "{" + string.Join(",", parts.ToArray()) + "}";
+        }
+
+        private static string WriteArray(IEnumerable items)
+        {
+            var parts = new List<string>();
+            foreach (object item in items) parts.Add(Write(item));
             return "[" + string.Join(",", parts.ToArray()) + "]";
         }
 
@@ -75,67 +83,89 @@ namespace RoshamboCompanion
         private object ReadValue(int depth)
         {
             if (depth > MaxDepth) throw new FormatException();
-            if (Take("null")) return null;
-            if (Take("true")) return true;
-            if (Take("false")) return false;
-            if (Take("\"")) return ReadString();
-            if (Take("["))
+            if (TryConsume("null")) return null;
+            if (TryConsume("true")) return true;
+            if (TryConsume("false")) return false;
+            if (TryConsume("\"")) return ReadString();
+            if (TryConsume("[")) return ReadArray(depth);
+            if (TryConsume("{")) return ReadObject(depth);
+            return ReadNumber();
+        }
+
+        private List<object> ReadArray(int depth)
+        {
+            var items = new List<object>();
+            ReadItems("]", () => items.Add(ReadValue(depth + 1)));
+            return items;
+        }
+
+        private JsonObject ReadObject(int depth)
+        {
+            var fields = new JsonObject();
+            ReadItems("}", () =>
             {
-                var list = new List<object>();
-                ReadItems("]", () => list.Add(ReadValue(depth + 1)));
-                return list;
-            }
-            if (Take("{"))
-            {
-                var fields = new JsonObject();
-                ReadItems("}", () =>
-                {
-                    var name = ReadValue(depth + 1) as string;
-                    if (name == null || !Take(":")) throw new FormatException();
-                    fields[name] = ReadValue(depth + 1);
-                });
-                return fields;
-            }
-            int start = _at;
-            while (_at < _text.Length && "+-.0123456789eE".IndexOf(_text[_at]) >= 0) _at++;
-            return double.Parse(_text.Substring(start, _at - start), NumberStyles.Float, CultureInfo.InvariantCulture);
+                var name = ReadValue(depth + 1) as string;
+                if (name == null || !TryConsume(":")) throw new FormatException();
+                fields[name] = ReadValue(depth + 1);
+            });
+            return fields;
+        }
+
+        private double ReadNumber()
+        {
+            int start = _position;
+            while (_position < _text.Length && "+-.0123456789eE".IndexOf(_text[_position]) >= 0) _position++;
+            return double.Parse(_text.Substring(start, _position - start), NumberStyles.Float, CultureInfo.InvariantCulture);
         }
 
         private void ReadItems(string end, Action readItem)
         {
-            if (Take(end)) return;
-            do readItem(); while (Take(","));
-            if (!Take(end)) throw new FormatException();
+            if (TryConsume(end)) return;
+            do
+            {
+                readItem();
+            } while (TryConsume(","));
+            if (!TryConsume(end)) throw new FormatException();
         }
 
         private string ReadString()
         {
             var text = new StringBuilder();
-            for (char character = Next(); character != '"'; character = Next())
+            for (char character = NextChar(); character != '"'; character = NextChar())
             {
-                text.Append(character == '\\' ? Unescape(Next()) : character);
+                text.Append(character == '\\' ? Unescape(NextChar()) : character);
             }
             return text.ToString();
         }
 
         private char Unescape(char letter)
         {
-            if (letter == 'u') return (char)int.Parse(new string(new[] { Next(), Next(), Next(), Next() }), NumberStyles.HexNumber);
-            int index = "bfnrt".IndexOf(letter);
-            return index < 0 ? letter : "\b\f\n\r\t"[index];
+            switch (letter)
+            {
+                case 'b': return '\b';
+                case 'f': return '\f';
+                case 'n': return '\n';
+                case 'r': return '\r';
+                case 't': return '\t';
+                case 'u':
+                    var digits = new string(new[] { NextChar(), NextChar(), NextChar(), NextChar() });
+                    return (char)int.Parse(digits, NumberStyles.HexNumber);
+                default: return letter;
+            }
         }
 
-        private char Next()
+        private char NextChar()
         {
-            if (_at == _text.Length) throw new FormatException();
-            return _text[_at++];
+            if (_position == _text.Length) throw new FormatException();
+            return _text[_position++];
         }
 
-        private bool Take(string word)
+        /// <summary>Skips white space, and then the word if it comes next.</summary>
+        private bool TryConsume(string word)
         {
-            while (_at < _text.Length && char.IsWhiteSpace(_text[_at])) _at++;
-            bool isNext = string.CompareOrdinal(_text, _at, word, 0, word.Length) == 0;
-            if (isNext) _at += word.Length;
+            while (_position < _text.Length && char.IsWhiteSpace(_text[_position])) _position++;
+            bool isNext = string.CompareOrdinal(_text, _position, word, 0, word.Length) == 0;
+            if (isNext) _position += word.Length;
             return isNext;
         }
     }

@@ -10,14 +10,22 @@ namespace RoshamboCompanion
     internal sealed class WebSocket : IDisposable
     {
         private const byte Continuation = 0, TextFrame = 1, CloseFrame = 8, Ping = 9, Pong = 10;
+        // The first byte of a frame has the final bit and the opcode. The second has the mask bit and the length.
+        private const byte FinalBit = 0x80, OpcodeBits = 0x0f, MaskBit = 0x80;
+        // In place of a length, these say that it follows in two bytes or in eight.
+        private const byte TwoByteLength = 126, EightByteLength = 127;
+        private const int NormalClosure = 1000;
+        private const string HandshakeGuid = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
+        private const int MaxHeaderBytes = 8192;
+        private const int MaxControlFrameBytes = 125;
         private const int MaxMessageBytes = 16 << 20;
-        private const int PatienceMs = 5000;
+        private const int TimeoutMs = 5000;
         // The daemon pings every 20 seconds.
-        private const int SilenceMs = 60000;
+        private const int IdleTimeoutMs = 60000;
 
-        private readonly TcpClient _tcp = new TcpClient { NoDelay = true, SendTimeout = PatienceMs, ReceiveTimeout = PatienceMs };
+        private readonly TcpClient _tcp = new TcpClient { NoDelay = true, SendTimeout = TimeoutMs, ReceiveTimeout = TimeoutMs };
         private readonly RandomNumberGenerator _random = RandomNumberGenerator.Create();
-        private readonly object _sending = new object();
+        private readonly object _sendLock = new object();
         private Stream _stream;
         private bool _hasSentClose;
 
@@ -31,32 +39,33 @@ namespace RoshamboCompanion
                 "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: " + key + "\r\n\r\n");
             _stream.Write(request, 0, request.Length);
 
-            // A byte at a time, because the first message comes right behind the headers.
-            string response = "";
-            while (!response.EndsWith("\r\n\r\n", StringComparison.Ordinal) && response.Length < 8192) response += (char)Read(1)[0];
-            byte[] proof = SHA1.Create().ComputeHash(Encoding.ASCII.GetBytes(key + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"));
-            if (!response.StartsWith("HTTP/1.1 101", StringComparison.Ordinal) || !response.Contains(Convert.ToBase64String(proof)))
+            string response = ReadResponseHeaders();
+            string accept = Convert.ToBase64String(SHA1.Create().ComputeHash(Encoding.ASCII.GetBytes(key + HandshakeGuid)));
+            if (!response.StartsWith("HTTP/1.1 101", StringComparison.Ordinal) || !response.Contains(accept))
             {
                 throw new IOException("the handshake failed: " + response.Split('\r')[0]);
             }
-            _tcp.ReceiveTimeout = SilenceMs;
+            _tcp.ReceiveTimeout = IdleTimeoutMs;
         }
 
         public void Send(string text) { Send(TextFrame, Encoding.UTF8.GetBytes(text)); }
 
         /// <summary>Begins a normal close. Receive returns null once the other side agrees.</summary>
-        public void SendClose() { Send(CloseFrame, new byte[] { 1000 >> 8, 1000 & 0xff }); }
+        public void SendClose() { Send(CloseFrame, new byte[] { NormalClosure >> 8, NormalClosure & 0xff }); }
 
-        /// <summary>The next message, or null when the connection has been closed in order.</summary>
+        /// <summary>The next message, or null when the connection has been closed cleanly.</summary>
         public string Receive()
         {
             var message = new MemoryStream();
-            for (bool isStarted = false; ; )
+            bool isStarted = false;
+            while (true)
             {
                 byte[] head = Read(2);
-                int opcode = head[0] & 0x0f;
+                int opcode = head[0] & OpcodeBits;
                 ulong length = ReadLength(head[1]);
-                if (length > (ulong)(opcode < CloseFrame ? MaxMessageBytes - message.Length : 125)) throw new IOException("a frame is too long");
+                bool isControlFrame = opcode >= CloseFrame;
+                long maxLength = isControlFrame ? MaxControlFrameBytes : MaxMessageBytes - message.Length;
+                if (length > (ulong)maxLength) throw new IOException("a frame is too long");
                 byte[] payload = Read((int)length);
                 if (opcode == CloseFrame)
                 {
@@ -68,32 +77,41 @@ namespace RoshamboCompanion
                 if (opcode != (isStarted ? Continuation : TextFrame)) throw new IOException("a frame is out of place");
                 isStarted = true;
                 message.Write(payload, 0, payload.Length);
-                if ((head[0] & 0x80) != 0) return Encoding.UTF8.GetString(message.ToArray());
+                if ((head[0] & FinalBit) != 0) return Encoding.UTF8.GetString(message.ToArray());
             }
         }
 
         public void Dispose() { _tcp.Close(); }
 
+        // A byte at a time, because the first message comes right behind the headers.
+        private string ReadResponseHeaders()
+        {
+            string headers = "";
+            while (!headers.EndsWith("\r\n\r\n", StringComparison.Ordinal) && headers.Length < MaxHeaderBytes)
+            {
+                headers += (char)Read(1)[0];
+            }
+            return headers;
+        }
+
         private ulong ReadLength(byte first)
         {
-            if (first > 127) throw new IOException("a server must not mask its frames");
-            if (first < 126) return first;
+            if ((first & MaskBit) != 0) throw new IOException("a server must not mask its frames");
+            if (first < TwoByteLength) return first;
             ulong length = 0;
-            foreach (byte part in Read(first == 126 ? 2 : 8)) length = length << 8 | part;
+            foreach (byte part in Read(first == TwoByteLength ? 2 : 8)) length = (length << 8) | part;
             return length;
         }
 
         private void Send(byte opcode, byte[] payload)
         {
-            lock (_sending)
+            lock (_sendLock)
             {
                 if (_hasSentClose) return;
                 _hasSentClose = opcode == CloseFrame;
                 var frame = new MemoryStream();
-                int lengthBytes = payload.Length < 126 ? 0 : payload.Length <= ushort.MaxValue ? 2 : 8;
-                frame.WriteByte((byte)(0x80 | opcode));
-                frame.WriteByte((byte)(0x80 | (lengthBytes == 0 ? payload.Length : lengthBytes == 2 ? 126 : 127)));
-                while (lengthBytes-- > 0) frame.WriteByte((byte)((long)payload.Length >> 8 * lengthBytes & 0xff));
+                frame.WriteByte((byte)(FinalBit | opcode));
+                WriteLength(frame, payload.Length);
                 byte[] mask = RandomBytes(4);
                 frame.Write(mask, 0, mask.Length);
                 for (int index = 0; index < payload.Length; index++) frame.WriteByte((byte)(payload[index] ^ mask[index % 4]));
@@ -101,10 +119,24 @@ namespace RoshamboCompanion
             }
         }
 
+        private static void WriteLength(Stream frame, long length)
+        {
+            if (length < TwoByteLength)
+            {
+                frame.WriteByte((byte)(MaskBit | length));
+                return;
+            }
+            bool fitsTwoBytes = length <= ushort.MaxValue;
+            frame.WriteByte((byte)(MaskBit | (fitsTwoBytes ? TwoByteLength : EightByteLength)));
+            int bits = fitsTwoBytes ? 16 : 64;
+            for (int shift = bits - 8; shift >= 0; shift -= 8) frame.WriteByte((byte)((length >> shift) & 0xff));
+        }
+
         private byte[] Read(int count)
         {
             var bytes = new byte[count];
-            for (int done = 0; done < count; )
+            int done = 0;
+            while (done < count)
             {
                 int more = _stream.Read(bytes, done, count - done);
                 if (more == 0) throw new EndOfStreamException("the connection was lost");

@@ -12,52 +12,62 @@ namespace RoshamboCompanion
         private const float RestSeconds = 0.3f;
 
         private readonly TrackedModule _module;
-        private readonly Hand _hand;
+        private readonly ButtonHolder _holder;
         private readonly float _delaySeconds;
         private float _notBefore;
-        /// <summary>Our starting press, until the module's log confirms it.</summary>
+        /// <summary>When we pressed to start a run, until the module's log confirms it.</summary>
         private float? _pressedAt;
-        private bool _wasCutOff, _hasGivenUp;
+        /// <summary>The schedule went away during this run, so a strike does not prove it wrong.</summary>
+        private bool _lostSchedule;
+        private bool _hasGivenUp;
 
         public Autoplayer(TrackedModule module, float delaySeconds)
         {
             _module = module;
-            _hand = new Hand(module.Reader);
+            _holder = new ButtonHolder(module.Reader);
             _delaySeconds = delaySeconds;
             _notBefore = Time.time + delaySeconds;
         }
 
         public void Play()
         {
-            List<JsonObject> beats = Beats();
+            List<JsonObject> beats = PlayableBeats();
             if (_module.Reader.IsWaitingItsTurn) _notBefore = Time.time + _delaySeconds;
             if (_module.Ending != null) Stop();
-            else if (_module.Phase == Phase.Running) Continue(beats);
-            else if (_module.Phase != Phase.Idle) Finish();
+            else if (_module.Phase == Phase.Running) PlayByTheLog(beats);
+            else if (_module.Phase != Phase.Idle) EndRun();
             else if (_pressedAt != null) PlayByTheClock(beats);
-            else if (beats != null && !_hasGivenUp && Time.time > _notBefore && Time.timeScale > 0)
-            {
-                _pressedAt = Time.time;
-                _wasCutOff = false;
-                Hold(beats[0]);
-            }
+            else if (beats != null && MayStart) StartRun(beats);
+        }
+
+        private bool MayStart { get { return !_hasGivenUp && Time.time > _notBefore && Time.timeScale > 0; } }
+
+        private void StartRun(List<JsonObject> beats)
+        {
+            _pressedAt = Time.time;
+            _lostSchedule = false;
+            Hold(beats[0]);
         }
 
         /// <summary>Lets go of every button, if we have been playing.</summary>
         public void Stop()
         {
-            _hand.LetGo();
+            _holder.Release();
             _pressedAt = null;
         }
 
-        /// <summary>A check that is logged is over, however the frames fell: the safest time to move on.</summary>
-        private void Continue(List<JsonObject> beats)
+        /// <summary>Changes buttons once a check is logged. That is the safest time, whatever the frame rate.</summary>
+        private void PlayByTheLog(List<JsonObject> beats)
         {
             _pressedAt = null;
-            if (beats != null && !_hasGivenUp) Hold(beats[Math.Min(_module.Checks.Count, beats.Count - 1)]);
-            else if (_hand.IsHolding)
+            if (beats != null && !_hasGivenUp)
             {
-                _wasCutOff = true;
+                int nextCheck = Math.Min(_module.Checks.Count, beats.Count - 1);
+                Hold(beats[nextCheck]);
+            }
+            else if (_holder.IsHolding)
+            {
+                _lostSchedule = true;
                 Stop();
             }
         }
@@ -66,29 +76,32 @@ namespace RoshamboCompanion
         private void PlayByTheClock(List<JsonObject> beats)
         {
             double elapsedMs = (Time.time - _pressedAt.Value) * 1000;
-            JsonObject beat = beats == null ? null : beats.FirstOrDefault(it => elapsedMs < it.Number("release_ms"));
+            JsonObject beat = beats == null ? null : beats.FirstOrDefault(candidate => elapsedMs < candidate.Number("release_ms"));
             _hasGivenUp = beat == null;
             if (beat == null) Stop();
             else Hold(beat);
         }
 
-        private void Finish()
+        private void EndRun()
         {
             // If the schedule was played and lost, playing it again would blow up the bomb.
-            _hasGivenUp |= _hand.IsHolding && !_wasCutOff;
+            if (_holder.IsHolding && !_lostSchedule) _hasGivenUp = true;
             _notBefore = Time.time + RestSeconds;
             Stop();
         }
 
         /// <summary>Null unless every move is known, under the game's own rules.</summary>
-        private List<JsonObject> Beats()
+        private List<JsonObject> PlayableBeats()
         {
             JsonObject schedule = _module.Schedule;
-            if (schedule == null || schedule.List("moves").Contains(null) || true.Equals(schedule.Get("over"))) return null;
+            if (schedule == null) return null;
+            bool hasUnknownMove = schedule.List("moves").Contains(null);
+            bool isOver = true.Equals(schedule.Get("over"));
+            if (hasUnknownMove || isOver) return null;
             if (schedule.Text("rules") != "game" && schedule.Text("source") == "computed") return null;
             return schedule.List("beats").Cast<JsonObject>().ToList();
         }
 
-        private void Hold(JsonObject beat) { _hand.Hold(Array.IndexOf(ModuleReader.Gestures, beat.Text("move"))); }
+        private void Hold(JsonObject beat) { _holder.Hold(Array.IndexOf(ModuleReader.Gestures, beat.Text("move"))); }
     }
 }

@@ -16,10 +16,16 @@ namespace RoshamboCompanion
 
         public BridgeSettings(string text)
         {
+            // Notepad may have put a byte-order mark first.
             text = (text ?? "").Trim('\uFEFF').Trim();
-            JsonObject settings = text == "" ? new JsonObject() : Json.Parse(text);
-            if (settings == null) Problems.Add(NotJson);
-            foreach (KeyValuePair<string, object> setting in settings ?? new JsonObject())
+            if (text == "") return;
+            JsonObject settings = Json.Parse(text);
+            if (settings == null)
+            {
+                Problems.Add(NotJson);
+                return;
+            }
+            foreach (KeyValuePair<string, object> setting in settings)
             {
                 Read(setting.Key, Convert.ToString(setting.Value).Trim());
             }
@@ -44,17 +50,22 @@ namespace RoshamboCompanion
         /// <summary>The address of any page will do, as will a bare host or a bare port.</summary>
         private void ReadAddress(string value)
         {
-            Uri address;
-            // Uri would read a number as another computer's address.
+            // Uri would read a bare port as another computer's address.
             value = Regex.Replace(value, @"^:?(\d+)$", "127.0.0.1:$1");
-            bool isRead = Uri.TryCreate(value.Contains("://") ? value : "ws://" + value, UriKind.Absolute, out address);
-            if (isRead && (address.Scheme == "ws" || address.Scheme == "http") && address.Host != "")
+            string withScheme = value.Contains("://") ? value : "ws://" + value;
+            Uri address;
+            bool isUri = Uri.TryCreate(withScheme, UriKind.Absolute, out address);
+            if (!isUri || (address.Scheme != "ws" && address.Scheme != "http") || address.Host == "")
             {
-                int port = Regex.IsMatch(value, @"^[^?#]*:\d+(/|\?|$)") ? address.Port : new Uri(DaemonClient.DefaultUrl).Port;
-                Match token = Regex.Match(value, "[?&](token=[^&#]*)");
-                Url = "ws://" + address.Host + ":" + port + "/ws" + (token.Success ? "?" + token.Groups[1].Value : "");
+                Problems.Add("the address must look like " + DaemonClient.DefaultUrl + ", so that one is used.");
+                return;
             }
-            else Problems.Add("the address must look like " + DaemonClient.DefaultUrl + ", so that one is used.");
+            // Uri does not tell a port that was left out from port 80.
+            bool namesPort = Regex.IsMatch(value, @"^[^?#]*:\d+(/|\?|$)");
+            int port = namesPort ? address.Port : new Uri(DaemonClient.DefaultUrl).Port;
+            Match token = Regex.Match(value, "[?&](token=[^&#]*)");
+            string query = token.Success ? "?" + token.Groups[1].Value : "";
+            Url = "ws://" + address.Host + ":" + port + "/ws" + query;
         }
     }
 }

@@ -6,11 +6,12 @@ namespace RoshamboCompanion
     /// Holds one button for autoplay. Meanwhile the player's clicks do not reach the module, where a
     /// release would end our hold, and a press could be read in its place.
     /// </summary>
-    internal sealed class Hand
+    internal sealed class ButtonHolder
     {
         private static readonly KMSelectable.OnInteractHandler IgnorePress = () => false;
         private static readonly Action IgnoreRelease = () => { };
 
+        /// <summary>A button, with the module's own handlers, which we call in the player's place.</summary>
         private sealed class Button
         {
             public KMSelectable Selectable;
@@ -22,13 +23,13 @@ namespace RoshamboCompanion
         private Button[] _buttons;
         private Button _held;
 
-        public Hand(ModuleReader reader) { _reader = reader; }
+        public ButtonHolder(ModuleReader reader) { _reader = reader; }
 
         public bool IsHolding { get { return _buttons != null; } }
 
         public void Hold(int gesture)
         {
-            if (_buttons == null) _buttons = new[] { Take(0), Take(1), Take(2) };
+            if (_buttons == null) _buttons = new[] { TakeOver(0), TakeOver(1), TakeOver(2) };
             if (_held == _buttons[gesture]) return;
             if (_held != null) _held.Release();
             _held = _buttons[gesture];
@@ -36,7 +37,7 @@ namespace RoshamboCompanion
         }
 
         /// <summary>Releases what we hold, and gives the buttons back to the player.</summary>
-        public void LetGo()
+        public void Release()
         {
             if (_buttons == null) return;
             if (_held != null && !_reader.IsGone) _held.Release();
@@ -50,11 +51,11 @@ namespace RoshamboCompanion
             _held = null;
         }
 
-        private Button Take(int gesture)
+        private Button TakeOver(int gesture)
         {
             KMSelectable selectable = _reader.Button(gesture);
             var button = new Button { Selectable = selectable, Press = selectable.OnInteract, Release = selectable.OnInteractEnded };
-            // It may still be down, and the module would read that one.
+            // The player may still be holding it, and the module would read that button rather than ours.
             button.Release();
             selectable.OnInteract = IgnorePress;
             selectable.OnInteractEnded = IgnoreRelease;

@@ -5,7 +5,14 @@ namespace RoshamboCompanion
     /// <summary>The frame rate, steady enough that it is seldom sent again.</summary>
     internal sealed class FrameMeter
     {
-        private const float WindowSeconds = 1, LoadingSeconds = 0.5f, Tolerance = 0.15f;
+        private const float WindowSeconds = 1;
+        // A longer frame means that the game is loading, and says nothing of its frame rate.
+        private const float LongestFrameSeconds = 0.5f;
+        // Fps changes only when a measurement is off by more than this fraction.
+        private const float Tolerance = 0.15f;
+        // The most that the protocol accepts.
+        private const int MaxFps = 10000;
+
         private float _seconds;
         private int _frames;
 
@@ -14,13 +21,14 @@ namespace RoshamboCompanion
 
         public void Count(float frameSeconds)
         {
-            if (frameSeconds > LoadingSeconds) return;
+            if (frameSeconds > LongestFrameSeconds) return;
             _frames++;
             _seconds += frameSeconds;
             if (_seconds < WindowSeconds) return;
-            int fps = (int)Math.Min(10000, Math.Round(_frames / _seconds));
+            int fps = (int)Math.Min(MaxFps, Math.Round(_frames / _seconds));
             if (Fps == null || Math.Abs(fps - Fps.Value) > Tolerance * Fps.Value) Fps = fps;
-            _seconds = _frames = 0;
+            _seconds = 0;
+            _frames = 0;
         }
     }
 }

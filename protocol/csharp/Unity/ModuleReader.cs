@@ -11,10 +11,11 @@ namespace RoshamboCompanion
     internal sealed class ModuleReader
     {
         public static readonly string[] Gestures = { "rock", "paper", "scissors" };
-        private static readonly string[] Rows = { "bottom", "middle", "top" }, Columns = { "left", "middle", "right" };
+        private static readonly string[] Rows = { "bottom", "middle", "top" };
+        private static readonly string[] Columns = { "left", "middle", "right" };
         private static readonly string[] ColorsByCode = { null, null, "red", "yellow", "blue" };
         private const float CellSize = 0.055f;
-        // Factory parks the bombs of its queue 100,000 units below the room.
+        // The Factory mod keeps the bombs of its queue 100,000 units below the room.
         private const float BelowAnyRoom = -1000;
 
         public readonly KMBombModule Module;
@@ -44,7 +45,10 @@ namespace RoshamboCompanion
         /// <summary>The module as a whole, which the player selects before any button.</summary>
         public KMSelectable Selectable { get { return _script.GetComponent<KMSelectable>(); } }
 
-        public string Serial { get { return Query("serial").Select(it => it.Text("serial")).FirstOrDefault(it => it != null); } }
+        public string Serial
+        {
+            get { return Query("serial").Select(widget => widget.Text("serial")).FirstOrDefault(serial => serial != null); }
+        }
 
         public KMSelectable Button(int gesture) { return (KMSelectable)((IList)Field("InputKMS"))[gesture]; }
 
@@ -54,7 +58,8 @@ namespace RoshamboCompanion
             for (int gesture = 0; gesture < Gestures.Length; gesture++)
             {
                 Vector3 place = Button(gesture).transform.localPosition;
-                string row = Rows.ElementAtOrDefault(Cell(place.z)), column = Columns.ElementAtOrDefault(Cell(place.x));
+                string row = Rows.ElementAtOrDefault(Cell(place.z));
+                string column = Columns.ElementAtOrDefault(Cell(place.x));
                 buttons[Gestures[gesture]] = new JsonObject
                 {
                     { "position", row == null || column == null ? null : row + "-" + column },
@@ -69,9 +74,9 @@ namespace RoshamboCompanion
             return new JsonObject
             {
                 { "serial", Serial },
-                { "battery_holders", Part("batteries", it => it.Number("numbatteries")) },
+                { "battery_holders", Part("batteries", widget => widget.Number("numbatteries")) },
                 { "indicators", Part("indicator", Indicator) },
-                { "port_plates", Part("ports", it => it.List("presentPorts")) },
+                { "port_plates", Part("ports", widget => widget.List("presentPorts")) },
             };
         }
 
@@ -82,7 +87,7 @@ namespace RoshamboCompanion
             return widgets.Contains(null) ? null : widgets;
         }
 
-        // As for the module, an indicator whose state cannot be read is unlit.
+        // An indicator whose state cannot be read counts as unlit, as it does in the module.
         private static object Indicator(JsonObject widget)
         {
             bool lit;
@@ -97,9 +102,10 @@ namespace RoshamboCompanion
 
         private IEnumerable<JsonObject> Query(string key)
         {
-            return Bomb.QueryWidgets(key, null).Select(it => Json.Parse(it) ?? new JsonObject());
+            return Bomb.QueryWidgets(key, null).Select(text => Json.Parse(text) ?? new JsonObject());
         }
 
+        /// <summary>The row or column, from 0 to 2, of an offset from the middle of the grid.</summary>
         private static int Cell(float offset) { return (int)Math.Round(offset / CellSize) + 1; }
 
         private int ColorCode(int gesture)

@@ -14,9 +14,10 @@ namespace RoshamboCompanion
         public float AutoplayDelay = 8;
 
         private const float ScanSeconds = 1;
+        // Bounds each queue and set, so that nothing grows over a long session.
         private const int MaxRemembered = 256;
         private const string ModuleTag = "[Roshambo #";
-        /// <summary>The game's lines that end every bomb, with what each means for one that has not ended yet.</summary>
+        /// <summary>The game's log lines that end every bomb in play, each with the bomb_event to send.</summary>
         private static readonly Dictionary<string, string> Endings = new Dictionary<string, string>
         {
             { "[Bomb] Boom", "exploded" },
@@ -28,11 +29,12 @@ namespace RoshamboCompanion
         private readonly List<KMBombModule> _seen = new List<KMBombModule>();
         private readonly Queue<string> _lines = new Queue<string>();
         private readonly Queue<JsonObject> _unsentClears = new Queue<JsonObject>();
-        private readonly HashSet<string> _bombsToldEnded = new HashSet<string>();
-        private readonly HashSet<string> _complaints = new HashSet<string>();
+        private readonly HashSet<string> _bombsReportedEnded = new HashSet<string>();
+        private readonly HashSet<string> _logged = new HashSet<string>();
         private readonly FrameMeter _meter = new FrameMeter();
         private DaemonClient _client;
-        private float _untilScan;
+        private float _secondsUntilScan;
+        /// <summary>One of the Endings, if the game logged one during this frame.</summary>
         private string _ending;
         private bool _isStarting;
 
@@ -44,7 +46,7 @@ namespace RoshamboCompanion
             _isStarting = false;
             _client = new DaemonClient(Url);
             _client.Connected += SendEverything;
-            _client.Disconnected += () => ForEachModule(it => it.Schedule = null);
+            _client.Disconnected += () => ForEachModule(module => module.Schedule = null);
             _client.Received += Receive;
             Application.logMessageReceived += NoteLine;
         }
@@ -52,8 +54,11 @@ namespace RoshamboCompanion
         private void OnDisable()
         {
             Application.logMessageReceived -= NoteLine;
-            // One that has been played stays seen: found again, it would pass for new, and be played again.
-            ForEachModule(it => { if (it.IsUntouched) _seen.Remove(it.Reader.Module); });
+            // A module that has been played stays in _seen. Otherwise it would be taken for new, and played again.
+            ForEachModule(module =>
+            {
+                if (module.IsUntouched) _seen.Remove(module.Reader.Module);
+            });
             ForEachModule(Forget);
             _lines.Clear();
             _ending = null;
@@ -70,47 +75,53 @@ namespace RoshamboCompanion
             if (line.StartsWith(ModuleTag, StringComparison.Ordinal) && _lines.Count < MaxRemembered) _lines.Enqueue(line);
         }
 
-        // It follows the frame's coroutines, so a check is reported on the frame that made it.
+        // LateUpdate runs after the frame's coroutines, so a check is reported on the frame that made it.
         private void LateUpdate()
         {
-            if (_isStarting) Guarded(Connect);
+            if (_isStarting) CatchErrors(Connect);
             if (_client == null) return;
             _meter.Count(Time.unscaledDeltaTime);
-            Guarded(_client.Poll);
-            _untilScan -= Time.unscaledDeltaTime;
-            if (_untilScan <= 0 || _ending != null || _lines.Count > 0 && _modules.Count == 0) Guarded(Scan);
+            CatchErrors(_client.Poll);
+            _secondsUntilScan -= Time.unscaledDeltaTime;
+            bool hasUntrackedLines = _lines.Count > 0 && _modules.Count == 0;
+            if (_secondsUntilScan <= 0 || _ending != null || hasUntrackedLines) CatchErrors(Scan);
             while (_lines.Count > 0) Dispatch(_lines.Dequeue());
-            if (_modules.Count > 0) ForEachModule(Advance);
+            if (_modules.Count > 0) ForEachModule(UpdateModule);
             _ending = null;
         }
 
-        private void Advance(TrackedModule module)
+        private void UpdateModule(TrackedModule module)
         {
             if (module.Reader.IsGone)
             {
                 Forget(module);
                 return;
             }
-            module.Watch();
+            module.ReportChanges();
             if (_ending != null) module.EndBomb(_ending);
-            if (module.Ending != null && _bombsToldEnded.Add(module.Bomb)) module.SendEnding();
+            if (module.Ending != null && _bombsReportedEnded.Add(module.Bomb)) module.SendEnding();
             if (Autoplay) _modules[module].Play();
             else _modules[module].Stop();
         }
 
         private void Scan()
         {
-            _untilScan = ScanSeconds;
-            string trouble = _client.IsConnected ? null : _client.LastError;
-            if (trouble != null && IsNews(trouble)) Debug.Log("[Roshambo Bridge] Not connected, and trying on: " + trouble);
-            _seen.RemoveAll(it => it == null);
+            _secondsUntilScan = ScanSeconds;
+            string error = _client.IsConnected ? null : _client.LastError;
+            if (error != null && IsFirstTime(error)) Debug.Log("[Roshambo Bridge] Not connected, and trying on: " + error);
+            // Unity's == is true once the object is destroyed.
+            _seen.RemoveAll(seen => seen == null);
             foreach (KMBombModule found in FindObjectsOfType<KMBombModule>())
             {
+                // In C# 4, a lambda would share the loop variable between iterations.
                 KMBombModule module = found;
-                if (module.ModuleType == "Roshambo" && !_seen.Contains(module)) Guarded(() => Track(module));
+                if (module.ModuleType == "Roshambo" && !_seen.Contains(module)) CatchErrors(() => Track(module));
             }
-            // Nothing that we send changes in a run, and a frame's time is most precious then.
-            ForEachModule(it => { if (it.Phase == Phase.Idle && it.Ending == null && !it.Reader.IsGone) it.SendState(_meter.Fps); });
+            // The state cannot change during a run, and reading it then would cost frame time.
+            ForEachModule(tracked =>
+            {
+                if (tracked.Phase == Phase.Idle && tracked.Ending == null && !tracked.Reader.IsGone) tracked.SendState(_meter.Fps);
+            });
         }
 
         private void Track(KMBombModule module)
@@ -127,58 +138,65 @@ namespace RoshamboCompanion
             ForEachModule(module =>
             {
                 string tag = ModuleTag + module.Number + "] ";
-                if (line.StartsWith(tag, StringComparison.Ordinal)) module.Hear(line.Substring(tag.Length));
+                if (line.StartsWith(tag, StringComparison.Ordinal)) module.HandleLogLine(line.Substring(tag.Length));
             });
         }
 
         private void SendEverything()
         {
-            if (IsNews("Connected.")) Debug.Log("[Roshambo Bridge] Connected.");
+            if (IsFirstTime("Connected.")) Debug.Log("[Roshambo Bridge] Connected.");
             _client.Send(new JsonObject { { "type", "identify" }, { "name", "Roshambo Bridge" } });
             while (_unsentClears.Count > 0) _client.Send(_unsentClears.Dequeue());
             _client.Send(new JsonObject { { "type", "subscribe" }, { "topics", new[] { "schedule" } } });
-            ForEachModule(it => { if (!it.Reader.IsGone) it.SendEverything(_meter.Fps); });
+            ForEachModule(module =>
+            {
+                if (!module.Reader.IsGone) module.SendEverything(_meter.Fps);
+            });
         }
 
         private void Receive(JsonObject message)
         {
-            if (message.Text("type") == "error") Complain("the daemon refused " + message.Text("path") + ": " + message.Text("message"));
+            if (message.Text("type") == "error") Warn("the daemon refused " + message.Text("path") + ": " + message.Text("message"));
             if (message.Text("type") != "schedule") return;
-            ForEachModule(it => { if (it.Bomb == message.Text("bomb") && it.Number == message.Text("module")) it.Schedule = message; });
+            ForEachModule(module =>
+            {
+                if (module.Bomb == message.Text("bomb") && module.Number == message.Text("module")) module.Schedule = message;
+            });
         }
 
         private void Forget(TrackedModule module)
         {
             Autoplayer player = _modules[module];
             _modules.Remove(module);
-            _bombsToldEnded.Remove(module.Bomb);
-            module.Unhook();
+            _bombsReportedEnded.Remove(module.Bomb);
+            module.Unsubscribe();
             JsonObject clear = module.Message("clear");
             if (!_client.Send(clear) && _unsentClears.Count < MaxRemembered) _unsentClears.Enqueue(clear);
             player.Stop();
         }
 
-        /// <summary>In the order of their numbers, which is that of Factory's queue. Trouble with one holds up no other.</summary>
+        /// <summary>In the order of their numbers, as the Factory mod queues them. An error in one does not stop the rest.</summary>
         private void ForEachModule(Action<TrackedModule> action)
         {
-            foreach (TrackedModule module in _modules.Keys.OrderBy(it => it.Order).ToArray())
+            foreach (TrackedModule module in _modules.Keys.OrderBy(tracked => tracked.Order).ToArray())
             {
                 try { action(module); }
-                catch (Exception error) { Complain(error.Message); }
+                catch (Exception error) { Warn(error.Message); }
             }
         }
 
-        private void Guarded(Action action)
+        private void CatchErrors(Action action)
         {
             try { action(); }
-            catch (Exception error) { Complain(error.Message); }
+            catch (Exception error) { Warn(error.Message); }
         }
 
-        private void Complain(string message)
+        private void Warn(string message)
         {
-            if (IsNews(message)) Debug.LogWarning("[Roshambo Bridge] " + message);
+            if (IsFirstTime(message)) Debug.LogWarning("[Roshambo Bridge] " + message);
         }
 
-        private bool IsNews(string message) { return _complaints.Count < MaxRemembered && _complaints.Add(message); }
+        /// <summary>Keeps a message that recurs from filling the game's log.</summary>
+        private bool IsFirstTime(string message) { return _logged.Count < MaxRemembered && _logged.Add(message); }
     }
 }

@@ -7,24 +7,41 @@ namespace RoshamboCompanion
 {
     internal enum Phase { Idle, Running, Struck, Solved }
 
+    /// <summary>One of the five moments in a run at which the module reads the held button.</summary>
+    internal struct CheckRecord
+    {
+        public float At;
+        public string Played;
+    }
+
     /// <summary>Reports one module, and remembers enough to tell a new daemon all of it. Times are game time.</summary>
     internal sealed class TrackedModule
     {
         private const float LockoutSeconds = 3.026f;
+        private const int Rounds = 5;
+        private const int NoCheck = -1;
 
         public readonly ModuleReader Reader;
-        public readonly string Bomb, Number;
+        /// <summary>The bomb's serial, which is its name in the protocol.</summary>
+        public readonly string Bomb;
+        /// <summary>The N of the module's log lines, which is its name in the protocol.</summary>
+        public readonly string Number;
         public readonly int Order;
-        /// <summary>When each check of this run came, and what was held.</summary>
-        public readonly List<KeyValuePair<float, string>> Checks = new List<KeyValuePair<float, string>>();
+        /// <summary>The checks of this run so far.</summary>
+        public readonly List<CheckRecord> Checks = new List<CheckRecord>();
         /// <summary>The daemon's latest, or null while there is no connection.</summary>
         public JsonObject Schedule;
 
         private readonly DaemonClient _client;
         private readonly KMBombInfo _bombInfo;
         private readonly KMSelectable _selectable;
-        private float _since;
-        private bool _isPaused, _hasHistory, _isSelected, _wasSelected, _isBombSolved, _wasSent;
+        private float _phaseBeganAt;
+        private bool _isPaused;
+        private bool _hasHistory;
+        private bool _isSelected;
+        private bool _isSelectionReported;
+        private bool _isBombSolved;
+        private bool _hasSentState;
         private string _sentState;
 
         public TrackedModule(ModuleReader reader, DaemonClient client)
@@ -49,7 +66,7 @@ namespace RoshamboCompanion
 
         public bool IsUntouched { get { return !_hasHistory && Ending == null; } }
 
-        public void Unhook()
+        public void Unsubscribe()
         {
             _bombInfo.OnBombExploded -= NoteExplosion;
             _bombInfo.OnBombSolved -= NoteBombSolved;
@@ -61,7 +78,12 @@ namespace RoshamboCompanion
         private void NoteExplosion() { EndBomb("exploded"); }
         private void NoteBombSolved() { _isBombSolved = true; }
         private void NoteFocus() { _isSelected = true; }
-        private void NoteDefocus() { _isSelected = _wasSelected = false; }
+
+        private void NoteDefocus()
+        {
+            _isSelected = false;
+            _isSelectionReported = false;
+        }
 
         public JsonObject Message(string type)
         {
@@ -76,34 +98,37 @@ namespace RoshamboCompanion
             state["buttons"] = Reader.Buttons();
             if (fps != null) state["fps"] = fps;
             string text = Json.Write(state);
-            if (text != _sentState && Send(state)) _sentState = text;
+            if (text != _sentState && SendBombState(state)) _sentState = text;
         }
 
         /// <summary>The first report tells the daemon that this is not the module of an earlier launch with the same seed.</summary>
-        private bool Send(JsonObject state)
+        private bool SendBombState(JsonObject state)
         {
-            if (!_wasSent) state["first_report"] = true;
+            if (!_hasSentState) state["first_report"] = true;
             if (!_client.Send(state)) return false;
-            _wasSent = true;
+            _hasSentState = true;
             return true;
         }
 
         public void SendEverything(int? fps)
         {
-            // The same daemon may have missed events, and would refuse a history that it has in part.
-            if (_hasHistory && _wasSent) _client.Send(Message("clear"));
+            // If it is the same daemon, it has some of these events already, and would refuse them a second time.
+            if (_hasHistory && _hasSentState) _client.Send(Message("clear"));
             _sentState = null;
-            _wasSelected = false;
-            // What has happened comes before the edgework, so that the daemon never calls a move that is over.
+            _isSelectionReported = false;
+            // Events go before the edgework, so that the daemon never cues a move that is already past.
             bool isRunning = Phase == Phase.Running && Ending == null;
-            if (isRunning || Phase == Phase.Solved || Ending != null) Send(Message("bomb_state"));
-            if (Phase == Phase.Solved) Report("solved", Time.time, -1);
-            if (isRunning) Report("started", _since, -1);
-            for (int check = 0; isRunning && check < Checks.Count; check++) Report("checked", Checks[check].Key, check);
+            if (isRunning || Phase == Phase.Solved || Ending != null) SendBombState(Message("bomb_state"));
+            if (Phase == Phase.Solved) Report("solved", Time.time);
+            if (isRunning)
+            {
+                Report("started", _phaseBeganAt);
+                for (int check = 0; check < Checks.Count; check++) Report("checked", Checks[check].At, check);
+            }
             if (Ending != null) SendEnding();
             SendState(fps);
-            if (Phase == Phase.Struck) Report("struck", _since, Checks.Count - 1);
-            if (_isPaused && Ending == null) Report("paused", Time.time, -1);
+            if (Phase == Phase.Struck) Report("struck", _phaseBeganAt, Checks.Count - 1);
+            if (_isPaused && Ending == null) Report("paused", Time.time);
         }
 
         public void SendEnding()
@@ -112,7 +137,7 @@ namespace RoshamboCompanion
         }
 
         /// <summary>Takes what the module logged, without its tag. Those lines are the only exact signals.</summary>
-        public void Hear(string line)
+        public void HandleLogLine(string line)
         {
             const string played = "Played: ";
             Func<string, bool> starts = words => line.StartsWith(words, StringComparison.Ordinal);
@@ -122,53 +147,54 @@ namespace RoshamboCompanion
             if (starts("Entering the tournam"))
             {
                 Checks.Clear();
-                Enter(Phase.Running, "started", -1);
+                EnterPhase(Phase.Running, "started");
             }
-            else if (starts(played) && Phase == Phase.Running && Checks.Count < 5)
+            else if (starts(played) && Phase == Phase.Running && Checks.Count < Rounds)
             {
-                Checks.Add(new KeyValuePair<float, string>(Time.time, line.Substring(played.Length).Trim().ToLowerInvariant()));
+                Checks.Add(new CheckRecord { At = Time.time, Played = line.Substring(played.Length).Trim().ToLowerInvariant() });
                 Report("checked", Time.time, Checks.Count - 1);
             }
-            else if (starts("The Rock Paper Wizard wins again")) Enter(Phase.Struck, "struck", Checks.Count - 1);
-            else if (starts("The Rock Paper Wizard has been dethroned")) Enter(Phase.Solved, "solved", -1);
+            else if (starts("The Rock Paper Wizard wins again")) EnterPhase(Phase.Struck, "struck", Checks.Count - 1);
+            else if (starts("The Rock Paper Wizard has been dethroned")) EnterPhase(Phase.Solved, "solved");
         }
 
-        /// <summary>The first ending counts: a bomb that has exploded is left as well.</summary>
+        /// <summary>Only the first ending counts, since the game also logs leaving a bomb that has exploded.</summary>
         public void EndBomb(string ending) { Ending = Ending ?? ending; }
 
         /// <summary>Reports what the module logs no line for. Call it once a frame.</summary>
-        public void Watch()
+        public void ReportChanges()
         {
-            // With several bombs the news may be of another one, and ours cannot be defused with this module unsolved.
+            // With several bombs, OnBombSolved may be about another one. Ours is not defused while this module is unsolved.
             if (_isBombSolved && Phase == Phase.Solved) EndBomb("defused");
             _isBombSolved = false;
             if (Ending != null) return;
-            if (_isSelected && !_wasSelected && Phase != Phase.Solved) Report("selected", Time.time, -1);
-            _wasSelected = _isSelected;
-            if (Phase == Phase.Struck && Time.time - _since >= LockoutSeconds) Phase = Phase.Idle;
+            if (_isSelected && !_isSelectionReported && Phase != Phase.Solved) Report("selected", Time.time);
+            _isSelectionReported = _isSelected;
+            if (Phase == Phase.Struck && Time.time - _phaseBeganAt >= LockoutSeconds) Phase = Phase.Idle;
             bool isPaused = Time.timeScale == 0 && (Phase == Phase.Running || Phase == Phase.Struck);
-            if (isPaused != _isPaused) Report(isPaused ? "paused" : "resumed", Time.time, -1);
+            if (isPaused != _isPaused) Report(isPaused ? "paused" : "resumed", Time.time);
             _isPaused = isPaused;
         }
 
-        private void Enter(Phase phase, string name, int check)
+        private void EnterPhase(Phase phase, string name, int check = NoCheck)
         {
             Phase = phase;
-            _since = Time.time;
+            _phaseBeganAt = Time.time;
             _hasHistory = true;
-            Report(name, _since, check);
+            Report(name, _phaseBeganAt, check);
         }
 
-        private void Report(string name, float at, int check)
+        /// <summary>Sends a module_event. <paramref name="check"/> is an index into Checks.</summary>
+        private void Report(string name, float at, int check = NoCheck)
         {
             JsonObject report = Message("module_event");
             report["event"] = name;
             report["ago_ms"] = (int)((Time.time - at) * 1000);
             if (name == "started") report["reports_checks"] = true;
-            if (check >= 0)
+            if (check != NoCheck)
             {
                 report["round"] = check + 1;
-                report["played"] = Checks[check].Value;
+                report["played"] = Checks[check].Played;
             }
             _client.Send(report);
         }
