@@ -22,10 +22,10 @@ from UnityPy.helpers.TypeTreeNode import TypeTreeNode
 from UnityPy.helpers.UnityVersion import UnityVersion
 from UnityPy.streams import EndianBinaryWriter
 
-UNITY = "2017.4.22f1"
+UNITY_VERSION = "2017.4.22f1"
 BUNDLE_NAME = "mod.bundle"
-WINDOWS = 5
-ALIGNED = 0x4000
+WINDOWS_PLATFORM = 5
+ALIGNMENT_FLAG = 0x4000
 # What the Unity editor writes for any script without fields.
 NO_FIELDS_HASH = bytes.fromhex("05524b8f659e7bfe5756d1335fec24ba")
 
@@ -44,12 +44,12 @@ SCRIPTS = (
 )
 
 
-def made(kind: Any, **fields: Any) -> Any:
-    """An object of a class whose constructor can only read one from a file."""
-    it = kind.__new__(kind)
+def construct(kind: Any, **fields: Any) -> Any:
+    """Creates an object without calling its constructor, which can only read one from a file."""
+    instance = kind.__new__(kind)
     for name, value in fields.items():
-        setattr(it, name, value)
-    return it
+        setattr(instance, name, value)
+    return instance
 
 
 def md4(data: bytes) -> bytes:
@@ -57,8 +57,8 @@ def md4(data: bytes) -> bytes:
 
 
 def type_tree(kind: ClassIDType) -> TypeTreeNode:
-    """How Unity lays out an object. UnityPy's trees lack the mark that a file puts on arrays."""
-    tree: TypeTreeNode = get_typetree_node(kind, UnityVersion.from_str(UNITY))
+    """How Unity lays out an object. UnityPy's trees lack the flag that a file sets on arrays."""
+    tree: TypeTreeNode = get_typetree_node(kind, UnityVersion.from_str(UNITY_VERSION))
     for node in tree.traverse():
         node.m_TypeFlags = int(node.m_Type == "Array")
     return tree
@@ -69,7 +69,7 @@ def layout_hash(tree: TypeTreeNode) -> bytes:
     described = b""
     for node in tree.traverse():
         described += (node.m_Type + node.m_Name).encode()
-        alignment = (node.m_MetaFlag or 0) & ALIGNED
+        alignment = (node.m_MetaFlag or 0) & ALIGNMENT_FLAG
         described += struct.pack("<4i", node.m_ByteSize, node.m_TypeFlags, node.m_Version, alignment)
     return md4(described)
 
@@ -79,11 +79,11 @@ def pointer(path_id: int) -> dict[str, int]:
 
 
 def empty_file() -> SerializedFile:
-    file: SerializedFile = made(
+    file: SerializedFile = construct(
         SerializedFile,
         header=SimpleNamespace(version=17, endian="<", reserved=bytes(3)),
-        unity_version=UNITY,
-        _m_target_platform=WINDOWS,
+        unity_version=UNITY_VERSION,
+        _m_target_platform=WINDOWS_PLATFORM,
         _enable_type_tree=True,
         big_id_enabled=0,
         types=[],
@@ -100,17 +100,25 @@ def add(file: SerializedFile, path_id: int, kind: ClassIDType, value: Any, scrip
     """Adds an object, and its type if that is new. Each script is a type of its own."""
     tree = type_tree(kind)
     script_id = md4((script.name + script.assembly).encode()) if script else None
-    known = [(it.class_id, it.script_id) for it in file.types]
+    known = [(entry.class_id, entry.script_id) for entry in file.types]
     if (kind, script_id) not in known:
         known.append((kind, script_id))
         index = SCRIPTS.index(script) if script else -1
-        identity = {"class_id": kind, "script_type_index": index, "script_id": script_id}
         layout = NO_FIELDS_HASH if script else layout_hash(tree)
-        file.types.append(made(SerializedType, **identity, is_stripped_type=False, old_type_hash=layout, node=tree))
+        new_type = construct(
+            SerializedType,
+            class_id=kind,
+            script_type_index=index,
+            script_id=script_id,
+            is_stripped_type=False,
+            old_type_hash=layout,
+            node=tree,
+        )
+        file.types.append(new_type)
     data = EndianBinaryWriter(endian="<")
     write_typetree(value, tree, data, file)
     type_id = known.index((kind, script_id))
-    file.objects[path_id] = made(ObjectReader, assets_file=file, path_id=path_id, type_id=type_id, data=data.bytes)
+    file.objects[path_id] = construct(ObjectReader, assets_file=file, path_id=path_id, type_id=type_id, data=data.bytes)
 
 
 def add_component(file: SerializedFile, script: Script, path_id: int, script_path_id: int, owner: int) -> None:
@@ -125,7 +133,9 @@ def add_component(file: SerializedFile, script: Script, path_id: int, script_pat
     }
     add(file, script_path_id, ClassIDType.MonoScript, description)
     file.script_types.append(
-        made(LocalSerializedObjectIdentifier, local_serialized_file_index=0, local_identifier_in_file=script_path_id)
+        construct(
+            LocalSerializedObjectIdentifier, local_serialized_file_index=0, local_identifier_in_file=script_path_id
+        )
     )
     component = {"m_GameObject": pointer(owner), "m_Enabled": 1, "m_Script": pointer(script_path_id), "m_Name": ""}
     add(file, path_id, ClassIDType.MonoBehaviour, component, script)
@@ -133,29 +143,32 @@ def add_component(file: SerializedFile, script: Script, path_id: int, script_pat
 
 def service_file() -> SerializedFile:
     file = empty_file()
-    index, prefab, transform = 1, 2, 3
-    components = [10 + place for place in range(len(SCRIPTS))]
-    for script, path_id in zip(SCRIPTS, components):
-        add_component(file, script, path_id, path_id + 10, prefab)
+    # Each object of the file has a path id, by which the others point to it.
+    bundle_id = 1
+    prefab_id = 2
+    transform_id = 3
+    component_ids = [10 + index for index in range(len(SCRIPTS))]
+    for script, path_id in zip(SCRIPTS, component_ids):
+        add_component(file, script, path_id, script_path_id=path_id + 10, owner=prefab_id)
     game_object = {
-        "m_Component": [{"component": pointer(it)} for it in [transform, *components]],
+        "m_Component": [{"component": pointer(path_id)} for path_id in [transform_id, *component_ids]],
         "m_Layer": 0,
         "m_Name": "RoshamboBridge",
         "m_Tag": 0,
         "m_IsActive": True,
     }
-    add(file, prefab, ClassIDType.GameObject, game_object)
-    place = {
-        "m_GameObject": pointer(prefab),
+    add(file, prefab_id, ClassIDType.GameObject, game_object)
+    transform = {
+        "m_GameObject": pointer(prefab_id),
         "m_LocalRotation": {"x": 0.0, "y": 0.0, "z": 0.0, "w": 1.0},
         "m_LocalPosition": dict.fromkeys("xyz", 0.0),
         "m_LocalScale": dict.fromkeys("xyz", 1.0),
         "m_Children": [],
         "m_Father": pointer(0),
     }
-    add(file, transform, ClassIDType.Transform, place)
-    preloaded = [pointer(it) for it in sorted(file.objects)]
-    asset = {"preloadIndex": 0, "preloadSize": len(preloaded), "asset": pointer(prefab)}
+    add(file, transform_id, ClassIDType.Transform, transform)
+    preloaded = [pointer(path_id) for path_id in sorted(file.objects)]
+    asset = {"preloadIndex": 0, "preloadSize": len(preloaded), "asset": pointer(prefab_id)}
     contents = {
         "m_Name": BUNDLE_NAME,
         "m_PreloadTable": preloaded,
@@ -169,17 +182,17 @@ def service_file() -> SerializedFile:
         "m_PathFlags": 3,
         "m_SceneHashes": [],
     }
-    add(file, index, ClassIDType.AssetBundle, contents)
+    add(file, bundle_id, ClassIDType.AssetBundle, contents)
     return file
 
 
 def bundle() -> bytes:
-    archive = made(
+    archive = construct(
         BundleFile,
         signature="UnityFS",
         version=6,
         version_player="5.x.x",
-        version_engine=UNITY,
+        version_engine=UNITY_VERSION,
         dataflags=ArchiveFlagsOld.BlocksAndDirectoryInfoCombined,
         files={"CAB-" + md4(BUNDLE_NAME.encode()).hex(): service_file()},
     )

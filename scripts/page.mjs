@@ -1,4 +1,4 @@
-// Prints roshambo.html: src/pages/alone/index.html, with everything that it needs put inside.
+// Prints roshambo.html: src/pages/alone/index.html, with everything that it needs inlined.
 
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
@@ -6,8 +6,8 @@ import { resolve } from "node:path";
 import { build } from "../tests/web/node_modules/esbuild/lib/main.js";
 
 const ENGINE = "target/wasm/alone";
-/** The modules that do not lie where the pages ask for them. */
-const ELSEWHERE = [
+/** The modules whose files are not at the paths that the pages import. */
+const ALIASES = [
   { filter: /\/roshambo\.js$/, path: "protocol/js/roshambo.js" },
   { filter: /\/engine\.js$/, path: `${ENGINE}/engine.js` },
 ];
@@ -15,22 +15,26 @@ const ELSEWHERE = [
 /** @type {(path: string) => string} */
 const read = (path) => readFileSync(`src/pages${path}`, "utf8");
 
-/** @type {(text: string) => string} */
-const withAssets = (text) =>
+/**
+ * Replaces each quoted path of an image or a sound with a `data:` address.
+ * @type {(text: string) => string}
+ */
+const inlineAssets = (text) =>
   text.replace(/"(\/[\w/-]+\.(?:svg|mp3))"/g, (_, path) => {
     const type = path.endsWith(".svg") ? "image/svg+xml" : "audio/mpeg";
     return `"data:${type};base64,${readFileSync(`src/pages${path}`, "base64")}"`;
   });
 
 /**
- * A page's title, styles and body. Its scripts are in the one script.
+ * A page's title, styles and body. Its scripts are part of the bundle below.
  * @type {(name: string) => string}
  */
 function page(name) {
   const html = read(`/${name}/index.html`);
   const styles = [...html.matchAll(/"stylesheet" href="(.*?)"/g)].map(([, path]) => read(String(path)));
-  const [title, body] = [html.match(/<title>.*<\/title>/), html.match(/(?<=<body>).*(?=<\/body>)/s)];
-  return withAssets(`${title}<style>${styles.join("")}</style>${body}`);
+  const title = html.match(/<title>.*<\/title>/);
+  const body = html.match(/(?<=<body>).*(?=<\/body>)/s);
+  return inlineAssets(`${title}<style>${styles.join("")}</style>${body}`);
 }
 
 const { outputFiles } = await build({
@@ -42,16 +46,19 @@ const { outputFiles } = await build({
   write: false,
   plugins: [
     {
-      name: "elsewhere",
+      name: "aliases",
       setup(plugin) {
-        for (const { filter, path } of ELSEWHERE) plugin.onResolve({ filter }, () => ({ path: resolve(path) }));
+        for (const { filter, path } of ALIASES) plugin.onResolve({ filter }, () => ({ path: resolve(path) }));
       },
     },
   ],
 });
-const script = withAssets(outputFiles.map((it) => it.text).join(""));
+const script = inlineAssets(outputFiles.map((file) => file.text).join(""));
 
-/** @type {Record<string, string>} */
+/**
+ * What replaces each `PUT_name_HERE` in the template.
+ * @type {Record<string, string>}
+ */
 const parts = {
   console: page("console"),
   practice: page("practice"),
@@ -59,6 +66,5 @@ const parts = {
   script,
   hash: createHash("sha256").update(script).digest("base64"),
 };
-process.stdout.write(
-  withAssets(read("/alone/index.html")).replace(/PUT_(\w+)_HERE/g, (_, name) => String(parts[name])),
-);
+const template = inlineAssets(read("/alone/index.html"));
+process.stdout.write(template.replace(/PUT_(\w+)_HERE/g, (_, name) => String(parts[name])));

@@ -8,23 +8,37 @@ import soundfile
 from huggingface_hub import hf_hub_download
 from piper import PiperVoice, SynthesisConfig
 
+REPOSITORY = "rhasspy/piper-voices"
 MODEL = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
-PLACES = [f"{row} {column}" for row in ("top", "middle", "bottom") for column in ("left", "middle", "right")]
-WORDS = ["rock", "paper", "scissors", "keep holding"] + [it.replace("middle middle", "centre") for it in PLACES]
+MOVES = ["rock", "paper", "scissors", "keep holding"]
+PLACES = [
+    "top left",
+    "top middle",
+    "top right",
+    "middle left",
+    "centre",
+    "middle right",
+    "bottom left",
+    "bottom middle",
+    "bottom right",
+]
 # No noise, so that each run gives the same clips. A move and its place must fit between two checks.
 STYLE = SynthesisConfig(length_scale=0.9, noise_scale=0.0, noise_w_scale=0.0)
-# As it stands, this one is heard as "but I'm right".
+# Without the hyphen, this one sounds like "but I'm right".
 PRONOUNCED = {"bottom right": "Bottom-right."}
+# Samples below this amplitude count as silence.
 SILENCE = 0.02
 
 
 def main(folder: Path) -> None:
-    model, _ = (hf_hub_download("rhasspy/piper-voices", MODEL + ending) for ending in ("", ".json"))
+    model = hf_hub_download(REPOSITORY, MODEL)
+    # Piper looks for the configuration beside the model.
+    hf_hub_download(REPOSITORY, MODEL + ".json")
     voice = PiperVoice.load(model)
     folder.mkdir(exist_ok=True)
-    for words in WORDS:
+    for words in MOVES + PLACES:
         text = PRONOUNCED.get(words, f"{words.capitalize()}.")
-        samples = np.concatenate([it.audio_float_array for it in voice.synthesize(text, STYLE)])
+        samples = np.concatenate([chunk.audio_float_array for chunk in voice.synthesize(text, STYLE)])
         # Silence at the start would make the cue late.
         loud = np.flatnonzero(np.abs(samples) > SILENCE)
         clip = 0.9 * samples[loud[0] : loud[-1]]
