@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{self, HandshakeError, Message, WebSocket};
 
-/// Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(30);
+/// Only a failing test waits this long, even on a machine that is busy with many others.
+pub const PATIENCE: Duration = Duration::from_secs(120);
 /// The longest that one command may run. Some play whole fanfares in real time.
 const COMMAND_TIMEOUT: Duration = Duration::from_secs(300);
 
