@@ -13,8 +13,8 @@ use tracing::level_filters::LevelFilter;
 
 use super::signals::{runtime, shutdown_signal};
 use crate::daemon::{
-    Access, Clock, Hub, Limits, Listeners, Origin, OwnOverlays, Recorder, Server, Spool, Token,
-    network_address,
+    Access, BackgroundWriter, Clock, Hub, Limits, Listeners, Origin, OwnOverlays, Recorder, Server,
+    Token, network_address,
 };
 use crate::engine::Settings;
 
@@ -67,13 +67,13 @@ pub struct HostArgs {
 
 /// A bound port that is not served yet.
 pub struct Host {
-    pub terminal: Spool,
+    pub terminal: BackgroundWriter,
     pub access: Access,
     pub clock: Clock,
     runtime: tokio::runtime::Runtime,
     listeners: Listeners,
     own_overlays: Option<OwnOverlays>,
-    log: Spool,
+    log: BackgroundWriter,
     open: bool,
 }
 
@@ -103,7 +103,7 @@ impl Host {
         let listeners = runtime.block_on(async { Listeners::bind(args.bind, args.port) })?;
         access.network_address = network_address(args.bind, listeners.local.port());
         Ok(Self {
-            terminal: Spool::terminal(io::stdout())?,
+            terminal: BackgroundWriter::terminal(io::stdout())?,
             access,
             clock: Clock::start(),
             runtime,
@@ -194,10 +194,10 @@ pub fn open_console(port: u16) -> anyhow::Result<()> {
     open::that_detached(format!("http://127.0.0.1:{port}/")).context("cannot open a browser")
 }
 
-fn start_logging(level: LevelFilter, format: LogFormat) -> io::Result<Spool> {
+fn start_logging(level: LevelFilter, format: LogFormat) -> io::Result<BackgroundWriter> {
     let colored = anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never;
-    let spool = Spool::terminal(anstream::stderr())?;
-    let writer = spool.clone();
+    let log = BackgroundWriter::terminal(anstream::stderr())?;
+    let writer = log.clone();
     let logger = tracing_subscriber::fmt()
         .with_max_level(level)
         .with_target(false)
@@ -206,5 +206,5 @@ fn start_logging(level: LevelFilter, format: LogFormat) -> io::Result<Spool> {
         LogFormat::Text => logger.with_ansi(colored).without_time().init(),
         LogFormat::Json => logger.json().flatten_event(true).init(),
     }
-    Ok(spool)
+    Ok(log)
 }

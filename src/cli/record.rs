@@ -9,7 +9,7 @@ use etcetera::BaseStrategy;
 use super::files::{self, cannot_create};
 use super::host::Host;
 use crate::daemon::Recorder;
-use crate::daemon::shelf::{self, Capped};
+use crate::daemon::recording_folder::{self, CappedFile};
 use crate::engine::Settings;
 use crate::notation::printable_path;
 use crate::session::Header;
@@ -28,7 +28,7 @@ pub fn to_path(
     let names_a_folder =
         target.is_dir() || target.to_string_lossy().ends_with(std::path::is_separator);
     let created = if names_a_folder {
-        shelf::new_file(target)
+        recording_folder::new_file(target)
     } else {
         files::ensure_safe_output(target, inputs)?;
         // Unlink it rather than truncate it, since another daemon may still be writing to it.
@@ -48,9 +48,9 @@ pub fn to_data_folder(host: &Host, settings: Settings) -> anyhow::Result<Recorde
     // On Windows the cache folder is the local AppData, which does not roam with the user's profile.
     let data_folder = if cfg!(windows) { folders.cache_dir() } else { folders.data_dir() };
     let folder = data_folder.join("roshambo").join("recordings");
-    let (path, file) = shelf::new_file(&folder)
+    let (path, file) = recording_folder::new_file(&folder)
         .with_context(|| format!("cannot write in {}", folder.display()))?;
-    start(host, path.clone(), Capped::new(path, file, MAX_KEPT_BYTES), settings)
+    start(host, path.clone(), CappedFile::new(path, file, MAX_KEPT_BYTES), settings)
 }
 
 fn start(

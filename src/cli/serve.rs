@@ -10,7 +10,7 @@ use super::options::rules_parser;
 use super::record;
 use super::start::{Start, has_following_daemon};
 use crate::daemon::log_names::LOGS;
-use crate::daemon::{CannotListen, follow, log_places};
+use crate::daemon::{CannotListen, default_log_paths, follow};
 use crate::engine::Settings;
 use crate::wire::{FramesPerSecond, Rules};
 
@@ -127,7 +127,7 @@ fn paths_to_follow(log: PathBuf) -> anyhow::Result<Vec<PathBuf>> {
             bail!("to follow no log, leave out --follow and ROSHAMBO_FOLLOW")
         }
         AUTO | "1" | "true" | "yes" | "on" => {
-            let paths = log_places();
+            let paths = default_log_paths();
             ensure!(
                 !paths.is_empty(),
                 "there is no home folder to look in; name the log with serve --follow LOG"

@@ -254,5 +254,5 @@ fn find_reply(request: &str, messages: Vec<Value>) -> Option<Value> {
 }
 
 fn reports_a_problem(message: &Value) -> bool {
-    Response::deserialize(message).is_ok_and(|response| response.complaint().is_some())
+    Response::deserialize(message).is_ok_and(|response| response.rejection_reason().is_some())
 }

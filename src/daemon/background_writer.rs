@@ -9,7 +9,7 @@ use std::time::Duration;
 
 /// A burst of lines wakes the terminal's thread once. Waking it for each makes replies slower.
 const TERMINAL_PAUSE: Duration = Duration::from_millis(20);
-const MAX_TERMINAL_LINES: usize = 4096;
+const MAX_TERMINAL_LINES: usize = 2048;
 
 /// Writes some lines, on the writer's thread.
 struct Job {
@@ -20,13 +20,13 @@ struct Job {
 type WriteLines = dyn FnOnce(&mut dyn Write) -> io::Result<()> + Send;
 
 #[derive(Clone)]
-pub struct Spool {
+pub struct BackgroundWriter {
     jobs: Sender<Job>,
     queued_lines: Arc<AtomicUsize>,
     max_lines: usize,
 }
 
-impl Spool {
+impl BackgroundWriter {
     /// After each flush the thread sleeps for `pause`. The first error ends the writing, and goes
     /// to `on_error`.
     pub fn start(
@@ -104,7 +104,7 @@ fn run_jobs(
 }
 
 /// For the daemon's own log, which writes a whole line at a time.
-impl Write for Spool {
+impl Write for BackgroundWriter {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
         self.push_line(line.to_vec());
         Ok(line.len())

@@ -9,7 +9,7 @@ use tokio::sync::Notify;
 use tokio::sync::broadcast::Receiver;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
-use super::background_writer::Spool;
+use super::background_writer::BackgroundWriter;
 use super::clock::Clock;
 use super::outbox::{CloseReason, Outbox, SharedMessage};
 use super::record::{Recorder, RecordingFile};
@@ -34,7 +34,7 @@ pub struct Hub {
     state: Mutex<State>,
     deadline_moved: Notify,
     client_connected: Notify,
-    pub(super) terminal: Spool,
+    pub(super) terminal: BackgroundWriter,
 }
 
 struct State {
@@ -52,7 +52,7 @@ impl Hub {
     pub fn new(
         settings: Settings,
         clock: Clock,
-        terminal: Spool,
+        terminal: BackgroundWriter,
         recorder: Option<Recorder>,
     ) -> Arc<Self> {
         let state = State {

@@ -10,11 +10,11 @@ mod record;
 mod server;
 mod traffic;
 
-pub use self::background_writer::Spool;
+pub use self::background_writer::BackgroundWriter;
 pub use self::clock::Clock;
-pub use self::follow::{follow, log_names, log_places};
+pub use self::follow::{default_log_paths, follow, log_names};
 pub use self::hub::Hub;
-pub use self::record::{Recorder, folder as shelf};
+pub use self::record::{Recorder, folder as recording_folder};
 pub use self::server::{
     Access, CannotListen, Limits, Listeners, Origin, OwnOverlays, Server, Token, network_address,
 };

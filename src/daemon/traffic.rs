@@ -55,8 +55,8 @@ impl Traffic {
 
     fn log_request(&self, client: ClientId, text: &str, reply: &Response) {
         tracing::trace!(client, name = self.name_of(client), "{}", printable(text));
-        if let Some(complaint) = reply.complaint() {
-            tracing::debug!(client, name = self.name_of(client), "{complaint}");
+        if let Some(reason) = reply.rejection_reason() {
+            tracing::debug!(client, name = self.name_of(client), "{reason}");
         }
     }
 

@@ -109,7 +109,7 @@ impl Board {
 
     /// The colour that neither of the other two buttons has.
     fn implied_color(self, gesture: Move) -> Option<Color> {
-        let taken = [self.0[gesture.prey()].color?, self.0[gesture.counter()].color?];
+        let taken = [self.0[gesture.defeated_move()].color?, self.0[gesture.counter()].color?];
         Color::ALL.into_iter().find(|color| !taken.contains(color))
     }
 

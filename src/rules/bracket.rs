@@ -29,7 +29,7 @@ impl Contestant {
     fn early_move(self, opponent: Self, round: usize) -> Move {
         match self.symbol {
             PLAYER | WIZARD => opponent.regular_move(round).counter(),
-            GUEST => opponent.regular_move(round).prey(),
+            GUEST => opponent.regular_move(round).defeated_move(),
             _ => self.regular_move(round),
         }
     }
@@ -87,7 +87,7 @@ fn early_moves(entrants: &[Contestant], round: usize) -> Vec<Move> {
 fn winners(entrants: &[Contestant], moves: &[Move]) -> Vec<Contestant> {
     let mut winners = Vec::with_capacity(entrants.len() / 2);
     for (pair, played) in entrants.chunks(2).zip(moves.chunks(2)) {
-        let lower_seed_wins = played[0].prey() == played[1];
+        let lower_seed_wins = played[0].defeated_move() == played[1];
         winners.push(if lower_seed_wins { pair[0] } else { pair[1] });
     }
     winners

@@ -21,7 +21,7 @@ impl Move {
     }
 
     /// The move that loses to this one.
-    pub(crate) const fn prey(self) -> Self {
+    pub(crate) const fn defeated_move(self) -> Self {
         match self {
             Self::Rock => Self::Scissors,
             Self::Paper => Self::Rock,
@@ -31,7 +31,7 @@ impl Move {
 
     /// The move that beats this one.
     pub(crate) const fn counter(self) -> Self {
-        self.prey().prey()
+        self.defeated_move().defeated_move()
     }
 
     /// The manual's Condense, for 1, 2, 4 or 8 moves. Two equal moves give that move, and two

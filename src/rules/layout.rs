@@ -13,7 +13,8 @@ impl Layout {
     pub fn furthest(self, line_of: fn(Position) -> usize) -> Option<Move> {
         let line = |gesture: Move| line_of(self.0[gesture]);
         let is_alone = |&gesture: &Move| {
-            line(gesture) != line(gesture.prey()) && line(gesture) != line(gesture.counter())
+            line(gesture) != line(gesture.defeated_move())
+                && line(gesture) != line(gesture.counter())
         };
         Move::ALL.into_iter().filter(is_alone).min_by_key(|&gesture| line(gesture))
     }

@@ -6,7 +6,7 @@ use super::edgework::Edgework;
 use super::gesture::Move;
 use super::layout::Layout;
 use super::pick::{Pick, Ruleset, count};
-use super::wizard::{self, Entry};
+use super::wizard::{self, ListEntry};
 
 /// A fact that the answer can be waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub struct Solution {
     /// Round 4's move of the Wizard's opponent.
     pub furthest_left: Option<Move>,
     pub wizard_moves: [Option<Move>; ROUNDS],
-    pub wizard_list: [Entry; 8],
+    pub wizard_list: [ListEntry; 8],
 }
 
 /// Works out as many of the five moves as the known facts allow.
@@ -80,7 +80,7 @@ pub fn solve(edgework: &Edgework, board: Board, rules: Ruleset) -> Solution {
     }
 }
 
-fn condense_list(list: &[Entry; 8]) -> Option<Move> {
+fn condense_list(list: &[ListEntry; 8]) -> Option<Move> {
     Move::condense(&list.map(|entry| entry.gesture))
 }
 

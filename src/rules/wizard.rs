@@ -10,7 +10,7 @@ use super::serial::Serial;
 
 /// One entry of the Wizard's list, as far as it is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct ListEntry {
     /// The numbers that chose the colour, if the entry is a Pick RYB.
     pub pick: Option<Pick>,
     /// The colour of the button that gives the move, if the entry goes by colour.
@@ -18,7 +18,7 @@ pub struct Entry {
     pub gesture: Option<Move>,
 }
 
-impl Entry {
+impl ListEntry {
     pub fn depends_on_ruleset(&self) -> bool {
         self.pick.is_some_and(Pick::is_all_equal)
     }
@@ -31,15 +31,15 @@ pub(super) fn list(
     wizard_moves: &[Option<Move>],
     player_moves: &[Option<Move>],
     rules: Ruleset,
-) -> [Entry; 8] {
-    let by_move = |gesture| Entry { pick: None, color: None, gesture };
+) -> [ListEntry; 8] {
+    let by_move = |gesture| ListEntry { pick: None, color: None, gesture };
     let by_color = |color: Option<Color>| {
         let gesture = color.and_then(|color| board.with_color(color));
-        Entry { pick: None, color, gesture }
+        ListEntry { pick: None, color, gesture }
     };
     let by_pick = |pick: Option<Pick>| {
         let color = pick.map(|pick| pick.color(rules));
-        Entry { pick, ..by_color(color) }
+        ListEntry { pick, ..by_color(color) }
     };
     let layout = board.positions().map(Layout);
     [

@@ -52,7 +52,7 @@ pub fn audit(
         if let Some(reply) = moment.step.reply().filter(|_| wants_clean) {
             report.other_checks += 1;
             reply
-                .complaint()
+                .rejection_reason()
                 .inspect(|it| report.add_up_to(MAX_NAMED, report.input.0, it, Vec::new()));
         }
         while let Some((_, next)) = expected.first() {

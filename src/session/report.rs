@@ -62,7 +62,7 @@ impl Report {
     /// Takes the reply to the input that was counted last.
     pub fn note_reply(&mut self, reply: &Response) {
         self.complaint = reply
-            .complaint()
+            .rejection_reason()
             .map(|it| format!("line {} was {it}", self.input.0))
             .or(self.complaint.take());
     }

@@ -190,7 +190,7 @@ impl ServerMessage {
 
 impl Response {
     /// Why the request that this replies to was refused or ignored, if it was.
-    pub fn complaint(&self) -> Option<String> {
+    pub fn rejection_reason(&self) -> Option<String> {
         match self {
             Self::Error(failure) => Some(format!("refused: {failure}")),
             Self::Schedule(schedule) => {

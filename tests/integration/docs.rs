@@ -14,7 +14,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{Daemon, files_in, finish, root, roshambo, state};
+use crate::support::{Daemon, Process, files_in, finish, root, roshambo, state};
 
 fn documents() -> Vec<PathBuf> {
     let folders = ["docs", "protocol"].map(|it| files_in(&root().join(it), "md"));
@@ -100,14 +100,13 @@ fn commands_run() {
             if program != "roshambo" {
                 continue;
             }
-            let mut child = command(&line, folder.path()).spawn().unwrap();
+            let mut child = Process::spawn(&mut command(&line, folder.path()));
             let mut printed = BufReader::new(child.stdout.take().unwrap()).lines();
             let listens = printed.any(|it| it.unwrap().starts_with("Listening on"));
-            if listens {
-                child.kill().unwrap();
+            if !listens {
+                let errors = std::io::read_to_string(child.stderr.take().unwrap()).unwrap();
+                assert!(child.wait().unwrap().success(), "{line}: {errors}");
             }
-            let output = child.wait_with_output().unwrap();
-            assert!(listens || output.status.success(), "{line}: {output:?}");
         }
     }
 }

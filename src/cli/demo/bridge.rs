@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep, sleep_until};
 
 use super::bomb::{Fumble, SimulatedBomb};
 use crate::client::Connection;
-use crate::daemon::{Clock, Spool};
+use crate::daemon::{BackgroundWriter, Clock};
 use crate::fanfare::{Fps, Frames, LOCKOUT, Module, Signal};
 use crate::rules::{Edgework, Move, Port};
 use crate::wire::{Played, Response, Schedule};
@@ -37,7 +37,7 @@ pub struct Bridge {
     connection: Connection,
     game: Game,
     clock: Clock,
-    terminal: Spool,
+    terminal: BackgroundWriter,
     /// The serial of the bomb in play, which is also its name.
     bomb: String,
     schedule: Option<Schedule>,
@@ -55,7 +55,7 @@ impl Bridge {
         url: &str,
         game: Game,
         clock: Clock,
-        terminal: Spool,
+        terminal: BackgroundWriter,
     ) -> anyhow::Result<Self> {
         let mut connection = Connection::open(url).await?;
         connection.ask(json!({"type": "subscribe", "topics": ["schedule"]})).await?;

@@ -6,4 +6,4 @@ mod places;
 mod tail;
 
 pub use self::follower::follow;
-pub use self::places::log_places;
+pub use self::places::default_log_paths;

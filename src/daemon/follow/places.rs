@@ -9,7 +9,7 @@ const PROTON_PROFILE: &str = "steamapps/compatdata/341800/pfx/drive_c/users/stea
 const FLATPAK_HOME: &str = ".var/app/com.valvesoftware.Steam";
 
 /// Every place for this computer. Empty if there is no home folder.
-pub fn log_places() -> Vec<PathBuf> {
+pub fn default_log_paths() -> Vec<PathBuf> {
     let Some(home) = std::env::home_dir() else { return Vec::new() };
     let config = std::env::var_os("XDG_CONFIG_HOME").map(PathBuf::from);
     let config = config.filter(|folder| folder.is_absolute());

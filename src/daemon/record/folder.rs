@@ -46,7 +46,7 @@ fn is_our_name(name: &str) -> bool {
 }
 
 /// Writes one recording, and deletes the oldest others to keep them all within `max_bytes`.
-pub struct Capped {
+pub struct CappedFile {
     path: PathBuf,
     file: File,
     max_bytes: u64,
@@ -55,7 +55,7 @@ pub struct Capped {
     room_until: u64,
 }
 
-impl Capped {
+impl CappedFile {
     pub const fn new(path: PathBuf, file: File, max_bytes: u64) -> Self {
         Self { path, file, max_bytes, written: 0, room_until: 0 }
     }
@@ -95,7 +95,7 @@ impl Capped {
     }
 }
 
-impl Write for Capped {
+impl Write for CappedFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let needed = self.written + bytes.len() as u64;
         if needed > self.room_until {
@@ -139,7 +139,7 @@ mod tests {
         };
 
         let (path, file) = new_file(folder.path()).unwrap();
-        let mut capped = Capped::new(path, file, 5_000_000);
+        let mut capped = CappedFile::new(path, file, 5_000_000);
         capped.write_all(b"x").unwrap();
         assert_eq!(kept(), [true; 4]);
         capped.write_all(&vec![0; 2_000_000]).unwrap();

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use crate::daemon::background_writer::Spool;
+use crate::daemon::background_writer::BackgroundWriter;
 use crate::engine::{Input, Step};
 use crate::fanfare::Timestamp;
 use crate::session::{self, Form, Header, ReadError, Reader, Transcript, Wanted};
@@ -18,7 +18,7 @@ const DRAIN_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub struct Recorder {
     transcript: Transcript,
-    writer: Spool,
+    writer: BackgroundWriter,
     failure: FailureFlag,
     pub path: PathBuf,
 }
@@ -26,7 +26,7 @@ pub struct Recorder {
 /// The recording so far.
 pub struct RecordingFile {
     path: PathBuf,
-    writer: Spool,
+    writer: BackgroundWriter,
 }
 
 impl RecordingFile {
@@ -48,7 +48,7 @@ impl RecordingFile {
 #[derive(Clone)]
 struct FailureFlag {
     is_set: Arc<AtomicBool>,
-    terminal: Spool,
+    terminal: BackgroundWriter,
 }
 
 impl FailureFlag {
@@ -67,14 +67,15 @@ impl Recorder {
         path: PathBuf,
         file: impl Write + Send + 'static,
         header: &Header,
-        terminal: Spool,
+        terminal: BackgroundWriter,
     ) -> io::Result<Self> {
         let failure = FailureFlag { is_set: Arc::default(), terminal };
         let on_error = failure.clone();
         // No pause: a daemon that is killed loses whatever is still queued.
-        let writer = Spool::start(MAX_LINES_BEHIND, Duration::ZERO, file, move |error| {
-            on_error.set(&error)
-        })?;
+        let writer =
+            BackgroundWriter::start(MAX_LINES_BEHIND, Duration::ZERO, file, move |error| {
+                on_error.set(&error)
+            })?;
         let mut first = Vec::new();
         let transcript = Transcript::begin(&mut first, header);
         writer.push_line(first);

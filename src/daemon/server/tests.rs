@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio_tungstenite::tungstenite::{self, HandshakeError, Message, WebSocket};
 
 use super::{Access, Limits, Listeners, Server};
-use crate::daemon::{Clock, Hub, Spool};
+use crate::daemon::{BackgroundWriter, Clock, Hub};
 use crate::engine::Settings;
 
 const SOON: Duration = Duration::from_millis(200);
@@ -19,7 +19,7 @@ fn with_server(limits: Limits, test: impl FnOnce(SocketAddr) + Send + 'static) {
         let hub = Hub::new(
             Settings::default(),
             Clock::start(),
-            Spool::terminal(std::io::sink()).unwrap(),
+            BackgroundWriter::terminal(std::io::sink()).unwrap(),
             None,
         );
         let address = listeners.local;

@@ -10,7 +10,7 @@ use crate::wire::{ClientId, Id};
 impl Facts {
     /// Records a client's request about a bomb as a sign of life, for a copy's original too.
     /// `is_bridge` says that the client sees the game itself.
-    pub fn note_client(&mut self, bomb: &Id, client: ClientId, is_bridge: bool) {
+    pub fn note_sign_of_life(&mut self, bomb: &Id, client: ClientId, is_bridge: bool) {
         let now = self.now;
         let original = self.original_of(bomb).cloned();
         if let Some(life) = self.life_mut(bomb) {

@@ -41,7 +41,7 @@ impl Facts {
         if !matches!(event.kind, EventKind::Paused | EventKind::Resumed) {
             self.claim_for_event(name, event.at);
         }
-        if !event.is_history {
+        if !event.is_from_backlog {
             if let Accepted::WithBeat { round } = accepted {
                 self.changes.beats.push((name.clone(), round));
             }

@@ -100,7 +100,7 @@ impl Verdict {
 
     /// `round` is counted from 1.
     fn describe_conflict(&self, round: usize, seen: Move, expected: Move) -> String {
-        let lit = seen.prey().name();
+        let lit = seen.defeated_move().name();
         let seen = seen.name();
         let expected = expected.name();
         if self.source != Source::Computed {

@@ -23,7 +23,7 @@ pub fn apply(
     name: &ModuleName,
     state: BombState,
 ) -> Result<Applied, Failure> {
-    let change = Change::read(state.edgework, state.buttons)?.whole()?;
+    let change = Change::read(state.edgework, state.buttons)?.refuse_problems()?;
     let seen = match state.observed {
         Some(list) => Some(seen_moves(&list.unwrap_or_default())?),
         None => None,
@@ -94,7 +94,7 @@ pub fn apply(
     }
 
     let is_bridge = is_from_bridge(&description, &name.bomb);
-    facts.note_client(&name.bomb, client, is_bridge);
+    facts.note_sign_of_life(&name.bomb, client, is_bridge);
     facts.note_serial(&name.bomb);
 
     // A bridge often repeats itself or the log. Only a real change makes this module active.

@@ -10,7 +10,7 @@ use crate::gamelog::{Check, ModuleEvent};
 use crate::rules::{Move, ROUNDS};
 use crate::wire::{EventKind, Failure, ModuleName};
 
-/// Applies lines of the log, and returns complaints for the terminal.
+/// Applies lines of the log, and returns left_out for the terminal.
 ///
 /// A backlog is all that a file held when it was found. For one, `backlog_age` is how long ago the
 /// file was last written.
@@ -32,7 +32,7 @@ pub fn read(facts: &mut Facts, lines: &[String], backlog_age: Option<TimeSpan>) 
         facts.edit_module(&name, |module| module.progress.note_backlog(written_at));
         recover_run(facts, &name);
     }
-    batch.complaints
+    batch.left_out
 }
 
 /// What is gathered while the lines of one input are applied.
@@ -42,7 +42,7 @@ struct Batch {
     /// In the order of their latest lines, so that the last one to be played becomes the active
     /// one.
     played_in_backlog: IndexSet<ModuleName>,
-    complaints: Vec<String>,
+    left_out: Vec<String>,
 }
 
 impl Batch {
@@ -62,7 +62,7 @@ impl Batch {
             if let Err(failure) = apply(facts, &name, event, mission, self.is_backlog) {
                 let module = name.module;
                 let why = failure.message;
-                self.complaints.push(format!("module {module} of the log is left out: {why}"));
+                self.left_out.push(format!("module {module} of the log is left out: {why}"));
             }
         }
     }
@@ -142,7 +142,7 @@ fn leave(facts: &mut Facts, name: &ModuleName, at: Timestamp) {
 pub fn recover(facts: &mut Facts, name: &ModuleName) {
     if facts.logged(name).is_some_and(|logged| logged.is_solved) {
         let solve = Event::new(EventKind::Solved, Reporter::Log, facts.now());
-        _ = facts.report(name, Event { is_history: true, ..solve });
+        _ = facts.report(name, Event { is_from_backlog: true, ..solve });
     } else if !facts.is_log_unreadable {
         recover_run(facts, name);
     }
@@ -168,13 +168,13 @@ fn report(
     name: &ModuleName,
     kind: EventKind,
     check: Option<Check>,
-    is_history: bool,
+    is_from_backlog: bool,
 ) {
     let event = Event {
         round: check.map(|check| check.round),
         played: check.map(|check| check.held.into()),
         reports_checks: true,
-        is_history,
+        is_from_backlog,
         ..Event::new(kind, Reporter::Log, facts.log_grew_at())
     };
     // The event is ignored if a bridge has reported it already, and there is nobody to tell.

@@ -54,7 +54,7 @@ impl Change {
     }
 
     /// Refuses the change unless all of it was understood.
-    pub fn whole(self) -> Result<Self, Failure> {
+    pub fn refuse_problems(self) -> Result<Self, Failure> {
         match self.problems.first() {
             Some(problem) => Err(problem.clone()),
             None => Ok(self),

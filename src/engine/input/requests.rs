@@ -94,7 +94,7 @@ impl Handler<'_> {
             round: report.round.map(|round| usize::from(round.0) - 1),
             played: report.played,
             reports_checks: report.reports_checks == Some(true),
-            is_history: false,
+            is_from_backlog: false,
         };
         let name = self.target_module(report.bomb, report.module, report.active)?;
         let mut notes = Vec::new();
@@ -105,7 +105,7 @@ impl Handler<'_> {
         if self.facts.module(&name).is_some() {
             // A person can report a start or an outcome, but only a bridge reports checks and pauses.
             let is_bridge = event.promises_checks() || event.kind == EventKind::Paused;
-            self.facts.note_client(&name.bomb, self.client, is_bridge);
+            self.facts.note_sign_of_life(&name.bomb, self.client, is_bridge);
         }
         let schedule = self.publish(&name, false)?;
         Ok(with_notes(schedule, notes))
@@ -120,7 +120,7 @@ impl Handler<'_> {
                 format!("there is no bomb {:?}; send its bomb_state first", bomb.as_str());
             return Err(Failure::new(ErrorCode::UnknownModule, "bomb", message));
         }
-        self.facts.note_client(&bomb, self.client, false);
+        self.facts.note_sign_of_life(&bomb, self.client, false);
         self.facts.end_life(&bomb, now);
         Ok(Response::BombEnded(BombEnded { event: report.event, modules }))
     }

@@ -14,7 +14,7 @@ pub fn solve_once(request: Solve, settings: Settings) -> Result<Answer, Failure>
     let mut change = Change::read(request.edgework.map(Some), request.buttons.map(Some))?;
     let board = change.board_without_clashes();
     if !is_lenient {
-        change = change.whole()?;
+        change = change.refuse_problems()?;
     }
     let mut edgework = Edgework::default();
     change.edgework.apply(&mut edgework);

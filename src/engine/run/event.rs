@@ -26,12 +26,20 @@ pub struct Event {
     /// Set on a start whose reporter sees the game itself, and will report the checks too.
     pub reports_checks: bool,
     /// It is recovered from what the log said earlier, so its real time is unknown.
-    pub is_history: bool,
+    pub is_from_backlog: bool,
 }
 
 impl Event {
     pub const fn new(kind: EventKind, by: Reporter, at: Timestamp) -> Self {
-        Self { kind, by, at, round: None, played: None, reports_checks: false, is_history: false }
+        Self {
+            kind,
+            by,
+            at,
+            round: None,
+            played: None,
+            reports_checks: false,
+            is_from_backlog: false,
+        }
     }
 
     /// Whether this event shows that its reporter will report the run's checks.

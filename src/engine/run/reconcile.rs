@@ -59,7 +59,7 @@ impl Progress {
     }
 
     fn apply_from_log(&mut self, event: Event, context: &Context<'_>) -> Result<Accepted, Ignored> {
-        if event.is_history {
+        if event.is_from_backlog {
             self.lead.forget_unlogged_starts();
         }
         let is_stale = self.lead.note_logged_event(event);
@@ -88,7 +88,7 @@ impl Progress {
         let result = self.transition(event, context);
         self.latest_at = latest_at;
         if let Phase::Running(run) = &mut self.phase
-            && event.is_history
+            && event.is_from_backlog
             && !was_running
         {
             run.is_recovered = true;
@@ -99,7 +99,7 @@ impl Progress {
     /// Whether an event of the log belongs to a run that we have already, or that the leader ended.
     fn is_duplicate_in_log(&self, event: Event) -> bool {
         match event.kind {
-            EventKind::Started => event.is_history && self.run().is_some(),
+            EventKind::Started => event.is_from_backlog && self.run().is_some(),
             EventKind::Checked => self.lead.has_ended_run,
             EventKind::Struck => self.lead.has_ended_run && self.was_struck(),
             _ => false,

@@ -102,7 +102,7 @@ fn a_planted_mistake_is_always_in_the_list() {
             let Some(lost) = (0..5).find(|&it| played[it] != real["moves"][it]) else { continue };
             let beaten = crate::notation::words::gesture(real["moves"][lost].as_str().unwrap())
                 .unwrap()
-                .prey();
+                .defeated_move();
             let reply = rig.ask(with(heard.clone(), lit(lost + 1, beaten.name())));
             assert_eq!(reply["moves"][lost], real["moves"][lost]);
             let list = reply["misreadings"].as_array().unwrap();

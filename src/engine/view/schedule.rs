@@ -108,7 +108,7 @@ fn beats(verdict: &Verdict, timeline: &Timeline, run: Option<&Run>) -> [Beat; RO
             color: button.and_then(|button| button.color),
             opponent: opponent
                 .map(|rules::Contestant { seed, symbol }| Contestant { seed, symbol }),
-            opponent_move: gesture.map(|gesture| gesture.prey()),
+            opponent_move: gesture.map(|gesture| gesture.defeated_move()),
             observed: gesture.is_some() && verdict.seen[round] == gesture,
             white_ms: times.white,
             grey_ms: times.grey,
@@ -140,7 +140,7 @@ pub fn beat(facts: &Facts, name: ModuleName, round: usize) -> Option<BeatPush> {
         module: name.module,
         round: round + 1,
         r#move: gesture,
-        opponent_move: gesture.map(Move::prey),
+        opponent_move: gesture.map(Move::defeated_move),
         check_at,
     })
 }

@@ -123,7 +123,9 @@ impl Story {
             ..Entry::new(line.t, kind, text)
         });
         self.entries.extend(
-            reply.and_then(Response::complaint).map(|it| Entry::new(line.t, Kind::Refusal, it)),
+            reply
+                .and_then(Response::rejection_reason)
+                .map(|it| Entry::new(line.t, Kind::Refusal, it)),
         );
     }
 

@@ -140,7 +140,7 @@ pub fn press_hotkey(game: &Game, truth: &Truth, daemon: &mut Daemon) {
         return;
     }
     let reply = daemon.post(json!({"type": "module_event", "event": "started", "active": true}));
-    if is_meant && reply.complaint().is_none() {
+    if is_meant && reply.rejection_reason().is_none() {
         daemon.started_by_hand.insert(name, truth.latest);
         daemon.learn(on_show, 0, Source::Person);
     }
