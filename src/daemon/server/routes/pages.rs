@@ -8,8 +8,8 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Response};
 use serde_json::Value;
 
-use crate::daemon::server::Server;
 use crate::daemon::server::access::{HttpError, Permission};
+use crate::daemon::server::state::Server;
 use crate::pages;
 
 const NOT_FOUND: HttpError = HttpError(

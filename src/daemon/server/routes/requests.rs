@@ -13,8 +13,8 @@ use serde_json::json;
 use tokio::sync::Semaphore;
 
 use crate::daemon::outbox::SharedMessage;
-use crate::daemon::server::Server;
 use crate::daemon::server::access::{HttpError, Permission};
+use crate::daemon::server::state::Server;
 use crate::engine::Engine;
 use crate::wire::{self, ErrorCode, Move};
 

@@ -13,8 +13,9 @@ use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
 use crate::daemon::server::access::{HttpError, Permission};
+use crate::daemon::server::inspector;
 use crate::daemon::server::socket::{self, Socket};
-use crate::daemon::server::{Server, inspector};
+use crate::daemon::server::state::Server;
 
 const NOT_A_WEBSOCKET: HttpError =
     HttpError(StatusCode::UPGRADE_REQUIRED, "This address takes WebSocket connections.");
