@@ -6,6 +6,7 @@ mod guard;
 mod http;
 mod inspector;
 mod listen;
+mod own_overlays;
 mod phone;
 mod routes;
 mod socket;
@@ -14,8 +15,8 @@ mod state;
 pub use self::access::{Access, Origin, Token};
 pub use self::cannot_listen::CannotListen;
 pub use self::listen::Listeners;
+pub use self::own_overlays::OwnOverlays;
 pub use self::phone::network_address;
-pub use self::routes::OwnOverlays;
 pub use self::state::{Limits, Server};
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio_util::task::TaskTracker;
 
 use super::access::Access;
-use super::routes::OwnOverlays;
+use super::own_overlays::OwnOverlays;
 use crate::daemon::hub::Hub;
 
 /// Tests shorten these.

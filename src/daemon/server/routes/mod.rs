@@ -17,7 +17,6 @@ use tower_http::cors::{AllowOrigin, CorsLayer};
 use tower_http::normalize_path::NormalizePath;
 use tower_http::set_header::SetResponseHeaderLayer;
 
-pub use self::overlays::OwnOverlays;
 use super::access::HttpError;
 use super::guard::guard;
 use super::state::Server;
