@@ -130,7 +130,7 @@ fn get_by_another_name(daemon: &Daemon, path: &str, headers: &str) -> String {
 #[test]
 fn with_a_token_set_only_our_own_pages_are_served_without_it() {
     let folder = tempfile::tempdir().unwrap();
-    for name in ["index.html", "style.css"] {
+    for name in ["index.html", "style.css", "logo.png"] {
         fs::write(folder.path().join(name), "mine").unwrap();
     }
     let token = "for-watching-only";
@@ -170,6 +170,9 @@ fn with_a_token_set_only_our_own_pages_are_served_without_it() {
     assert_eq!(status(&daemon.http("GET", "/overlays/style.css", foreign, "")), "403");
     let file = daemon.get("/overlays/style.css");
     assert!(file.contains("cross-origin-resource-policy: same-origin"), "{file}");
+    assert!(!daemon.get("/overlays/logo.png").contains("cross-origin-resource-policy"));
+    assert!(body(&daemon.get("/overlays/style.css/")).contains("no such file"));
+    assert!(body(&daemon.http("POST", "/overlays/style.css", "", "")).contains("only be read"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::header::{self, HeaderValue};
-use axum::http::{StatusCode, Uri};
+use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::middleware::{self, Next};
 use axum::response::{Redirect, Response};
 use axum::routing::get;
@@ -12,6 +12,8 @@ use tower_http::services::ServeDir;
 use crate::daemon::server::access::{HttpError, OVERLAYS_PATH, token_cookie};
 use crate::daemon::server::own_overlays::{NOT_FOUND, OwnOverlays};
 
+const ONLY_GET: HttpError =
+    HttpError(StatusCode::METHOD_NOT_ALLOWED, "The folder of overlays can only be read, with GET.");
 const NO_FOLDER: HttpError = HttpError(StatusCode::NOT_FOUND, "Name your folder with --overlays.");
 
 pub fn router(folder: Option<OwnOverlays>) -> Router {
@@ -46,11 +48,26 @@ async fn check_and_serve(
 
     let cookie = token_cookie(request.uri());
     let mut response = next.run(request).await;
+    // `ServeDir` refuses with an empty body.
+    match response.status() {
+        StatusCode::NOT_FOUND => return Err(NOT_FOUND),
+        StatusCode::METHOD_NOT_ALLOWED => return Err(ONLY_GET),
+        _ => {}
+    }
     let headers = response.headers_mut();
-    // Another site could otherwise load a file as a script or a picture, which sends no `Origin`.
-    headers.insert("cross-origin-resource-policy", HeaderValue::from_static("same-origin"));
+    // Another site could load a file as a script, which sends no `Origin`, and read what it defines.
+    // A picture or a sound it can only show or play.
+    if !is_media(headers) {
+        headers.insert("cross-origin-resource-policy", HeaderValue::from_static("same-origin"));
+    }
     if let Some(cookie) = cookie {
         headers.insert(header::SET_COOKIE, cookie);
     }
     Ok(response)
+}
+
+fn is_media(headers: &HeaderMap) -> bool {
+    let Some(content_type) = headers.get(header::CONTENT_TYPE) else { return false };
+    let kinds = ["image/", "audio/", "video/"];
+    kinds.iter().any(|kind| content_type.as_bytes().starts_with(kind.as_bytes()))
 }
