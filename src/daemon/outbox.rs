@@ -11,8 +11,9 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use crate::wire::{ModuleName, Response, ServerMessage, Topic};
 
 /// A client that is further behind than this skips pushes that a later one replaces.
-const SKIP_FROM: usize = 64;
-/// Room for a schedule and a beat of every module, and as much again.
+const MAX_QUEUED_WITHOUT_SKIPPING: usize = 64;
+/// A client that is this far behind is closed. It is twice what skipping can leave in the queue:
+/// a schedule and a beat for each of 1,024 modules.
 const MAX_QUEUED: usize = 4096;
 
 /// Encoding more schedules than this at once could make a beat late.
@@ -68,7 +69,8 @@ impl SharedMessage {
         self.text.get_or_init(|| self.message.encode().into()).clone()
     }
 
-    /// How much it counts towards a client's limit.
+    /// How much it counts towards `MAX_QUEUED`. A `cleared` can name every module and is never
+    /// skipped, so each name counts.
     fn weight(&self) -> usize {
         match &self.message.body {
             Response::Cleared(cleared) => cleared.modules.len().max(1),
@@ -109,7 +111,7 @@ impl Outbox {
         if queue.close_reason.is_some() {
             return;
         }
-        if queue.messages.len() >= SKIP_FROM && message.subject.is_some() {
+        if queue.messages.len() >= MAX_QUEUED_WITHOUT_SKIPPING && message.subject.is_some() {
             queue.remove_replaced_by(&message);
         }
         queue.weight += message.weight();
@@ -129,12 +131,13 @@ impl Outbox {
     /// Gives the next message, or the reason to close once the last one is taken.
     pub fn pop(&self) -> Result<Option<Arc<SharedMessage>>, CloseReason> {
         let mut queue = self.queue();
-        match queue.messages.pop_front() {
-            Some(message) => {
-                queue.weight -= message.weight();
-                Ok(Some(message))
-            }
-            None => queue.close_reason.map_or(Ok(None), Err),
+        if let Some(message) = queue.messages.pop_front() {
+            queue.weight -= message.weight();
+            return Ok(Some(message));
+        }
+        match queue.close_reason {
+            Some(reason) => Err(reason),
+            None => Ok(None),
         }
     }
 
@@ -172,7 +175,7 @@ mod tests {
         }
         let sent = drain(&outbox);
         assert_eq!(sent[..3], ["0:0", "1:1", "0:2"]);
-        assert_eq!(sent[SKIP_FROM - 2..], ["reply", "0:9998", "1:9999"]);
+        assert_eq!(sent[MAX_QUEUED_WITHOUT_SKIPPING - 2..], ["reply", "0:9998", "1:9999"]);
     }
 
     #[test]

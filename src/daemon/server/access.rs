@@ -186,7 +186,7 @@ fn is_own_page(origin: &str, headers: &HeaderMap) -> bool {
         return false;
     };
     let is_other_name_for_host =
-        is_localhost(&site) && is_loopback(&host) && site.port() == host.port();
+        is_always_our_address(&site) && is_loopback(&host) && site.port() == host.port();
     site == host || is_other_name_for_host
 }
 
@@ -206,8 +206,9 @@ fn is_loopback(authority: &Authority) -> bool {
     address(authority).is_some_and(|address| address.is_loopback())
 }
 
-/// We always listen there. At 127.0.0.2, the same port can be another program's.
-fn is_localhost(authority: &Authority) -> bool {
+/// The daemon always listens on 127.0.0.1 and ::1. On another loopback address, such as 127.0.0.2,
+/// the same port can be another program's.
+fn is_always_our_address(authority: &Authority) -> bool {
     let Some(address) = address(authority) else { return false };
     address == Ipv4Addr::LOCALHOST || address == Ipv6Addr::LOCALHOST
 }

@@ -34,7 +34,7 @@ impl OwnOverlays {
         let relative = percent_decode_str(url_path).decode_utf8().map_err(|_| NOT_FOUND)?;
         let mut path = self.0.clone();
         for name in relative.split('/').filter(|name| !name.is_empty()) {
-            // A dot starts `..` and hidden files. On Windows, the other two start a drive or a share.
+            // A dot starts `..` and hidden files. On Windows, `:` names a drive and `\` a folder.
             if name.starts_with('.') || name.contains(['\\', ':']) {
                 return Err(NOT_FOUND);
             }

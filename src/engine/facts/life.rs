@@ -89,7 +89,7 @@ impl Life {
         self.serial.zip(serial).is_some_and(|(own, other)| own.is_far_from(other))
     }
 
-    /// Decides which bomb a `bomb_state` means, by the table in `protocol/README.md`.
+    /// Decides which bomb a `bomb_state` means, by the table in `protocol/lifecycle.md`.
     /// `known_board` has the module's buttons so far, and is `None` for a new module.
     pub fn which_is_described(
         &self,
@@ -113,21 +113,25 @@ impl Life {
         if in_log == InLog::Current {
             return WhichBomb::Same;
         }
-        let is_stranger = !self.signs.knows(description.client);
+        let is_new_client = !self.signs.knows(description.client);
         // After a crash, nothing says that the bomb ended. The relaunched game has a new bridge.
-        let may_be_relaunched = is_stranger && self.signs.has_lost_bridge();
-        let may_have_next_bomb = (is_stranger && is_gone) || may_be_relaunched;
-        // The bridge that reported this bomb, however briefly it stayed, would not call it new.
+        let may_be_relaunched = is_new_client && self.signs.has_lost_bridge();
+        let may_have_next_bomb = (is_new_client && is_gone) || may_be_relaunched;
+        // A bridge sends `first_report` only once for a module. So if this bomb has had a bridge,
+        // even one that left at once, a new client that sends it is in another launch of the game.
         let is_another_bridge =
-            is_stranger && self.signs.has_had_bridge && !self.signs.has_bridge();
+            is_new_client && self.signs.has_had_bridge && !self.signs.has_bridge();
         if description.is_first_report && (may_have_next_bomb || is_another_bridge) {
             return WhichBomb::Next;
         }
         let Some(new_board) = description.whole_board else { return WhichBomb::Same };
         let is_next = match known_board {
+            // A module that the bomb did not have.
             None => may_have_next_bomb,
+            // A relaunched game deals the buttons anew.
             Some(known) if has_button_moved(known, new_board) => is_gone || may_be_relaunched,
-            Some(_) => is_over && is_stranger,
+            // The very same module. The client that saw it end is only repeating itself.
+            Some(_) => is_over && is_new_client,
         };
         if is_next { WhichBomb::Next } else { WhichBomb::Same }
     }

@@ -1,5 +1,5 @@
 //! How much the daemon holds. The limits keep a snapshot of everything to a few megabytes, and no
-//! real night comes near them.
+//! real session of play comes near them.
 
 use super::store::Facts;
 use crate::rules::Edgework;
@@ -29,8 +29,9 @@ impl Facts {
         if self.module(name).is_none() {
             total += size;
         }
-        // The log can add widgets that take it past the limit, and then a correction must still work.
-        if total <= MAX_WIDGETS_AND_PORTS || total <= self.modules.widgets_and_ports() {
+        // Late lines of the log can take the total past the limit, and a correction must still work.
+        let is_growing = total > self.modules.widgets_and_ports();
+        if total <= MAX_WIDGETS_AND_PORTS || !is_growing {
             return Ok(());
         }
         let message = format!(

@@ -1,7 +1,7 @@
 //! What is known of bombs and modules. What clients said and what the log said are kept apart.
 //!
 //! `store` defines `Facts` and reads from it. `lifecycle`, `copies`, `dormancy` and `reports` each
-//! add the methods for one kind of change. `protocol/README.md` defines the terms.
+//! add the methods for one kind of change. `protocol/lifecycle.md` defines the terms.
 
 pub mod active;
 mod copies;

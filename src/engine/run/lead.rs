@@ -8,7 +8,7 @@ use super::times::{LOG_LAG_BEHIND_PERSON, LONGEST_LAG};
 use crate::fanfare::Timestamp;
 use crate::wire::{ClientId, EventKind};
 
-/// More runs than a log can be behind by.
+/// This only bounds memory. The log never lags a client by so many runs.
 const MAX_UNLOGGED_STARTS: usize = 5;
 
 #[derive(Default)]
@@ -39,7 +39,7 @@ impl Lead {
         }
         let is_by_leader = self.leader == Some(client);
         if is_new_run {
-            // A person's start that is replaced so soon was a mistake, and will never be logged.
+            // A person who starts again had pressed for nothing, so the log will not show that start.
             self.unlogged_starts.retain(|start| start.is_by_leader);
             if self.unlogged_starts.len() == MAX_UNLOGGED_STARTS {
                 self.unlogged_starts.remove(0);

@@ -5,7 +5,8 @@ use crate::rules::{Plate, PlateKind, Port, plates_agree};
 /// Puts `ports` on as few plates as the game's two kinds allow. Returns `None` if another grouping
 /// would give other moves, including one that adds ports to the plates that are already `known`.
 pub fn group(known: &[Plate], ports: &[Port]) -> Option<Vec<Plate>> {
-    // Every other grouping lies between these two.
+    // These are the two extremes: one kind of port shares plates wherever it can, and the other
+    // never does. If both give the same moves, so does any other grouping.
     let fewest_wide = distribute(known, ports, |port| port.kind() == Some(PlateKind::Wide));
     let fewest_narrow = distribute(known, ports, |port| port.kind() == Some(PlateKind::Narrow));
     if !plates_agree(&fewest_wide, &fewest_narrow) {

@@ -70,7 +70,7 @@ export function keptFieldsQuestion(draft) {
   const fields = keptFields(draft);
   const serials = (draft.last?.kept ?? []).map((kept) => kept.serial);
   const isAnotherBomb = warningOf(draft.last, "mixed_bomb") !== undefined;
-  const isLogged = draft.last?.source !== "computed";
+  const isLogged = draft.last !== undefined && draft.last.source !== "computed";
   // The serial contradicts the game's log. Confirming would not help, so the only choice is to take it back.
   if (isAnotherBomb && (isLogged || fields.length === 0)) {
     // Take back all that was entered with the serial too, or it would stay mixed into the game's bomb.

@@ -92,8 +92,10 @@ export class Sender {
   async #send(draft) {
     const fields = sendableFields(draft);
     const { active } = this.#client;
+    // Restoring a draft gives it a new array, so comparing with this one later shows whether that happened.
     const { toRestore } = draft;
     const sent = buildChanges(fields, (field) => draft.unsent[field]);
+    // The daemon had this module once, and is now to get it again.
     const isRestored = draft.isToBeMade && draft.last !== undefined;
     /** @type {Request[]} */
     const requests = [...toRestore, sent].map((changes) => ({
@@ -109,6 +111,7 @@ export class Sender {
     // The pong comes after the push, so the page holds the new schedule by then.
     requests.push({ type: "ping" });
     const replies = await Promise.allSettled(requests.map((request) => this.#client.request(request)));
+    // The request with the new changes came right after those that restore.
     const replyToChanges = replies[toRestore.length];
     if (replyToChanges?.status === "rejected") throw replyToChanges.reason;
     // If the connection was lost, or the draft was removed and restored meanwhile, it must all be sent again.
