@@ -278,3 +278,82 @@ fn replace_holders(holders: &[u8], removed: &[u8], added: &[u8]) -> Option<Vec<u
     holders.sort_unstable();
     Some(holders)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Color;
+
+    /// The descriptions of the candidates that `find` adds for one small bomb.
+    fn found_by(find: impl FnOnce(&mut Candidates<'_>)) -> Vec<String> {
+        let edgework = Edgework {
+            serial: "WR4MR7".parse().ok(),
+            battery_holders: Some(vec![2]),
+            indicators: Some(vec![Indicator::new("BOB", true)]),
+            port_plates: Some(vec![PlateKind::Wide.plate()]),
+        };
+        let cells = [0, 1, 8].map(|cell| Position::ALL[cell]);
+        let buttons = ByMove::from_fn(|gesture| Button {
+            position: Some(cells[gesture as usize]),
+            color: Some(Color::ALL[gesture as usize]),
+        });
+        let board = Board::new(buttons).unwrap();
+        let mut candidates = Candidates { edgework: &edgework, board, found: Vec::new() };
+        find(&mut candidates);
+        candidates.found.into_iter().map(|it| it.description).collect()
+    }
+
+    #[test]
+    fn a_button_may_be_one_cell_off_or_mirrored_but_not_in_anothers_cell() {
+        let wanted = [
+            "Left and right are mixed up.",
+            "The rock button is top-right, not top-left.",
+            "The rock button is middle-left, not top-left.",
+            "The paper button is top-right, not top-middle.",
+            "The paper button is middle-middle, not top-middle.",
+            "The scissors button is middle-right, not bottom-right.",
+            "The scissors button is bottom-left, not bottom-right.",
+            "The scissors button is bottom-middle, not bottom-right.",
+        ];
+        assert_eq!(found_by(|it| it.move_buttons()), wanted);
+        assert_eq!(found_by(|it| it.swap_buttons()).len(), 9);
+    }
+
+    #[test]
+    fn only_a_widget_that_was_said_can_be_counted_twice_or_mistaken() {
+        let found = found_by(|it| {
+            it.misread_batteries();
+            it.misread_plates();
+            it.misread_indicators();
+        });
+        let wanted = [
+            "A holder of two AA batteries was missed.",
+            "A holder of one D battery was missed.",
+            "A holder of AA batteries was counted twice.",
+            "There is one battery fewer, in the same number of holders.",
+            "There is one holder more, for the same number of batteries.",
+            "A plate with parallel or serial was missed.",
+            "A plate with parallel or serial was counted twice.",
+            "A plate that was said to have parallel or serial has DVI, PS/2, RJ or RCA.",
+            "A plate with DVI, PS/2, RJ or RCA was missed.",
+            "One lit indicator was missed.",
+            "One lit indicator was counted twice.",
+            "An indicator that was said to be lit is unlit.",
+            "One unlit indicator was missed.",
+        ];
+        assert_eq!(found, wanted);
+    }
+
+    #[test]
+    fn a_misheard_serial_keeps_the_usual_shape_and_is_listed_once() {
+        let wanted = [
+            "The serial is UR4MR7: U was taken for W.",
+            "The serial is VR4MR7: V was taken for W.",
+            "The serial is RW4MR7: W and R changed places.",
+            "The serial is WR4NR7: N was taken for M.",
+            "The serial is WR4RM7: M and R changed places.",
+            "The serial is WR4MR1: 1 was taken for 7.",
+        ];
+        assert_eq!(found_by(|it| it.misread_serial()), wanted);
+    }
+}
