@@ -171,3 +171,23 @@ fn a_pause_delays_only_what_is_to_come() {
     assert_eq!(checks(&timeline), [4513, 6070, 8485, 9788, 11138]);
     assert_eq!((timeline.solve.millis(), timeline.rounds[4].change.millis()), (11797, 12823));
 }
+
+#[test]
+fn simulated_frames_vary_around_their_rate() {
+    let mut frames = Frames::new(fps(50), 1);
+    let lengths: Vec<u64> = (0..1000).map(|_| frames.next_us()).collect();
+    assert!(lengths.iter().all(|length| (14_000..=26_000).contains(length)));
+    assert!((19_500_000..20_500_000).contains(&lengths.iter().sum::<u64>()));
+}
+
+#[test]
+fn the_rate_is_learned_from_the_interval_with_less_delay_for_each_wait() {
+    // The first 12 waits take 4,513 ms, and the next 4 take 1,557 ms.
+    let learned = |early_delay: u64, late_delay: u64| {
+        let first = 4513 + 12 * early_delay;
+        let second = first + 1557 + 4 * late_delay;
+        learned_rate(FrameRate::Unknown, &[Some(ms(first)), Some(ms(second)), None, None, None])
+    };
+    assert_eq!(learned(10, 20), learned(10, 200));
+    assert_ne!(learned(10, 20), learned(200, 20));
+}

@@ -42,7 +42,7 @@ impl Rig {
         self.step(Input::Log(&[]));
     }
 
-    fn past_bombs(&mut self) -> usize {
+    pub fn past_bombs(&mut self) -> usize {
         self.ask_as(99, json!({"type": "history"}))["bombs"].as_array().unwrap().len()
     }
 }

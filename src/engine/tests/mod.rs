@@ -15,6 +15,7 @@ mod sources;
 mod stalls;
 mod subscriptions;
 mod typed;
+mod which_bomb;
 mod world;
 
 use serde_json::{Value, json};

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Rig, check, codes, column, example, measured_bombs, with};
+use super::{Rig, check, codes, column, example, measured_bomb, measured_bombs, with};
 
 fn lit(round: usize, gesture: &str) -> Value {
     json!({"observed": [{"round": round, "opponent_move": gesture}]})
@@ -124,4 +124,21 @@ fn a_planted_mistake_is_always_in_the_list() {
 fn nothing_is_misread_where_the_right_gesture_lit_up() {
     let request = with(with(example(), json!({"type": "solve"})), lit(2, "scissors"));
     check(&Rig::new().ask(request), json!({"misreadings": []}));
+}
+
+#[test]
+fn a_sighting_against_the_logged_answer_is_doubted_and_one_against_ours_is_believed() {
+    let message_of = |reply: Value| {
+        let warnings = reply["warnings"].as_array().unwrap();
+        let conflict = warnings.iter().find(|it| it["code"] == "observed_differs").unwrap();
+        conflict["message"].as_str().unwrap().to_owned()
+    };
+    let mut rig = Rig::new();
+    rig.ask(example());
+    assert!(message_of(rig.update(lit(2, "rock"))).contains("Something was misread"));
+
+    rig.log(&super::log::mission_of(&measured_bomb(2)));
+    let name = json!({"bomb": measured_bomb(2)["edgework"]["serial"], "module": 7});
+    let message = message_of(rig.update(with(lit(2, "rock"), name)));
+    assert_eq!(message, "The module logged scissors for move 2, so it cannot have lit rock.");
 }
