@@ -171,3 +171,15 @@ fn the_history_tells_bombs_of_one_name_apart_and_outlasts_a_clear() {
     assert_eq!(super::column(bombs, "over"), json!([true, false, false]));
     assert_eq!(super::column(&bombs[0]["outcomes"], "cause"), json!(["nothing_held"]));
 }
+
+#[test]
+fn the_bomb_in_play_never_makes_room_for_one_further_down_the_queue() {
+    let (mut rig, mut bombs) = (Rig::new(), measured_bombs());
+    let mut keys = std::collections::BTreeSet::new();
+    bombs.retain(|it| keys.insert(it["key"].to_string()) && bomb_lines(it).len() > 2);
+    for (bomb, number) in bombs[..=MAX_BOMBS].iter().zip(1..) {
+        rig.step(Input::Log(&[bomb_lines(bomb), module_lines(bomb, number)].concat()));
+    }
+    let modules = column(&rig.schedules(), "module");
+    assert_eq!((&modules[0], &modules[1]), (&json!("1"), &json!("3")));
+}

@@ -170,3 +170,18 @@ fn the_terminal_takes_back_a_move_that_no_longer_holds() {
     rig.update(json!({"buttons": null}));
     assert!(rig.announced.last().unwrap().ends_with("Its moves are no longer all known."));
 }
+
+#[test]
+fn a_bomb_that_ends_shows_the_rounds_won_only_of_a_run_that_ended_in_its_strike() {
+    for (is_tried_again, won) in [(false, 4), (true, 0)] {
+        let mut rig = Rig::new();
+        rig.ask(state_of(&bomb()));
+        rig.event(0, "struck", json!({"round": 5}));
+        rig.wait_until(5000);
+        if is_tried_again {
+            rig.event(5000, "started", json!({}));
+        }
+        rig.ask(json!({"type": "bomb_event", "event": "exploded"}));
+        assert_eq!(rig.schedules()[0]["rounds_won"], won);
+    }
+}

@@ -147,3 +147,16 @@ fn a_log_that_was_found_after_one_run_can_take_over_the_next() {
     rig.module_says(13_600, "Played: Rock");
     assert_eq!(rig.cue_at(13_600), "hold 2 rock repeats");
 }
+
+#[test]
+fn a_start_that_a_found_log_has_yet_to_show_is_not_started_twice() {
+    let mut rig = Rig::new();
+    rig.ask(as_logged(example()));
+    rig.event(20_000, "started", as_logged(json!({"reports_checks": true})));
+    let mut lines = mission_of(&first());
+    for text in [ENTER, "Played: Nothing", "The Rock Paper Wizard wins again!"] {
+        lines.push(format!("[Roshambo #7] {text}"));
+    }
+    rig.step(Input::Backlog { lines: &lines, age: TimeSpan::from_secs(5) });
+    assert_eq!(rig.module_says(22_000, ENTER)["started_at"], START + 20_000);
+}

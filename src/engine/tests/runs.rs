@@ -48,7 +48,10 @@ fn a_run_that_nobody_reports_on_beats_and_ends_without_a_solve() {
     );
     check(&rig.schedules()[0]["outcome"], json!({"result": "unreported", "at": START + 13323}));
     assert!(
-        rig.schedules()[0]["outcome"]["message"].as_str().unwrap().contains("nothing reported")
+        rig.schedules()[0]["outcome"]["message"]
+            .as_str()
+            .unwrap()
+            .contains("nothing reported how it ended")
     );
     rig.wait_until(60_000);
     assert_eq!(rig.deadline, None);

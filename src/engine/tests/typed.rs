@@ -118,3 +118,12 @@ fn every_module_says_which_parts_are_still_those_of_another_serial() {
         [json!(["battery_holders"]), json!(["battery_holders", "paper.color"])]
     );
 }
+
+#[test]
+fn a_lenient_solve_gives_a_colour_that_two_buttons_claim_to_neither() {
+    let request = json!({"type": "solve", "lenient": true, "buttons": "r tl b, p tm b, s mr y"});
+    let reply = Rig::new().ask(request);
+    let colors = ["rock", "paper", "scissors"].map(|it| reply["buttons"][it]["color"].clone());
+    assert_eq!(json!(colors), json!([null, null, "yellow"]));
+    assert_eq!(column(&reply["problems"], "code"), json!(["impossible_board"]));
+}

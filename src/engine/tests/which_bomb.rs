@@ -144,3 +144,46 @@ fn a_new_mission_comes_before_a_bomb_that_was_typed_during_the_last() {
     rig.log(&mission_of(&measured_bomb(3)));
     assert_eq!(rig.active_at(0), "7");
 }
+
+#[test]
+fn a_copy_that_was_ended_while_the_game_was_silent_is_still_listed_once() {
+    let mut rig = Rig::new();
+    rig.log(&mission_of(&first()));
+    rig.wait_until(60 * MINUTE);
+    rig.ask(example());
+    rig.ask(json!({"type": "bomb_event", "event": "exploded"}));
+    rig.log(&["[Bomb] Boom"]);
+    assert_eq!(rig.past_bombs(), 1);
+}
+
+#[test]
+fn the_old_logs_lines_do_not_end_the_next_bomb_under_its_name() {
+    let mut rig = Rig::new();
+    rig.log(&mission_of(&first()));
+    rig.wait_until(60 * MINUTE);
+    rig.ask(as_logged(state_of(&measured_bomb(2))));
+    rig.log(&["[Roshambo #7] The Rock Paper Wizard has been dethroned!", "[Bomb] Boom"]);
+    assert_eq!(rig.cue_at(60 * MINUTE), "press 1 paper");
+}
+
+#[test]
+fn after_a_solve_the_games_other_module_comes_before_a_copy() {
+    let mut rig = Rig::new();
+    rig.log(&[mission_of(&first()), super::log::module_lines(&first(), 8)].concat());
+    rig.ask(example());
+    assert_eq!(rig.active_at(0), "1");
+    rig.module_says(0, "Entering the tournament");
+    rig.module_says(11_000, "The Rock Paper Wizard has been dethroned!");
+    assert_eq!(rig.active_at(20_000), "8");
+}
+
+#[test]
+fn a_solve_from_before_the_daemon_started_is_not_counted_when_its_module_is_sent_again() {
+    let mut rig = Rig::new();
+    let mut lines = mission_of(&first());
+    lines.push("[Roshambo #7] The Rock Paper Wizard has been dethroned!".into());
+    rig.step(Input::Backlog { lines: &lines, age: TimeSpan::ZERO });
+    rig.ask(json!({"type": "clear"}));
+    assert_eq!(rig.ask(as_logged(example()))["status"], "solved");
+    assert_eq!(rig.ask(json!({"type": "subscribe"}))["tally"]["solves"], 0);
+}
