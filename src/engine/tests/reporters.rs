@@ -160,3 +160,18 @@ fn a_start_that_a_found_log_has_yet_to_show_is_not_started_twice() {
     rig.step(Input::Backlog { lines: &lines, age: TimeSpan::from_secs(5) });
     assert_eq!(rig.module_says(22_000, ENTER)["started_at"], START + 20_000);
 }
+
+#[test]
+fn a_bridges_start_just_after_a_hotkeys_makes_the_run_a_reported_one_with_no_warning() {
+    let mut rig = Rig::new();
+    rig.ask(example());
+    rig.ask_as(HOTKEY, json!({"type": "module_event", "event": "started"}));
+    let reply = rig.event(200, "started", json!({"reports_checks": true}));
+    check(&reply, json!({"checks_reported": true, "started_at": START}));
+    assert_eq!(codes(&reply), json!(["manual_differs"]));
+
+    rig.wait_until(20_000);
+    let advice =
+        "Check 1 has not been reported yet. Keep holding until the opponent's move lights up.";
+    assert_eq!(rig.schedules()[0]["warnings"][0]["message"], advice);
+}
