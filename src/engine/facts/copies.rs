@@ -1,7 +1,7 @@
 //! An expert may type in the bomb that the game is reporting, under another name. That copy shares
 //! the life of the game's original, and the original goes first as the active module.
 
-use indexmap::IndexSet;
+use std::collections::BTreeSet;
 
 use super::life::{InLog, Life};
 use super::store::Facts;
@@ -127,12 +127,12 @@ impl Facts {
     /// Marks the copies of each touched bomb as touched, because a change to an original may reveal
     /// a typing mistake in them.
     pub(super) fn touch_copies(&mut self) {
-        let bombs: IndexSet<Id> =
-            self.modules.touched.iter().map(|name| name.bomb.clone()).collect();
-        for bomb in &bombs {
-            for copy in self.copies_of(bomb) {
-                self.modules.touched.extend(self.modules.names_on(&copy));
-            }
+        let mut copies = BTreeSet::new();
+        for name in &self.modules.touched {
+            copies.extend(self.copies_of(&name.bomb));
+        }
+        for copy in copies {
+            self.modules.touched.extend(self.modules.names_on(&copy));
         }
     }
 

@@ -3,6 +3,7 @@
 use super::log;
 use super::patch::Change;
 use crate::engine::facts::life::{Description, WhichBomb};
+use crate::engine::facts::limits::widgets_and_ports_after;
 use crate::engine::facts::observed::{Observed, SeenMoves, seen_moves};
 use crate::engine::facts::store::Facts;
 use crate::engine::settings::given_rate;
@@ -36,9 +37,8 @@ pub fn apply(
     };
     let which = facts.which_bomb(name, &description);
     let board = board_to_store(facts, name, &change, which)?;
-    let mut edgework = facts.edgework(&name.bomb);
-    change.edgework.clone().apply(&mut edgework);
-    facts.check_room(name, &edgework)?;
+    let mut edgework_before = facts.edgework(&name.bomb);
+    facts.check_room(name, widgets_and_ports_after(&edgework_before, &change.edgework))?;
     let is_new = facts.module(name).is_none();
     facts.add(name, Some(&description))?;
 
@@ -48,11 +48,14 @@ pub fn apply(
         WhichBomb::Next => facts.begin_next_life(name),
         WhichBomb::TypedOver => facts.begin_life_keeping_parts(name),
     }
+    if which != WhichBomb::Same {
+        // The changes below are measured against the new life.
+        edgework_before = facts.edgework(&name.bomb);
+    }
     if description.is_first_report {
         facts.note_first_report(&name.bomb);
     }
     let is_from_stranger = facts.life(&name.bomb).is_some_and(|life| !life.signs.knows(client));
-    let edgework_before = facts.edgework(&name.bomb);
     let board_before = facts.board(name);
     let old_serial = edgework_before.serial;
     let new_serial = match change.edgework.serial {
