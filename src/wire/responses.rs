@@ -184,7 +184,10 @@ outgoing! {
 
 impl ServerMessage {
     pub fn encode(&self) -> String {
-        serde_json::to_string(self).expect("messages hold only text and integers")
+        // This has room for a schedule. Growing to that size step by step slows each reply.
+        let mut json = Vec::with_capacity(2560);
+        serde_json::to_writer(&mut json, self).expect("messages hold only text and integers");
+        String::from_utf8(json).expect("JSON is UTF-8")
     }
 }
 
