@@ -50,7 +50,8 @@ impl Facts {
     }
 
     /// Counts a module's edgework towards the limit.
-    pub fn count_edgework(&mut self, name: &ModuleName, size: usize) {
+    pub fn count_edgework(&mut self, name: &ModuleName, edgework: &Edgework) {
+        let size = widgets_and_ports(edgework);
         if self.module(name).is_some_and(|module| module.widgets_and_ports != size) {
             self.modules.edit(name, |module| module.widgets_and_ports = size);
         }

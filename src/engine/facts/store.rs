@@ -6,7 +6,6 @@ use super::active::{Claim, Turns};
 use super::history::History;
 use super::kept::{Origins, WIDGETS, parts_of};
 use super::life::{Identity, InLog, Life};
-use super::limits::widgets_and_ports;
 use super::modules::{Module, Modules};
 use super::precedence;
 use super::verdict::Verdict;
@@ -306,7 +305,7 @@ impl Facts {
             if module.progress.run().is_some() {
                 self.modules.edit(&name, |module| module.progress.note_moves(verdict.moves));
             }
-            self.count_edgework(&name, widgets_and_ports(&verdict.edgework));
+            self.count_edgework(&name, &verdict.edgework);
             self.compare_with_original(&name, &verdict);
             if let Some(conflict) = verdict.sighting_conflict()
                 && let Some(bomb) = self.bombs.get(&name.bomb)

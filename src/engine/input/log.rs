@@ -116,13 +116,13 @@ fn introduce(facts: &mut Facts, name: &ModuleName) -> Result<(), Failure> {
     let is_known = facts.module(name).is_some();
     let life = facts.life(&name.bomb);
     let which = life.map(|life| life.which_is_logged(facts.log().mission(), is_known, facts.now()));
-    let size = facts.log().edgework(name.bomb.as_str()).map_or(0, widgets_and_ports);
-    facts.check_room(name, size)?;
+    let edgework = facts.log().edgework(name.bomb.as_str()).cloned().unwrap_or_default();
+    facts.check_room(name, widgets_and_ports(&edgework))?;
     facts.add(name, None)?;
     if which == Some(WhichBomb::Next) {
         facts.begin_next_life(name);
     }
-    facts.count_edgework(name, size);
+    facts.count_edgework(name, &edgework);
     facts.tie_to_log(&name.bomb);
     facts.update_dormancy(&name.bomb);
     facts.claim_for_log(name);
