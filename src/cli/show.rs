@@ -8,7 +8,7 @@ use super::files::open_recording;
 use super::output::{BAD, BOLD, CAUTION};
 use crate::notation::printable;
 use crate::session::ReadError;
-use crate::session::timeline::{self, Entry, Kind};
+use crate::session::show::{self, Entry, Kind};
 
 /// Print a recording as a timeline
 #[derive(clap::Args)]
@@ -36,7 +36,7 @@ pub fn run(args: &Args) -> anyhow::Result<u8> {
         was_summary = is_summary;
         writeln!(out, "{}", line(&entry))
     };
-    match open_recording(&args.file).and_then(|reader| timeline::tell(reader, print)) {
+    match open_recording(&args.file).and_then(|reader| show::tell(reader, print)) {
         Err(ReadError::Io(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => {
             return Ok(0);
         }

@@ -1,36 +1,25 @@
 //! Recorded sessions: writing, reading, replaying, cutting and telling them.
 
-mod audit;
-mod compatible;
-mod cut;
-mod diff;
-mod expectation;
+mod check;
+mod driver;
 mod format;
-mod import;
-mod matching;
-mod reader;
-mod replay;
-mod report;
-mod selection;
-pub mod timeline;
-mod times;
-mod walk;
-mod writer;
+mod tools;
 
-pub use audit::{Expectations, audit, read_expectations};
-pub use cut::{Form, cut};
-pub use expectation::{Expectation, State};
+pub use self::check::audit::{Expectations, audit, read_expectations};
+pub use self::check::matching::Matcher;
+pub use self::check::replay::{Strictness, bless, replay};
+pub use self::check::report::Report;
+pub use self::check::times::{excuse_jitter, shift_request};
+pub use self::format::expectation::{Expectation, State};
 #[cfg(any(test, target_arch = "wasm32"))]
-pub use format::InputLine;
-pub use format::{Header, InputKind, WATCHER, WATCHER_REQUESTS};
-pub use import::{Imported, Importer};
-pub use matching::Matcher;
-pub use reader::{Entry, ReadError, Reader, RecordedStep};
-pub use replay::{Strictness, bless, replay};
-pub use report::Report;
-pub use selection::{Selection, Wanted, select};
-pub use times::{excuse_jitter, shift_request};
-pub use writer::{StepLines, Transcript};
+pub use self::format::lines::InputLine;
+pub use self::format::lines::{Header, InputKind, WATCHER, WATCHER_REQUESTS};
+pub use self::format::reader::{Entry, ReadError, Reader, RecordedStep};
+pub use self::format::writer::{StepLines, Transcript};
+pub use self::tools::cut::{Form, cut};
+pub use self::tools::import::{Imported, Importer};
+pub use self::tools::selection::{Selection, Wanted, select};
+pub use self::tools::show;
 
 #[cfg(test)]
 mod tests;

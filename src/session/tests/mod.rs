@@ -178,7 +178,7 @@ fn a_scenario_needs_only_inputs_and_expectations() {
 fn live_times_may_be_off_by_the_tolerance_and_nothing_else_may() {
     let beat = |at, round| json!({"type": "beat", "bomb": "1", "module": "1", "round": round, "check_at": at});
     for (got, count) in [(beat(110, 1), 0), (beat(90, 1), 0), (beat(111, 2), 2)] {
-        let mut fields = diff::diff(&beat(100, 1), &got, diff::Fields::All);
+        let mut fields = check::diff::diff(&beat(100, 1), &got, check::diff::Fields::All);
         excuse_jitter(&mut fields, &got, TimeSpan::from_millis(10));
         assert_eq!(fields.len(), count, "{got}");
     }
@@ -186,8 +186,9 @@ fn live_times_may_be_off_by_the_tolerance_and_nothing_else_may() {
 
 #[test]
 fn the_generated_schema_is_fresh() {
-    let schema =
-        generated::schema::<format::RecordingLine>(SchemaSettings::draft07().for_deserialize());
+    let schema = generated::schema::<format::lines::RecordingLine>(
+        SchemaSettings::draft07().for_deserialize(),
+    );
     generated::assert_fresh("schema/recording.json", &format!("{schema:#}\n"));
 }
 

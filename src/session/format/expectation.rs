@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::diff::{FieldDiff, Fields, diff};
+use crate::session::check::diff::{FieldDiff, Fields, diff};
 use crate::wire::{Id, ModuleName};
 
 /// Fields that a module's schedule must have. Three are of other things: `reply` and `error` hold

@@ -11,10 +11,10 @@ use serde_json::value::RawValue;
 
 use super::compatible::{self, is_added_type, state_of};
 use super::diff::FieldDiff;
-use super::reader::RecordedOutput;
 use super::report::Report;
 use super::times::excuse_jitter;
 use crate::fanfare::TimeSpan;
+use crate::session::format::reader::RecordedOutput;
 use crate::wire::{ClientId, Id, ModuleName, Response, ServerMessage, read_json};
 
 /// A message, of which only what is needed to pair it has been parsed.

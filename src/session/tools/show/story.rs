@@ -10,9 +10,9 @@ use super::entry::{Entry, Kind};
 use super::sources::Sources;
 use crate::engine::{Engine, Input};
 use crate::fanfare::{TimeSpan, Timestamp};
-use crate::session::format::{InputLine, WATCHER};
-use crate::session::reader::{ReadError, Reader};
-use crate::session::walk::{Moment, walk};
+use crate::session::driver::{Moment, walk};
+use crate::session::format::lines::{InputLine, WATCHER};
+use crate::session::format::reader::{ReadError, Reader};
 use crate::wire::{
     Answer, ClientId, ModuleName, Move, PastBomb, Played, Response, RunResult, Schedule, Status,
     WarningCode, read_json,

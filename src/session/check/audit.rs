@@ -5,10 +5,10 @@ use std::io::Read;
 use serde_json::json;
 
 use super::diff::FieldDiff;
-use super::expectation::{Expectation, State};
-use super::reader::{Entry, ReadError, Reader};
 use super::report::Report;
-use super::walk::{Moment, walk};
+use crate::session::driver::{Moment, walk};
+use crate::session::format::expectation::{Expectation, State};
+use crate::session::format::reader::{Entry, ReadError, Reader};
 
 const MAX_NAMED: usize = 1000;
 const MAX_EXPECTATIONS: usize = 10_000;

@@ -5,9 +5,9 @@ use std::fmt;
 use serde_json::Value;
 
 use super::diff::FieldDiff;
-use super::format::WATCHER;
-use super::reader::{RecordedOutput, RecordedStep};
 use crate::notation::printable;
+use crate::session::format::lines::WATCHER;
+use crate::session::format::reader::{RecordedOutput, RecordedStep};
 use crate::wire::Response;
 
 /// Later differences mostly follow from the first, so only these many are kept.
@@ -26,7 +26,7 @@ pub struct Report {
     pub was_cut: bool,
     pub has_earlier_planning: bool,
     /// The number and text of the input line that was played last.
-    pub(super) input: (u64, String),
+    pub input: (u64, String),
     /// The last input since the last expectation that was refused or ignored, and why.
     complaint: Option<String>,
 }
@@ -106,14 +106,14 @@ impl Report {
     }
 
     /// Notes a difference, if `fields` holds any.
-    pub(super) fn add(&mut self, line: u64, what: &str, fields: Vec<FieldDiff>) {
+    pub fn add(&mut self, line: u64, what: &str, fields: Vec<FieldDiff>) {
         if !fields.is_empty() {
             self.add_up_to(MAX_KEPT, line, what, fields);
         }
     }
 
     /// Notes a difference, and lists it unless there are `most` already.
-    pub(super) fn add_up_to(&mut self, most: usize, line: u64, what: &str, fields: Vec<FieldDiff>) {
+    pub fn add_up_to(&mut self, most: usize, line: u64, what: &str, fields: Vec<FieldDiff>) {
         self.difference_count += 1;
         if self.differences.len() < most {
             let input = self.input.1.clone();

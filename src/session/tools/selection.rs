@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 
-use super::format::InputLine;
-use super::reader::{ReadError, Reader};
-use super::walk::walk;
 use crate::fanfare::TimeSpan;
 use crate::gamelog::{self, Line};
+use crate::session::driver::walk;
+use crate::session::format::lines::InputLine;
+use crate::session::format::reader::{ReadError, Reader};
 use crate::wire::PastBomb;
 
 /// Memory stays bounded, and a cut of more is hardly one.

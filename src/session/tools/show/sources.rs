@@ -8,7 +8,7 @@ use super::entry::{Entry, Kind};
 use crate::fanfare::{TimeSpan, Timestamp};
 use crate::gamelog::{self, GameLog, ModuleEvent};
 use crate::rules::Move;
-use crate::session::walk::Moment;
+use crate::session::driver::Moment;
 use crate::wire::{self, EdgeworkParts, EventKind, ModuleName, Played, Request, Response};
 
 /// The two reports of one event are never further apart than this.

@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::expectation::Expectation;
-use super::format::{
+use super::lines::{
     DeadlineLine, EndLine, ExpectLine, FORMAT, Header, InputLine, MAX_TIME, NoteLine, OutputLine,
     VERSION,
 };

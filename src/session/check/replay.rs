@@ -6,14 +6,14 @@ use std::io::{Read, Write};
 use serde_json::json;
 
 use super::diff::{FieldDiff, Fields, diff};
-use super::expectation::{Expectation, State};
-use super::format::{Header, InputKind};
 use super::matching::Matcher;
-use super::reader::{Entry, ReadError, Reader, RecordedOutput, RecordedStep};
 use super::report::Report;
-use super::writer::Transcript;
 use crate::engine::{Engine, Input, Step};
 use crate::fanfare::Timestamp;
+use crate::session::format::expectation::{Expectation, State};
+use crate::session::format::lines::{Header, InputKind};
+use crate::session::format::reader::{Entry, ReadError, Reader, RecordedOutput, RecordedStep};
+use crate::session::format::writer::Transcript;
 use crate::wire::{ClientId, Response, read_json};
 
 /// Recorded messages may wait for their partners across recorded ticks, but only so many.

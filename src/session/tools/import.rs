@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 
-use super::expectation::Expectation;
-use super::format::{ExpectLine, Header, NoteLine};
-use super::writer::{Transcript, write_line};
 use crate::engine::{Comparison, Engine, Input, Settings};
 use crate::fanfare::{Fps, FrameRate, LOCKOUT, TimeSpan, Timeline, Timestamp};
 use crate::gamelog::{Line, ModuleLine};
 use crate::rules::{Move, ROUNDS};
+use crate::session::format::expectation::Expectation;
+use crate::session::format::lines::{ExpectLine, Header, NoteLine};
+use crate::session::format::writer::{Transcript, write_line};
 use crate::wire::FramesPerSecond;
 
 const PAUSE: TimeSpan = TimeSpan::from_secs(1);

@@ -195,7 +195,7 @@ impl InputLine {
     }
 
     /// Why the fields do not fit the kind of input, if they don't.
-    pub(super) fn flaw(&self) -> Option<&'static str> {
+    pub fn flaw(&self) -> Option<&'static str> {
         let frames = usize::from(self.message.is_some()) + usize::from(self.text.is_some());
         if frames != usize::from(self.kind == InputKind::Message) {
             Some("an input of kind message, and no other, has either `message` or `text`")

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::format::{DeadlineLine, EndLine, Header, InputLine, OutputLine};
+use super::lines::{DeadlineLine, EndLine, Header, InputLine, OutputLine};
 use crate::engine::{Input, Step};
 use crate::fanfare::Timestamp;
 use crate::wire::{Response, ServerMessage};
@@ -30,7 +30,7 @@ fn write(out: &mut dyn Write, line: &impl Serialize) -> io::Result<()> {
     out.write_all(&text)
 }
 
-pub(super) fn write_line(out: &mut Vec<u8>, line: &impl Serialize) {
+pub fn write_line(out: &mut Vec<u8>, line: &impl Serialize) {
     write(out, line).expect("lines hold only text keys and integers");
 }
 

@@ -3,8 +3,8 @@
 use std::io::Read;
 use std::sync::Arc;
 
-use super::format::{InputKind, InputLine};
-use super::reader::{Entry, ReadError, Reader, RecordedStep};
+use super::format::lines::{InputKind, InputLine};
+use super::format::reader::{Entry, ReadError, Reader, RecordedStep};
 use crate::engine::{Engine, Input, Step};
 use crate::fanfare::{TimeSpan, Timestamp};
 use crate::wire::{ClientId, Response, Schedule};

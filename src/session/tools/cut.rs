@@ -6,15 +6,15 @@ use std::io::{self, Read, Write};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::expectation::{Expectation, State};
-use super::format::{ExpectLine, Header, InputLine, WATCHER, WATCHER_REQUESTS};
-use super::reader::{ReadError, Reader};
 use super::selection::{Missions, Selection};
-use super::walk::{Moment, walk};
-use super::writer::{Transcript, write_line};
 use crate::engine::{Engine, Input};
 use crate::fanfare::{TimeSpan, Timestamp};
 use crate::gamelog::Line;
+use crate::session::driver::{Moment, walk};
+use crate::session::format::expectation::{Expectation, State};
+use crate::session::format::lines::{ExpectLine, Header, InputLine, WATCHER, WATCHER_REQUESTS};
+use crate::session::format::reader::{ReadError, Reader};
+use crate::session::format::writer::{Transcript, write_line};
 use crate::wire::{ClientId, Id, ModuleName, Response, Schedule, Source, Status, read_json};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

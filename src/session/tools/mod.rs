@@ -1,0 +1,6 @@
+//! The commands that read a recording or make one.
+
+pub mod cut;
+pub mod import;
+pub mod selection;
+pub mod show;
