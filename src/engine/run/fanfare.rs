@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::event::{Accepted, Event, Ignored, Reporter};
-use super::times::{LONGEST_SILENCE, OUTCOME_GRACE, REPEAT_TIME, SAME_EVENT, WARNING_TIME};
+use super::times::{LONGEST_SILENCE, ONE_BURST, OUTCOME_GRACE, REPEAT_TIME, SAME_EVENT, WARNING_TIME};
 use crate::fanfare::{
     FrameRate, Hold, TimeSpan, Timeline, Timestamp, earliest_retry, learned_rate,
 };
@@ -27,6 +27,8 @@ pub enum Due {
     ChangeHold,
     /// Begin to wait for a check that is overdue.
     Wait,
+    /// Warn that the check has not been reported.
+    Warn,
     /// End the run as unreported.
     GiveUp,
 }
@@ -45,8 +47,12 @@ pub struct Run {
     /// The log's latest check of this run. It keeps the cue from going back while a bridge that
     /// has reconnected reports the run again from its start.
     pub logged_check: Option<(usize, Played)>,
-    /// A check is overdue.
+    /// The run stands still, because a check is overdue.
     pub is_waiting: bool,
+    /// It is waiting, and no report of that check seems to be on its way.
+    pub is_overdue: bool,
+    /// Until then, a client that reported an old event may still be sending the later ones.
+    catching_up_until: Timestamp,
     /// The round whose move is to be held now, in a run with no reporter.
     holding: usize,
     /// The frame rate that the times of its checks show. The next run is planned for it.
@@ -75,6 +81,8 @@ impl Run {
             is_recovered: false,
             logged_check: None,
             is_waiting: false,
+            is_overdue: false,
+            catching_up_until: Timestamp::default(),
             holding: 0,
             measured_rate: None,
             moves: [None; ROUNDS],
@@ -184,6 +192,7 @@ impl Run {
         self.measured_rate = if matches!(rate, FrameRate::Measured(_)) { Some(rate) } else { None };
         self.timeline.anchor(round, elapsed, rate);
         self.is_waiting = false;
+        self.is_overdue = false;
         self.holding = round + 1;
 
         if round < self.next_beat {
@@ -225,6 +234,15 @@ impl Run {
         self.timeline.delay(paused_at - self.started_at, at - paused_at);
         self.paused += at - paused_at;
         self.is_waiting = false;
+        self.is_overdue = false;
+    }
+
+    /// A bridge that has reconnected, or a test that does not wait, sends several old events in a
+    /// row. Between two of them, the next is not missing.
+    pub fn note_age_of_report(&mut self, event: Event, now: Timestamp) {
+        if now - event.at > SAME_EVENT {
+            self.catching_up_until = now + ONE_BURST;
+        }
     }
 
     pub fn note_moves(&mut self, moves: [Option<Move>; ROUNDS]) {
@@ -237,10 +255,12 @@ impl Run {
         let change_at = |round: usize| self.started_at + self.timeline.rounds[round].change;
         if let Some(round) = self.awaited_round() {
             let overdue_at = change_at(round) - WARNING_TIME;
-            return if self.is_waiting {
-                (overdue_at + LONGEST_SILENCE, Due::GiveUp)
-            } else {
+            return if !self.is_waiting {
                 (overdue_at, Due::Wait)
+            } else if !self.is_overdue {
+                (overdue_at.max(self.catching_up_until), Due::Warn)
+            } else {
+                (overdue_at + LONGEST_SILENCE, Due::GiveUp)
             };
         }
         if self.holding < self.next_beat {
@@ -248,7 +268,8 @@ impl Run {
         } else if self.next_beat < ROUNDS {
             (self.check_at(self.next_beat), Due::Beat(self.next_beat))
         } else {
-            (change_at(ROUNDS - 1) + OUTCOME_GRACE, Due::GiveUp)
+            let outcome_due_at = change_at(ROUNDS - 1) + OUTCOME_GRACE;
+            (outcome_due_at.max(self.catching_up_until), Due::GiveUp)
         }
     }
 
@@ -259,6 +280,7 @@ impl Run {
             Due::Beat(_) => self.next_beat += 1,
             Due::ChangeHold => self.holding += 1,
             Due::Wait => self.is_waiting = true,
+            Due::Warn => self.is_overdue = true,
             Due::GiveUp => {}
         }
         due

@@ -72,8 +72,8 @@ impl Progress {
             return self.paused_at;
         }
         let waiting_run = self.run().filter(|run| run.is_waiting)?;
-        let (due_at, _) = waiting_run.next_due();
-        Some(waiting_run.reached_by(due_at))
+        let check_at = waiting_run.check_at(waiting_run.awaited_round()?);
+        Some(waiting_run.reached_by(check_at))
     }
 
     pub const fn ready_at(&self) -> Option<Timestamp> {
@@ -204,7 +204,7 @@ impl Progress {
         match run.pass_deadline() {
             Due::Beat(round) => return Some(round),
             Due::GiveUp => self.give_up(at),
-            Due::ChangeHold | Due::Wait => {}
+            Due::ChangeHold | Due::Wait | Due::Warn => {}
         }
         None
     }

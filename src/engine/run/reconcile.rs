@@ -20,6 +20,9 @@ impl Progress {
             && is_of_this_run
         {
             run.reporters.entry(event.by).or_default();
+            if event.by != Reporter::Log {
+                run.note_age_of_report(event, context.now);
+            }
             // The run has gained its first reporter, so the event did change something.
             if result.is_err() && !had_reporter {
                 return Ok(Accepted::WithoutBeat);

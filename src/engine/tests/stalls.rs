@@ -243,3 +243,28 @@ fn the_terminal_calls_each_hold_as_it_is_due() {
     let counts = [9809, 9810, 60_000].map(|at| (rig.wait_until(at), calls(&rig).len()).1);
     assert_eq!(counts, [4, 5, 5]);
 }
+
+#[test]
+fn a_run_that_is_reported_in_one_burst_is_never_called_overdue_or_unreported() {
+    let mut rig = Rig::new();
+    rig.ask(example());
+    let started = rig.event(0, "started", json!({"reports_checks": true, "ago_ms": 30_000}));
+    // A client that goes by the clock must still keep the first hold.
+    check(&started, json!({"status": "paused", "paused_at": START - 30_000 + 4512}));
+    for (sent, check_ms) in (1..).zip([4633, 6217, 7650, 8983, 10_367]) {
+        rig.event(40 * sent, "checked", json!({"ago_ms": 30_000 - check_ms}));
+    }
+    rig.event(240, "solved", json!({"ago_ms": 19_000}));
+    let told = json!([rig.pushes(OVERLAY), rig.announced]).to_string();
+    assert!(!told.contains("overdue") && !told.contains("unreported"), "{told}");
+}
+
+#[test]
+fn an_old_start_with_no_check_behind_it_is_overdue_half_a_second_later() {
+    let mut rig = Rig::new();
+    rig.ask(example());
+    rig.event(0, "started", json!({"reports_checks": true, "ago_ms": 9000}));
+    rig.wait_until(5000);
+    let (at, last) = rig.pushes(OVERLAY).pop().unwrap();
+    assert_eq!((at, codes(&last)[0].as_str()), (500, Some("check_overdue")));
+}

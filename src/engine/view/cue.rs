@@ -33,7 +33,7 @@ fn in_a_run(schedule: &Schedule, run: &Run) -> Cue {
     match schedule.answer.moves.get(round) {
         None => wait(schedule, WaitReason::LastCheck, None),
         Some(None) => wait(schedule, WaitReason::UnknownMove, Some(round)),
-        Some(Some(_)) => Cue { overdue: run.is_waiting, ..play(schedule, Action::Hold, round) },
+        Some(Some(_)) => Cue { overdue: run.is_overdue, ..play(schedule, Action::Hold, round) },
     }
 }
 

@@ -21,7 +21,7 @@ const LOG_ONLY: &str = "Too little is known of this bomb to work these moves out
 pub fn of_progress(module: &Module) -> Vec<Warning> {
     let mut warnings = Vec::new();
     if let Some(run) = module.progress.run() {
-        if run.is_waiting
+        if run.is_overdue
             && let Some(round) = run.awaited_round()
         {
             warnings.push(warning(WarningCode::CheckOverdue, check_overdue(round)));
