@@ -35,8 +35,8 @@ impl Engine {
             Input::Connected { client, read_only } => publisher.greet(facts, client, read_only),
             Input::Text { client, text } => requests::answer(facts, publisher, client, text),
             Input::Disconnected { client } => {
-                let connected_at = publisher.clients.remove(client);
-                let has_stayed = connected_at.is_some_and(|since| at - since >= ONE_BURST);
+                let writing_since = publisher.clients.remove(client);
+                let has_stayed = writing_since.is_some_and(|since| at - since >= ONE_BURST);
                 facts.lose_client(client, has_stayed);
             }
             Input::Log(lines) => publisher.announce(log::read(facts, lines, None)),

@@ -45,9 +45,12 @@ struct Handler<'a> {
 
 impl Handler<'_> {
     fn handle(self, request: Request) -> Result<Response, Failure> {
-        if !request.is_read_only() && self.publisher.clients.is_read_only(self.client) {
-            let message = "this connection may watch and solve, but not change anything";
-            return Err(Failure::new(ErrorCode::ReadOnly, "type", message));
+        if !request.is_read_only() {
+            if self.publisher.clients.is_read_only(self.client) {
+                let message = "this connection may watch and solve, but not change anything";
+                return Err(Failure::new(ErrorCode::ReadOnly, "type", message));
+            }
+            self.publisher.clients.note_write(self.client, self.facts.now());
         }
         match request {
             Request::BombState(state) => self.update_bomb(state),

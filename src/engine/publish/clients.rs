@@ -1,19 +1,16 @@
 //! The connected clients and their subscriptions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::fanfare::Timestamp;
 use crate::wire::{ClientId, Id, ModuleName, Subscribe, Topic};
 
 #[derive(Default)]
 pub struct Clients {
-    connections: BTreeMap<ClientId, Connection>,
+    read_only: BTreeSet<ClientId>,
+    /// When each first sent a request that does not only read.
+    writing_since: BTreeMap<ClientId, Timestamp>,
     subscriptions: BTreeMap<ClientId, Subscription>,
-}
-
-struct Connection {
-    since: Timestamp,
-    read_only: bool,
 }
 
 pub struct Subscription {
@@ -45,19 +42,27 @@ impl Subscription {
 }
 
 impl Clients {
-    pub fn add(&mut self, client: ClientId, read_only: bool, now: Timestamp) {
-        self.unsubscribe(client);
-        self.connections.insert(client, Connection { since: now, read_only });
+    pub fn add(&mut self, client: ClientId, read_only: bool) {
+        self.remove(client);
+        if read_only {
+            self.read_only.insert(client);
+        }
     }
 
-    /// Returns the time at which the client connected.
+    /// Returns when the client first asked for a change, if it did. The time of its connection plays
+    /// no part, so a recording may leave that out.
     pub fn remove(&mut self, client: ClientId) -> Option<Timestamp> {
         self.unsubscribe(client);
-        self.connections.remove(&client).map(|connection| connection.since)
+        self.read_only.remove(&client);
+        self.writing_since.remove(&client)
     }
 
     pub fn is_read_only(&self, client: ClientId) -> bool {
-        self.connections.get(&client).is_some_and(|connection| connection.read_only)
+        self.read_only.contains(&client)
+    }
+
+    pub fn note_write(&mut self, client: ClientId, now: Timestamp) {
+        self.writing_since.entry(client).or_insert(now);
     }
 
     pub fn subscribe(&mut self, client: ClientId, subscription: Subscription) {

@@ -188,7 +188,7 @@ impl Publisher {
     /// Adds a client that has just connected, and sends it the `hello`.
     pub fn greet(&mut self, facts: &Facts, client: ClientId, read_only: bool) {
         let now = facts.now();
-        self.clients.add(client, read_only, now);
+        self.clients.add(client, read_only);
         let launch = *self.launch.get_or_insert(now);
         let rules = facts.settings().rules;
         let LogStatus { log, log_warning } = self.log_status.clone();
