@@ -4,8 +4,9 @@
 use std::sync::Arc;
 
 use super::facts::history::History;
+use super::facts::life::InLog;
 use super::facts::store::Facts;
-use super::input::log::{self, Comparison};
+use super::input::log::{self, Comparison, Descriptions};
 use super::input::requests;
 use super::publish::clients::Subscription;
 use super::publish::publisher::Publisher;
@@ -14,7 +15,7 @@ use super::settings::Settings;
 use super::step::{Input, Step};
 use super::view::warnings;
 use crate::fanfare::Timestamp;
-use crate::wire::{LogState, LogStatus, ModuleName, Schedule, Snapshot, Subscribe};
+use crate::wire::{Id, LogState, LogStatus, ModuleName, Schedule, Snapshot, Subscribe};
 
 pub struct Engine {
     pub(super) facts: Facts,
@@ -53,7 +54,8 @@ impl Engine {
         }
         // The input can have left a deadline in the past.
         self.advance(at);
-        Step { deadline: self.deadline(), ..std::mem::take(&mut self.publisher.step) }
+        let events = std::mem::take(&mut self.facts.handled);
+        Step { events, deadline: self.deadline(), ..std::mem::take(&mut self.publisher.step) }
     }
 
     /// Does what is due by `at`, and publishes all that has changed.
@@ -80,6 +82,11 @@ impl Engine {
         self.publisher.schedule(name, true)
     }
 
+    /// As [`Self::schedule`], but without the working, which takes time to make.
+    pub fn plain_schedule(&self, name: &ModuleName) -> Option<Arc<Schedule>> {
+        self.publisher.schedule(name, false)
+    }
+
     /// Every module as of the last step, without the working.
     pub fn snapshot(&self) -> Snapshot {
         // With no filter it covers every module, and with no topics it has no working.
@@ -104,5 +111,15 @@ impl Engine {
     /// Our answer beside the game's, for each module of the log's current mission.
     pub fn comparisons(&self) -> Vec<Comparison> {
         log::comparisons(&self.facts)
+    }
+
+    /// What clients and the log each say, for each module of the log's current mission.
+    pub fn descriptions(&self) -> Vec<Descriptions<'_>> {
+        log::descriptions(&self.facts)
+    }
+
+    /// Whether the log is being read, and has this bomb in its current mission.
+    pub fn is_followed_in_log(&self, bomb: &Id) -> bool {
+        self.facts.in_log(bomb) == InLog::Current && !self.facts.is_log_unreadable
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::run::event::HandledEvent;
 use crate::fanfare::{TimeSpan, Timestamp};
 use crate::wire::{ClientId, LogState, Response, ServerMessage};
 
@@ -60,6 +61,8 @@ pub struct Step {
     pub outputs: Vec<Output>,
     /// Lines for the person at the terminal.
     pub announcements: Vec<String>,
+    /// The events on modules that the input reported.
+    pub events: Vec<HandledEvent>,
     /// When to send [`Input::Tick`].
     pub deadline: Option<Timestamp>,
 }

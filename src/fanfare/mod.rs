@@ -19,7 +19,7 @@ pub use learning::learned_rate;
 pub use model::{Frames, Module, Signal};
 pub use time::{TimeSpan, Timestamp};
 pub use timeline::{Hold, Timeline};
-pub use waits::{LOCKOUT, earliest_retry};
+pub use waits::{LOCKOUT, earliest_check, earliest_retry, earliest_solve};
 
 #[cfg(test)]
 mod tests;

@@ -16,9 +16,21 @@ pub(super) const fn waits_until_check(round: usize) -> usize {
     12 + 4 * round
 }
 
+/// How long this many waits take at the least. A slow game only makes them longer.
+fn shortest(waits: usize) -> TimeSpan {
+    TimeSpan::from_millis(WAITS_MS[..waits].iter().sum())
+}
+
+pub fn earliest_check(round: usize) -> TimeSpan {
+    shortest(waits_until_check(round))
+}
+
+pub fn earliest_solve() -> TimeSpan {
+    shortest(WAITS_MS.len())
+}
+
 /// The earliest time at which a run that loses `round` can be followed by another.
 pub fn earliest_retry(round: usize) -> TimeSpan {
     let waits_until_strike = waits_until_check(round) + 1;
-    let strike = TimeSpan::from_millis(WAITS_MS[..waits_until_strike].iter().sum());
-    strike + LOCKOUT
+    shortest(waits_until_strike) + LOCKOUT
 }

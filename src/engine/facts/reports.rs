@@ -3,7 +3,7 @@
 use super::life::InLog;
 use super::modules::Module;
 use super::store::Facts;
-use crate::engine::run::event::{Accepted, Event, Ignored, Reporter};
+use crate::engine::run::event::{Accepted, Event, HandledEvent, Ignored, Reporter};
 use crate::engine::run::fanfare::Run;
 use crate::engine::run::progress::Context;
 use crate::engine::run::times::earliest;
@@ -17,6 +17,7 @@ impl Facts {
         if self.starts_replayed_seed(name, event) {
             self.begin_replayed_life(name);
         }
+        self.event_count += 1;
         let Some(module) = self.module(name) else { return Ok(()) };
         let was_in_followed_run = module.progress.run().is_some_and(|run| !run.is_recovered);
         let context = Context {
@@ -26,11 +27,13 @@ impl Facts {
             is_over: module.over_at.is_some(),
             is_in_logged_run: self.logged(name).is_some_and(LoggedModule::is_in_run),
             logged_check: self.logged_check(name),
+            next_run: self.event_count,
         };
         let Some(result) = self.modules.edit(name, |module| module.progress.apply(event, &context))
         else {
             return Ok(());
         };
+        self.note_handled(name, event, result.err());
         // Even an ignored event can show that this is the bomb being played, and not a copy of it.
         if event.by == Reporter::Log || event.promises_checks() || event.kind == EventKind::Solved {
             self.prefer_to_copies(&name.bomb);
@@ -57,6 +60,18 @@ impl Facts {
         // An event that was reported late can have set a deadline in the past.
         self.advance(self.now);
         Ok(())
+    }
+
+    fn note_handled(&mut self, name: &ModuleName, event: Event, ignored: Option<Ignored>) {
+        let Some(module) = self.module(name) else { return };
+        let Some(life) = self.life(&name.bomb) else { return };
+        self.handled.push(HandledEvent {
+            module: name.clone(),
+            generation: (life.number, module.number),
+            event,
+            run: module.progress.run_of(event.by),
+            ignored,
+        });
     }
 
     fn run(&self, name: &ModuleName) -> Option<&Run> {

@@ -9,6 +9,7 @@ use super::life::{Identity, InLog, Life};
 use super::modules::{Module, Modules};
 use super::precedence;
 use super::verdict::Verdict;
+use crate::engine::run::event::HandledEvent;
 use crate::engine::settings::{Settings, given_rate};
 use crate::fanfare::{FrameRate, Timestamp};
 use crate::gamelog::{self, GameLog, LoggedModule};
@@ -60,6 +61,10 @@ pub struct Facts {
     pub(super) turns: Turns,
     last_claim: Option<Claim>,
     pub(super) changes: Changes,
+    /// How many events have been reported. A run is numbered by the one that starts it.
+    pub(super) event_count: u64,
+    /// The events of the current step.
+    pub handled: Vec<HandledEvent>,
 }
 
 impl Facts {
@@ -131,7 +136,7 @@ impl Facts {
         self.log_of(&name.bomb)?.module(&name_in_log(name)?)
     }
 
-    fn logged_edgework(&self, bomb: &Id) -> Option<&Edgework> {
+    pub fn logged_edgework(&self, bomb: &Id) -> Option<&Edgework> {
         self.log_of(bomb)?.edgework(bomb.as_str())
     }
 
@@ -143,9 +148,14 @@ impl Facts {
         self.bombs.get(bomb)?.shared.said.serial.or_else(|| self.logged_serial(bomb))
     }
 
+    /// What clients said of a bomb's edgework.
+    pub fn said_edgework(&self, bomb: &Id) -> Option<&Edgework> {
+        self.bombs.get(bomb).map(|bomb| &bomb.shared.said)
+    }
+
     pub fn edgework(&self, bomb: &Id) -> Edgework {
         let unknown = &Edgework::default();
-        let said = self.bombs.get(bomb).map_or(unknown, |bomb| &bomb.shared.said);
+        let said = self.said_edgework(bomb).unwrap_or(unknown);
         precedence::edgework(said, self.logged_edgework(bomb).unwrap_or(unknown))
     }
 

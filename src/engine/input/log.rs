@@ -8,10 +8,10 @@ use crate::engine::facts::store::Facts;
 use crate::engine::run::event::{Event, Reporter};
 use crate::fanfare::{TimeSpan, Timestamp};
 use crate::gamelog::{Check, ModuleEvent};
-use crate::rules::{Move, ROUNDS};
+use crate::rules::{Board, Edgework, Move, ROUNDS};
 use crate::wire::{EventKind, Failure, ModuleName};
 
-/// Applies lines of the log, and returns left_out for the terminal.
+/// Applies lines of the log, and returns a line for the terminal about each module that is left out.
 ///
 /// A backlog is all that a file held when it was found. For one, `backlog_age` is how long ago the
 /// file was last written.
@@ -207,4 +207,21 @@ pub fn comparisons(facts: &Facts) -> Vec<Comparison> {
         });
     }
     comparisons
+}
+
+/// A module of the log as each source describes it. What clients did not say is unknown.
+pub struct Descriptions<'a> {
+    pub name: ModuleName,
+    pub said: (&'a Edgework, Board),
+    pub logged: (&'a Edgework, Board),
+}
+
+pub fn descriptions(facts: &Facts) -> Vec<Descriptions<'_>> {
+    let describe = |name: ModuleName| {
+        let said_board = facts.module(&name)?.said.unwrap_or_default();
+        let said = (facts.said_edgework(&name.bomb)?, said_board);
+        let logged = (facts.logged_edgework(&name.bomb)?, facts.logged(&name)?.board());
+        Some(Descriptions { name, said, logged })
+    };
+    facts.log().names().map(ModuleName::from).filter_map(describe).collect()
 }

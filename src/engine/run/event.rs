@@ -1,7 +1,7 @@
 //! Something that happened on a module, who reported it, and what came of the report.
 
 use crate::fanfare::Timestamp;
-use crate::wire::{ClientId, EventKind, Played};
+use crate::wire::{ClientId, EventKind, ModuleName, Played};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reporter {
@@ -48,6 +48,22 @@ impl Event {
     }
 }
 
+/// Tells one run from all others. A later run has a greater one.
+pub type RunId = u64;
+
+/// An event, and what the engine made of it.
+#[derive(Clone, Debug)]
+pub struct HandledEvent {
+    pub module: ModuleName,
+    /// The numbers of the bomb's life and of the module. They change when the name is used again.
+    pub generation: (u64, u64),
+    pub event: Event,
+    /// A client's report of an event and the log's line for it have the same run. It is `None` if
+    /// the run's start was missed.
+    pub run: Option<RunId>,
+    pub ignored: Option<Ignored>,
+}
+
 /// What an event that took effect leaves to be pushed, besides the new schedule.
 #[derive(Clone, Copy, Debug)]
 pub enum Accepted {
@@ -59,7 +75,7 @@ pub enum Accepted {
 }
 
 /// Why an event changed nothing. Clients see the text in the warning `event_ignored`.
-#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Ignored {
     #[error("the module is solved")]
     ModuleSolved,

@@ -4,7 +4,9 @@
 use std::collections::BTreeMap;
 
 use super::event::{Accepted, Event, Ignored, Reporter};
-use super::times::{LONGEST_SILENCE, ONE_BURST, OUTCOME_GRACE, REPEAT_TIME, SAME_EVENT, WARNING_TIME};
+use super::times::{
+    LONGEST_SILENCE, ONE_BURST, OUTCOME_GRACE, REPEAT_TIME, SAME_EVENT, WARNING_TIME,
+};
 use crate::fanfare::{
     FrameRate, Hold, TimeSpan, Timeline, Timestamp, earliest_retry, learned_rate,
 };

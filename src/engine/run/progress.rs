@@ -1,7 +1,7 @@
 //! The phase of one module (idle, running, locked after a strike, or solved), and how it changes
 //! with time. `transition` has the changes that events make.
 
-use super::event::Reporter;
+use super::event::{Reporter, RunId};
 use super::fanfare::{Due, Run};
 use super::lead::Lead;
 use crate::engine::facts::verdict::Verdict;
@@ -21,6 +21,8 @@ pub struct Context<'a> {
     /// The round of that run's latest check, and what was held. `None` while the log cannot be
     /// read, because the game may be far ahead of it.
     pub logged_check: Option<(usize, Played)>,
+    /// For the run that this event starts, if it starts one.
+    pub next_run: RunId,
 }
 
 #[derive(Default)]
@@ -115,6 +117,10 @@ impl Progress {
 
     pub(super) fn was_struck(&self) -> bool {
         self.outcome.as_ref().is_some_and(|outcome| outcome.result == RunResult::Struck)
+    }
+
+    pub const fn run_of(&self, reporter: Reporter) -> Option<RunId> {
+        self.lead.run_of(reporter)
     }
 
     pub const fn has_leader(&self) -> bool {

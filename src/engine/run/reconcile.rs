@@ -57,7 +57,8 @@ impl Progress {
         {
             run.logged_check = context.logged_check;
         }
-        self.lead.note_client_event(client, event, has_started && !is_resent);
+        let new_run = if has_started && !is_resent { Some(context.next_run) } else { None };
+        self.lead.note_client_event(client, event, new_run);
         result
     }
 
@@ -65,7 +66,7 @@ impl Progress {
         if event.is_from_backlog {
             self.lead.forget_unlogged_starts();
         }
-        let is_stale = self.lead.note_logged_event(event);
+        let is_stale = self.lead.note_logged_event(event, context.next_run);
         if is_stale {
             return Err(Ignored::ReportedByClient);
         }
