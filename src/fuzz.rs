@@ -5,7 +5,9 @@ use crate::fanfare::{TimeSpan, Timestamp};
 use crate::gamelog::Scanner;
 use crate::notation::{edgework_text, read_buttons, read_edgework};
 use crate::rules::Edgework;
-use crate::session::{Importer, ReadError, Reader, Report, Strictness, bless, replay};
+use crate::session::{
+    Detail, FileReport, Importer, ReadError, Reader, Strictness, bless, replay, show,
+};
 use crate::wire::ClientId;
 
 pub fn run(target: &str, data: &[u8]) {
@@ -61,8 +63,9 @@ fn log(data: &[u8]) {
     let mut importer = Importer::new();
     Scanner::default().feed(data, true, |line, text| importer.take(&line, text));
     importer.finish();
-    let report = replay_bytes(&importer.text, Strictness::Exact).expect("an import is readable");
-    assert_eq!(report.difference_count, 0);
+    let report =
+        replay_bytes(&importer.take_text(), Strictness::Exact).expect("an import is readable");
+    assert!(!report.has_faults());
 }
 
 /// Once a recording is blessed, only its unmet expectations differ.
@@ -72,13 +75,13 @@ fn recording(data: &[u8]) {
     let reader = Reader::new(data).expect("it was readable");
     let unmet = bless(reader, &mut blessed).expect("it was readable");
     let after = replay_bytes(&blessed, Strictness::Exact).expect("a blessed file is readable");
-    assert_eq!(after.difference_count, unmet.difference_count);
-    for difference in &before.differences {
-        assert!(!difference.to_string().contains('\u{1b}'), "an escape code would be printed");
-    }
+    assert_eq!((after.differences.count, after.failure_count), (0, unmet.failure_count));
+    assert!(!before.remarks("", Detail::All).contains('\u{1b}'), "an escape code would be printed");
+    // This runs the referee too.
+    show::tell(Reader::new(data).expect("it was readable"), |_| Ok(())).expect("it was readable");
 }
 
-fn replay_bytes(recording: &[u8], strictness: Strictness) -> Result<Report, ReadError> {
+fn replay_bytes(recording: &[u8], strictness: Strictness) -> Result<FileReport, ReadError> {
     replay(Reader::new(recording)?, strictness)
 }
 

@@ -44,70 +44,59 @@
 //! assert!(report.passed(), "{report}");
 //! # Ok::<(), roshambo::Error>(())
 //! ```
+//!
+//! To test the bridge that made a recording, ask the referee, and say what must happen. The path may
+//! also be that of a folder.
+//!
+//! ```
+//! let replay = roshambo::Replay::new().clean().expect("protocol/examples/win.expect.jsonl");
+//! let report = replay.run("tests/sessions/win.jsonl")?;
+//! assert!(report.passed(), "{report}");
+//! # Ok::<(), roshambo::Error>(())
+//! ```
 
 #![warn(missing_docs)]
 #![cfg_attr(not(test), warn(unused_crate_dependencies))]
 // Some items of the lower layers are used only by the daemon and the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
-// Each layer uses only those above it, which `tests/integration/layers.rs` checks. The lints keep
-// clocks, IO and hash tables out of a layer, though not out of its tests. `.clippy.toml` has the lists.
-#[cfg_attr(
+// These keep clocks, IO and hash tables out of a layer, though not out of its tests. `.clippy.toml`
+// has the lists, and the outer layers below are let off.
+#![cfg_attr(
     not(test),
     deny(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros)
 )]
+
+// Each layer uses only those above it, which `tests/integration/layers.rs` checks.
 mod rules;
 
-#[cfg_attr(
-    not(test),
-    deny(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros)
-)]
 mod fanfare;
 
-#[cfg_attr(
-    not(test),
-    deny(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros)
-)]
 mod notation;
 
-#[cfg_attr(
-    not(test),
-    deny(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros)
-)]
 mod gamelog;
 
-#[cfg_attr(
-    not(test),
-    deny(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros)
-)]
 mod wire;
 
-#[cfg_attr(
-    not(test),
-    deny(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros)
-)]
 mod engine;
 
-#[cfg_attr(
-    not(test),
-    deny(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros)
-)]
 mod session;
 
-// `replay` opens a `File`, so the types are allowed here.
-#[cfg_attr(not(test), deny(clippy::disallowed_methods, clippy::disallowed_macros))]
+// A replay opens a `File`.
+#[allow(clippy::disallowed_types)]
 mod api;
 
 #[cfg(feature = "cli")]
 mod pages;
 
 #[cfg(feature = "cli")]
+#[allow(clippy::disallowed_methods, clippy::disallowed_types)]
 mod daemon;
 
 #[cfg(feature = "cli")]
 mod client;
 
 #[cfg(feature = "cli")]
+#[allow(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros)]
 mod cli;
 
 #[cfg(any(test, fuzzing))]
@@ -115,7 +104,7 @@ mod cli;
 pub mod fuzz;
 
 pub use api::{
-    Answer, Bomb, Client, Engine, Error, Message, Move, Report, replay, replay_strictly,
+    Answer, Bomb, Client, Engine, Error, Message, Move, Replay, Report, replay, replay_strictly,
 };
 #[cfg(feature = "cli")]
 pub use cli::run;

@@ -3,6 +3,7 @@
 mod bomb;
 mod engine;
 mod error;
+pub mod recordings;
 mod replay;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
@@ -10,5 +11,5 @@ mod wasm;
 pub use self::bomb::{Answer, Bomb};
 pub use self::engine::{Client, Engine, Message};
 pub use self::error::Error;
-pub use self::replay::{Report, replay, replay_strictly};
+pub use self::replay::{Replay, Report, check_clients, replay, replay_strictly};
 pub use crate::rules::Move;

@@ -1,49 +1,115 @@
 use std::fmt;
-use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::error::Error;
+use super::recordings::{find_recordings, open_recording, read_expectations};
 use crate::notation::printable_path;
-use crate::session::{self, ReadError, Reader, Strictness};
+use crate::session::{self, Detail, Expectations, FileReport, ReadError, Strictness};
 
-/// Replays a recording or a scenario, and compares what a client may rely on, as `roshambo replay`
-/// does. It fails if the file cannot be read; differences are in the report.
+/// Replays a recording, a scenario or a folder of them, and compares what a client may rely on, as
+/// `roshambo replay` does. It fails if a file cannot be read; differences are in the report.
 pub fn replay(path: impl AsRef<Path>) -> Result<Report, Error> {
-    check(path.as_ref(), Strictness::Compatible)
+    Replay::new().run(path)
 }
 
 /// As [`replay`], but every field and deadline counts, as with `--strict`. Such a replay may fail
 /// with any later release.
 pub fn replay_strictly(path: impl AsRef<Path>) -> Result<Report, Error> {
-    check(path.as_ref(), Strictness::Exact)
+    Replay::new().strict().run(path)
 }
 
-fn check(path: &Path, strictness: Strictness) -> Result<Report, Error> {
-    let name = printable_path(path);
-    let reader = File::open(path).map_err(ReadError::from).and_then(Reader::new);
-    match reader.and_then(|reader| session::replay(reader, strictness)) {
-        Ok(inner) => Ok(Report { name, inner }),
-        Err(error) => Err(Error(format!("{name}: cannot be replayed: {error}"))),
+/// A replay with the options of `roshambo replay`.
+#[derive(Clone, Debug, Default)]
+#[must_use = "it does nothing until it is run"]
+pub struct Replay {
+    is_strict: bool,
+    is_clean: bool,
+    expectations: Option<PathBuf>,
+}
+
+impl Replay {
+    /// With no options, it is the same as [`replay`].
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Compares every field and deadline, as `--strict` does.
+    pub fn strict(self) -> Self {
+        Self { is_strict: true, ..self }
+    }
+
+    /// Also asks the referee, as `--clean` does. It fails a refused request, an ignored event, and
+    /// any report that the real game cannot produce.
+    pub fn clean(self) -> Self {
+        Self { is_clean: true, ..self }
+    }
+
+    /// Also holds each recording to the expectations in this file, as `--expect` does.
+    pub fn expect(self, path: impl Into<PathBuf>) -> Self {
+        Self { expectations: Some(path.into()), ..self }
+    }
+
+    /// Checks a file, or every recording in a folder. It fails if one cannot be read, or if there
+    /// is none.
+    pub fn run(&self, path: impl AsRef<Path>) -> Result<Report, Error> {
+        let expectations = read_expectations(self.expectations.as_deref())?;
+        let mut files = Vec::new();
+        for path in find_recordings(&[path.as_ref().into()], self.expectations.as_deref())? {
+            let name = printable_path(&path);
+            match self.check(&path, &expectations) {
+                Ok(report) => files.push((name, report)),
+                Err(error) => return Err(Error(format!("{name}: cannot be replayed: {error}"))),
+            }
+        }
+        let has_passed = files.iter().all(|(_, report)| report.has_passed());
+        Ok(Report { files, has_passed })
+    }
+
+    fn check(&self, path: &Path, expectations: &Expectations) -> Result<FileReport, ReadError> {
+        let strictness = if self.is_strict { Strictness::Exact } else { Strictness::Compatible };
+        let mut report = session::replay(open_recording(path)?, strictness)?;
+        check_clients(path, self.is_clean, expectations, &mut report)?;
+        Ok(report)
     }
 }
 
-/// What a replay found. Its text lists the first differences, each with its line and fields.
+/// Adds to `report` what the referee and the expectations find, where they are asked for.
+pub fn check_clients(
+    path: &Path,
+    with_referee: bool,
+    expectations: &Expectations,
+    report: &mut FileReport,
+) -> Result<(), ReadError> {
+    if with_referee {
+        session::check_with_referee(open_recording(path)?, report)?;
+    }
+    if !expectations.is_empty() {
+        session::check_expectations(open_recording(path)?, expectations, report)?;
+    }
+    Ok(())
+}
+
+/// What a replay found. Its text is what `roshambo replay` prints, and `{:#}` gives that of `--all`.
 #[derive(Debug)]
 #[must_use = "a replay that differs is no error, so check `passed`"]
 pub struct Report {
-    name: String,
-    inner: session::Report,
+    files: Vec<(String, FileReport)>,
+    has_passed: bool,
 }
 
 impl Report {
-    /// Whether no output differed, every expectation was met, and there was at least one of the two.
+    /// Whether every file had something to check, and no check failed.
     pub const fn passed(&self) -> bool {
-        self.inner.has_passed()
+        self.has_passed
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.inner.remarks(&self.name))
+        let detail = if out.alternate() { Detail::All } else { Detail::Short };
+        for (name, report) in &self.files {
+            out.write_str(&report.remarks(name, detail))?;
+        }
+        Ok(())
     }
 }

@@ -3,12 +3,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
-use super::files::{self, open_recording};
+use super::files;
 use super::options::time_in_recording;
 use super::output::CHECK_FAILED;
+use crate::api::recordings::open_recording;
 use crate::fanfare::TimeSpan;
 use crate::notation::{printable, printable_path};
-use crate::session::{self, Form, Selection, Wanted};
+use crate::session::{self, CutOptions, Form, Selection, Wanted};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,14 +60,18 @@ pub fn run(args: Args) -> anyhow::Result<u8> {
     let form = if args.scenario { Form::Scenario } else { Form::Recording };
     let reader = open_recording(&args.file)?;
     let mut writer = BufWriter::new(temp_file);
-    let unmet_expectations = session::cut(reader, &selection, args.to, form, &mut writer)?;
+    let options = CutOptions { form, until: args.to, is_source_live: false };
+    let result = session::cut(reader, &selection, &options, &mut writer)?;
     files::persist(writer.into_inner()?, &args.output, args.overwrite)?;
 
     let name = printable_path(&args.output);
     let count = selection.bombs.len();
     let noun = if count == 1 { "bomb" } else { "bombs" };
     _ = writeln!(io::stdout(), "Wrote {name}, with {count} {noun}.");
-    if unmet_expectations > 0 {
+    if !result.is_complete {
+        _ = writeln!(io::stdout(), "The recording was cut short in mid-bomb, so this one is too.");
+    }
+    if result.unmet > 0 {
         _ = writeln!(
             io::stdout(),
             "Without what was cut away, it goes differently. Replay it to see where."

@@ -10,9 +10,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use tempfile::NamedTempFile;
 
 use super::signals::{runtime, shutdown_signal};
+use crate::api::recordings::is_recording;
+use crate::daemon::live_file;
 use crate::daemon::log_names::{EARLIER_LOGS, KTANE_LOG, LOGS, is_named};
 use crate::gamelog::Scanner;
-use crate::session::{ReadError, Reader};
 
 /// How much of a file is read to tell whether it is a game log. In a modded game, the first mission
 /// can come more than a megabyte in.
@@ -40,7 +41,8 @@ pub fn cannot_create(path: &Path, error: &io::Error) -> anyhow::Error {
     }
 }
 
-/// Refuses an output that is one of the command's inputs, or a game's log. No flag allows either.
+/// Refuses an output that is one of the command's inputs, a game's log, or a recording that is still
+/// being made. No flag allows any of them.
 pub fn ensure_safe_output(output: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
     let name = output.display();
     ensure!(
@@ -51,6 +53,15 @@ pub fn ensure_safe_output(output: &Path, inputs: &[PathBuf]) -> anyhow::Result<(
         !is_game_log(output),
         "{name} is a log of the game, and is never replaced. Choose another name"
     );
+    ensure_not_live(output)
+}
+
+pub fn ensure_not_live(path: &Path) -> anyhow::Result<()> {
+    ensure!(
+        !live_file::is_live(path),
+        "a running roshambo is recording to {}. Stop it first",
+        path.display()
+    );
     Ok(())
 }
 
@@ -60,10 +71,6 @@ fn is_same_path(first: &Path, second: &Path) -> bool {
         Ok(is_same) => is_same,
         Err(_) => std::path::absolute(first).ok() == std::path::absolute(second).ok(),
     }
-}
-
-pub fn is_recording(path: &Path) -> bool {
-    path.is_file() && open_recording(path).is_ok()
 }
 
 /// Goes by the file's name, or else by how it begins.
@@ -84,10 +91,6 @@ fn is_game_log(path: &Path) -> bool {
     let mut has_known_line = false;
     scanner.feed(&sample, true, |_, _| has_known_line = true);
     has_known_line || scanner.is_ktane_log()
-}
-
-pub fn open_recording(path: &Path) -> Result<Reader<File>, ReadError> {
-    Reader::new(File::open(path)?)
 }
 
 /// The temporary file that is being written, for Ctrl-C to delete.

@@ -55,8 +55,7 @@ pub fn run(args: &Args) -> anyhow::Result<u8> {
         if is_at_end {
             importer.finish();
         }
-        let new_text = std::mem::take(&mut importer.text);
-        temp_file.write_all(&new_text).with_context(cannot_write)?;
+        temp_file.write_all(&importer.take_text()).with_context(cannot_write)?;
         for module in importer.finished.drain(..) {
             // The exit code carries the result, so a closed pipe must not end the run.
             _ = progress.suspend(|| table.print_row(&module));

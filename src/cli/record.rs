@@ -8,13 +8,15 @@ use etcetera::BaseStrategy;
 
 use super::files::{self, cannot_create};
 use super::host::Host;
-use crate::daemon::Recorder;
-use crate::daemon::recording_folder::{self, CappedFile};
+use crate::daemon::{Recorder, RecordingLimits, live_file, recording_folder};
 use crate::engine::Settings;
 use crate::notation::printable_path;
 use crate::session::Header;
 
-const MAX_KEPT_BYTES: u64 = 100_000_000;
+const IN_DATA_FOLDER: RecordingLimits =
+    RecordingLimits { bytes: 100_000_000, read_bytes: 1_000_000 };
+/// Someone who names a file may well want to test requests that only read.
+const CHOSEN_FILE: RecordingLimits = RecordingLimits { bytes: u64::MAX, read_bytes: 50_000_000 };
 
 /// Records to the file or folder that `--record` names. `inputs` are the files that the session reads.
 /// It takes a bound `host`, so that a start that fails on its port leaves no file behind.
@@ -31,15 +33,10 @@ pub fn to_path(
         recording_folder::new_file(target)
     } else {
         files::ensure_safe_output(target, inputs)?;
-        // Unlink it rather than truncate it, since another daemon may still be writing to it.
-        if overwrite && target.symlink_metadata().is_ok_and(|metadata| metadata.is_file()) {
-            _ = std::fs::remove_file(target);
-        }
-        let file = if overwrite { File::create(target) } else { File::create_new(target) };
-        file.map(|file| (target.to_owned(), file))
+        live_file::create(target, overwrite).map(|file| (target.to_owned(), file))
     };
     let (path, file) = created.map_err(|error| cannot_create(target, &error))?;
-    start(host, path, file, settings)
+    start(host, path, file, CHOSEN_FILE, settings)
 }
 
 /// Records in the user's data folder, where the oldest recordings are deleted to make room.
@@ -48,21 +45,23 @@ pub fn to_data_folder(host: &Host, settings: Settings) -> anyhow::Result<Recorde
     // On Windows the cache folder is the local AppData, which does not roam with the user's profile.
     let data_folder = if cfg!(windows) { folders.cache_dir() } else { folders.data_dir() };
     let folder = data_folder.join("roshambo").join("recordings");
+    recording_folder::delete_oldest(&folder, IN_DATA_FOLDER.bytes);
     let (path, file) = recording_folder::new_file(&folder)
         .with_context(|| format!("cannot write in {}", folder.display()))?;
-    start(host, path.clone(), CappedFile::new(path, file, MAX_KEPT_BYTES), settings)
+    start(host, path, file, IN_DATA_FOLDER, settings)
 }
 
 fn start(
     host: &Host,
     path: PathBuf,
-    file: impl std::io::Write + Send + 'static,
+    file: File,
+    limits: RecordingLimits,
     settings: Settings,
 ) -> anyhow::Result<Recorder> {
     let header = Header::recording(host.clock.started_at, settings);
-    Ok(Recorder::start(path, file, &header, host.terminal.clone())?)
+    Ok(Recorder::start(path, file, limits, &header, host.terminal.clone())?)
 }
 
 pub fn announcement(recorder: &Recorder) -> String {
-    format!("Recording to {}", printable_path(&recorder.path))
+    format!("Recording to {}", printable_path(recorder.path()))
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use anstyle::Style;
 use anyhow::Context;
 
-use super::files::open_recording;
 use super::output::{BAD, BOLD, CAUTION};
+use crate::api::recordings::open_recording;
 use crate::notation::printable;
 use crate::session::ReadError;
 use crate::session::show::{self, Entry, Kind};
@@ -48,15 +48,15 @@ pub fn run(args: &Args) -> anyhow::Result<u8> {
 
 fn line(Entry { t, kind, who, module, text, .. }: &Entry) -> String {
     let style = match kind {
-        Kind::Refusal | Kind::Disagreement => BAD,
-        Kind::Stall => CAUTION,
+        Kind::Refusal | Kind::Disagreement | Kind::Finding => BAD,
+        Kind::Stall | Kind::Difference => CAUTION,
         Kind::Answer | Kind::Outcome | Kind::Summary => BOLD,
         _ => Style::new(),
     };
     let subject = match (who, module) {
         (Some(who), _) => format!("{who}: "),
         (_, Some(name)) => format!("  {}/{}: ", name.bomb, name.module),
-        _ if *kind == Kind::Refusal => "  ".into(),
+        _ if matches!(kind, Kind::Refusal | Kind::Difference | Kind::Finding) => "  ".into(),
         _ => String::new(),
     };
     let minutes = t.millis() / 60_000;

@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep_until, timeout};
 use super::connection::Connection;
 use crate::fanfare::{TimeSpan, Timestamp};
 use crate::session::{
-    Entry, Expectation, Header, InputKind, Matcher, Reader, RecordedStep, Report, State,
+    Comparison, Expectation, FileReport, Header, InputKind, Item, Reader, RecordedStep, State,
     excuse_jitter, shift_request,
 };
 use crate::wire::{ClientId, Response, ServerMessage, Time, read_json};
@@ -38,15 +38,15 @@ struct Player<'a> {
     start: Option<StartTimes>,
     /// The reply to the last request, on the recorded clock.
     last_reply: Value,
-    matcher: Matcher,
-    report: Report,
+    comparison: Comparison,
+    report: FileReport,
 }
 
 pub async fn replay(
     mut reader: Reader<impl Read>,
     url: &str,
     tolerance: TimeSpan,
-) -> anyhow::Result<Report> {
+) -> anyhow::Result<FileReport> {
     let mut control = Connection::open(url).await?;
     let snapshot = control.ask(json!({"type": "subscribe", "topics": []})).await?;
     ensure!(
@@ -61,8 +61,8 @@ pub async fn replay(
         clients: BTreeMap::new(),
         start: None,
         last_reply: Value::Null,
-        matcher: Matcher::new(Some(tolerance)),
-        report: Report::default(),
+        comparison: Comparison::new(reader.header.release(), Some(tolerance)),
+        report: FileReport::default(),
     };
     let played = player.play_all(&mut reader).await;
     // The daemon was empty, so all that it holds now is ours.
@@ -70,30 +70,27 @@ pub async fn replay(
     played?;
     cleared?;
     player.report.was_cut = reader.was_cut();
-    player.report.has_earlier_planning = reader.header.has_earlier_planning();
+    player.report.release = reader.header.release();
     Ok(player.report)
 }
 
 impl Player<'_> {
     async fn play_all(&mut self, reader: &mut Reader<impl Read>) -> anyhow::Result<()> {
-        while let Some(entry) = reader.next_entry()? {
-            match entry {
-                Entry::Step(step) => {
+        while let Some(item) = reader.next_item()? {
+            match item {
+                Item::Step(step) => {
                     self.play(&step).await.with_context(|| format!("line {}", step.source.line))?;
                 }
-                Entry::Expect(source, expectation) => {
-                    self.expect(source.line, &expectation).await?
-                }
-                Entry::Note(_) => {}
+                Item::Expect(source, expectation) => self.expect(source.line, &expectation).await?,
+                Item::Note(_) => {}
             }
         }
         self.await_recorded_outputs().await?;
         while let Some(&client) = self.clients.keys().next() {
             self.disconnect(client).await?;
         }
-        if !reader.was_cut() {
-            self.matcher.report_surplus(&mut self.report);
-        }
+        self.comparison.finish(reader.was_cut());
+        self.report.add_differences(self.comparison.found.drain(..));
         Ok(())
     }
 
@@ -102,6 +99,11 @@ impl Player<'_> {
         let client = input.client();
         let start = self.wait_until(self.header.started_at + input.t).await?;
         self.report.count_input(step);
+        // Earlier pushes must not be taken for the reply.
+        if input.kind == InputKind::Message {
+            self.catch_up(client).await?;
+        }
+        self.comparison.note_input(step.source.line, input.input());
         match input.kind {
             InputKind::Connect if input.read_only => {
                 bail!("a read-only client cannot be played over a socket")
@@ -120,21 +122,20 @@ impl Player<'_> {
             }
             InputKind::Tick => {}
         }
-        self.matcher.add_recorded(&step.outputs);
-        self.matcher.pair(&mut self.report);
+        self.comparison.add_recorded(&step.outputs);
         self.await_recorded_outputs().await
     }
 
     /// Waits for the outputs that the recording has by now, and reports those that do not come.
     async fn await_recorded_outputs(&mut self) -> anyhow::Result<()> {
         let tolerance = self.tolerance.into();
-        loop {
-            let Some(client) = self.matcher.awaited().next() else { break };
+        while let Some(client) = self.comparison.awaited_client() {
             let connection = self.connection(client).await?;
             let Ok(message) = timeout(tolerance, connection.receive()).await else { break };
             self.match_output(client, message?);
         }
-        self.matcher.report_lost(&mut self.report);
+        self.comparison.report_missing();
+        self.report.add_differences(self.comparison.found.drain(..));
         Ok(())
     }
 
@@ -149,12 +150,12 @@ impl Player<'_> {
             reply: self.last_reply.clone(),
             active: snapshot["active"].clone(),
         };
-        let mut differences = expectation.check(&state);
+        let mut differences = state.unmet(expectation);
         if !state.schedule.is_null() {
             state.schedule["type"] = "schedule".into();
             excuse_jitter(&mut differences, &state.schedule, self.tolerance);
         }
-        self.report.count_expectation(line, differences);
+        self.report.count_expectation(line, &differences);
         Ok(())
     }
 
@@ -211,9 +212,11 @@ impl Player<'_> {
 
     /// Compares a received message with the recorded outputs, if the file has any.
     fn match_output(&mut self, client: ClientId, message: Value) {
-        if self.header.outputs {
-            self.matcher.add_received(client, &self.on_recorded_clock(message).to_string());
-            self.matcher.pair(&mut self.report);
+        // A daemon of a later release may send types that this one does not have.
+        let is_of_later_release = Response::deserialize(json!({"type": message["type"]}))
+            .is_err_and(|error| error.to_string().starts_with("unknown variant"));
+        if self.header.outputs && !is_of_later_release {
+            self.comparison.add_replayed(&[client], self.on_recorded_clock(message));
         }
     }
 
@@ -243,7 +246,7 @@ impl Player<'_> {
 /// Picks the reply to `request` from the messages that followed it. If the request has no id, a
 /// push can look like its reply. Then the last message that reports a problem is taken, or else the first.
 fn find_reply(request: &str, messages: Vec<Value>) -> Option<Value> {
-    const NEVER_REPLIES: [&str; 5] = ["hello", "beat", "active", "outcome", "log"];
+    const NEVER_REPLIES: [&str; 6] = ["hello", "beat", "active", "outcome", "log", "cue"];
     let request = read_json(request).unwrap_or_default();
     let mut candidates = messages;
     candidates.retain(|message| {

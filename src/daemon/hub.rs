@@ -13,10 +13,10 @@ use super::background_writer::BackgroundWriter;
 use super::clock::Clock;
 use super::outbox::{CloseReason, Outbox, SharedMessage};
 use super::record::{Recorder, RecordingFile};
-use super::traffic::Traffic;
+use super::traffic::{InspectedStep, Traffic};
 use crate::engine::{Engine, Input, Settings};
 use crate::fanfare::Timestamp;
-use crate::session::{StepLines, WATCHER, WATCHER_REQUESTS};
+use crate::session::{Closed, WATCHER_INPUTS};
 use crate::wire::{ClientId, Response, ServerMessage, Snapshot};
 
 const SHUTTING_DOWN: CloseReason = (CloseCode::Away, "the daemon is shutting down");
@@ -34,6 +34,7 @@ pub struct Hub {
     state: Mutex<State>,
     deadline_moved: Notify,
     client_connected: Notify,
+    pub(super) client_subscribed: Notify,
     pub(super) terminal: BackgroundWriter,
 }
 
@@ -70,6 +71,7 @@ impl Hub {
             state: Mutex::new(state),
             deadline_moved: Notify::new(),
             client_connected: Notify::new(),
+            client_subscribed: Notify::new(),
             terminal,
         })
     }
@@ -88,16 +90,24 @@ impl Hub {
             outbox.close(SHUTTING_DOWN);
         }
         let input = Input::Connected { client, read_only };
-        self.step_locked(&mut state, self.clock.now(), input, Delivery::Everything);
+        self.step_locked(&mut state, self.clock.now(), input, None, Delivery::Everything);
         self.client_connected.notify_one();
         (client, outbox)
     }
 
-    pub(super) fn disconnect(&self, client: ClientId) {
+    /// `reason` is set if it is the daemon that ends the connection.
+    pub(super) fn disconnect(&self, client: ClientId, reason: Option<CloseReason>) {
+        let closed = reason.map(|(code, text)| Closed { code: code.into(), reason: text.into() });
         let mut state = self.state();
         state.outboxes.remove(&client);
         let input = Input::Disconnected { client };
-        self.step_locked(&mut state, self.clock.now(), input, Delivery::Everything);
+        self.step_locked(
+            &mut state,
+            self.clock.now(),
+            input,
+            closed.as_ref(),
+            Delivery::Everything,
+        );
     }
 
     pub(super) fn step(&self, input: Input<'_>) {
@@ -105,10 +115,17 @@ impl Hub {
     }
 
     pub(super) fn step_at(&self, at: Timestamp, input: Input<'_>, delivery: Delivery) {
-        self.step_locked(&mut self.state(), at, input, delivery);
+        self.step_locked(&mut self.state(), at, input, None, delivery);
     }
 
-    fn step_locked(&self, state: &mut State, at: Timestamp, input: Input<'_>, delivery: Delivery) {
+    fn step_locked(
+        &self,
+        state: &mut State,
+        at: Timestamp,
+        input: Input<'_>,
+        closed: Option<&Closed>,
+        delivery: Delivery,
+    ) {
         if state.closed {
             return;
         }
@@ -116,9 +133,12 @@ impl Hub {
         state.latest_at = state.latest_at.max(at);
         let mut step = state.engine.step(state.latest_at, input);
         if let Some(recorder) = &mut state.recorder {
-            recorder.step(state.latest_at, input, &step);
+            recorder.step(state.latest_at, input, closed, &step);
         }
-        state.traffic.note(state.latest_at, input, &step);
+        state.traffic.note(state.latest_at, input, closed, &step, &state.engine);
+        if let Some(Response::Snapshot(_)) = step.reply() {
+            self.client_subscribed.notify_one();
+        }
         if delivery == Delivery::StateOnly {
             step.outputs.retain(|output| {
                 !matches!(output.message.body, Response::Beat(_) | Response::Outcome(_))
@@ -145,7 +165,7 @@ impl Hub {
     pub(super) fn ask(&self, read_only: bool, text: &str) -> Option<Arc<SharedMessage>> {
         let (client, outbox) = self.connect(read_only);
         self.step(Input::Text { client, text });
-        self.disconnect(client);
+        self.disconnect(client, None);
         let _hello = outbox.pop();
         outbox.pop().ok()?
     }
@@ -174,13 +194,12 @@ impl Hub {
 
     /// Subscribes a client of our own, so that the recording has every push even with no overlay open.
     pub fn record_pushes(&self) {
-        self.step(Input::Connected { client: WATCHER, read_only: false });
-        for text in WATCHER_REQUESTS {
-            self.step(Input::Text { client: WATCHER, text });
+        for input in WATCHER_INPUTS {
+            self.step(input);
         }
     }
 
-    pub(super) fn inspect(&self) -> (Vec<u8>, Receiver<Arc<StepLines>>) {
+    pub(super) fn inspect(&self) -> (Vec<u8>, Receiver<Arc<InspectedStep>>) {
         self.state().traffic.open(self.clock.now())
     }
 
@@ -189,9 +208,9 @@ impl Hub {
     }
 
     pub(super) fn recording_state(&self) -> &'static str {
-        match &self.state().recorder {
+        match self.recording() {
             None => "off",
-            Some(recorder) if recorder.has_failed() => "failed",
+            Some(file) if file.has_failed() => "failed",
             Some(_) => "on",
         }
     }

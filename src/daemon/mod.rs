@@ -14,7 +14,7 @@ pub use self::background_writer::BackgroundWriter;
 pub use self::clock::Clock;
 pub use self::follow::{default_log_paths, follow, log_names};
 pub use self::hub::Hub;
-pub use self::record::{Recorder, folder as recording_folder};
+pub use self::record::{Recorder, RecordingLimits, folder as recording_folder, live_file};
 pub use self::server::{
     Access, CannotListen, Limits, Listeners, Origin, OwnOverlays, Server, Token, network_address,
 };

@@ -6,7 +6,7 @@ use std::io::Read;
 use super::hub::{Delivery, Hub};
 use crate::engine::Input;
 use crate::fanfare::{TimeSpan, Timestamp};
-use crate::session::{Entry, InputKind, ReadError, Reader, RecordedStep, shift_request};
+use crate::session::{InputKind, Item, ReadError, Reader, RecordedStep, shift_request};
 use crate::wire::{ClientId, LogState};
 
 /// Recorded clients count up from here, apart from the real ones. What they are sent goes nowhere.
@@ -25,6 +25,10 @@ struct Start {
     played: Timestamp,
 }
 
+pub async fn wait_for_subscriber(hub: &Hub) {
+    hub.client_subscribed.notified().await;
+}
+
 /// What comes before `from` happens at once, and unannounced.
 pub async fn play(
     hub: &Hub,
@@ -33,8 +37,8 @@ pub async fn play(
 ) -> Result<(), ReadError> {
     hub.wait_for_first_client().await;
     let mut start: Option<Start> = None;
-    while let Some(entry) = reader.next_entry()? {
-        let Entry::Step(RecordedStep { input: mut line, .. }) = entry else { continue };
+    while let Some(item) = reader.next_item()? {
+        let Item::Step(RecordedStep { input: mut line, .. }) = item else { continue };
         line.client = Some(FIRST_RECORDED_CLIENT + line.client() % FIRST_RECORDED_CLIENT);
         let Start { recorded, played } = match start {
             Some(start) => start,

@@ -4,22 +4,36 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::json;
-use tokio::sync::broadcast::{self, Receiver, Sender};
+use tokio::sync::broadcast::{Receiver, Sender};
 
-use crate::engine::{Input, Settings, Step};
+use crate::engine::{Engine, Input, Settings, Step};
 use crate::fanfare::Timestamp;
 use crate::notation::printable;
-use crate::session::{Header, StepLines, Transcript};
+use crate::session::referee::{Finding, Place};
+use crate::session::{Closed, Header, Referee, StepLines, Transcript};
 use crate::wire::{ClientId, Id, Response};
 
 /// An inspector that falls further behind than this many steps skips some.
 const MAX_STEPS_BEHIND: usize = 256;
+/// A whole snapshot can be far too large to look at.
+const MAX_SCHEDULES_SHOWN: usize = 4;
 
 #[derive(Default)]
 pub struct Traffic {
     clients: BTreeMap<ClientId, Client>,
     /// It exists only while an inspector is open.
-    feed: Option<Sender<Arc<StepLines>>>,
+    feed: Option<Feed>,
+}
+
+struct Feed {
+    sender: Sender<Arc<InspectedStep>>,
+    referee: Referee,
+}
+
+/// A step as the inspector gets it.
+pub struct InspectedStep {
+    pub lines: StepLines,
+    pub findings: Vec<Finding>,
 }
 
 struct Client {
@@ -29,7 +43,14 @@ struct Client {
 }
 
 impl Traffic {
-    pub fn note(&mut self, at: Timestamp, input: Input<'_>, step: &Step) {
+    pub fn note(
+        &mut self,
+        at: Timestamp,
+        input: Input<'_>,
+        closed: Option<&Closed>,
+        step: &Step,
+        engine: &Engine,
+    ) {
         match (input, step.reply()) {
             (Input::Connected { client, read_only }, _) => {
                 self.clients.insert(client, Client { read_only, name: None });
@@ -45,9 +66,17 @@ impl Traffic {
             (Input::Text { client, text }, Some(reply)) => self.log_request(client, text, reply),
             _ => {}
         }
-        let Some(feed) = &self.feed else { return };
-        let lines = transcript(&mut Vec::new()).lines(at, input, step).without_bulk();
-        let has_inspector = feed.send(Arc::new(lines)).is_ok();
+        let Some(Feed { sender, referee }) = &mut self.feed else { return };
+        let mut lines = transcript(&mut Vec::new()).lines(at, input, step).with_closing(closed);
+        for output in &mut lines.outputs {
+            if let Response::Snapshot(snapshot) = &mut output.out.body {
+                snapshot.schedules.truncate(MAX_SCHEDULES_SHOWN);
+            }
+        }
+        referee.take(Place { line: 0, at }, input, step, engine);
+        referee.remarks.clear();
+        let findings = std::mem::take(&mut referee.findings);
+        let has_inspector = sender.send(Arc::new(InspectedStep { lines, findings })).is_ok();
         if !has_inspector {
             self.feed = None;
         }
@@ -65,7 +94,7 @@ impl Traffic {
     }
 
     /// The lines of a recording that starts now: first who is connected, and then each step.
-    pub fn open(&mut self, now: Timestamp) -> (Vec<u8>, Receiver<Arc<StepLines>>) {
+    pub fn open(&mut self, now: Timestamp) -> (Vec<u8>, Receiver<Arc<InspectedStep>>) {
         let mut lines = Vec::new();
         let mut transcript = transcript(&mut lines);
         let no_outputs = Step::default();
@@ -77,8 +106,11 @@ impl Traffic {
                 transcript.step(&mut lines, now, Input::Text { client, text }, &no_outputs);
             }
         }
-        let feed = self.feed.get_or_insert_with(|| broadcast::channel(MAX_STEPS_BEHIND).0);
-        (lines, feed.subscribe())
+        let feed = self.feed.get_or_insert_with(|| Feed {
+            sender: Sender::new(MAX_STEPS_BEHIND),
+            referee: Referee::default(),
+        });
+        (lines, feed.sender.subscribe())
     }
 }
 

@@ -70,13 +70,6 @@ impl Engine {
         self.facts.deadline()
     }
 
-    /// For a virtual clock: runs the next tick if it is due before `at`, and returns its time and
-    /// step.
-    pub fn tick_before(&mut self, at: Timestamp) -> Option<(Timestamp, Step)> {
-        let due = self.deadline().filter(|&due| due < at)?;
-        Some((due, self.step(due, Input::Tick)))
-    }
-
     /// The module's state as of the last step, with its working.
     pub fn schedule(&self, name: &ModuleName) -> Option<Arc<Schedule>> {
         self.publisher.schedule(name, true)

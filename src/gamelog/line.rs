@@ -58,11 +58,3 @@ pub fn parse(text: &str) -> Option<(Line, &str)> {
         }
     }
 }
-
-/// The recognised lines among `texts`. A backlog is all that a file held when it was found. It
-/// replaces whatever came before, so its lines start with a reset.
-pub fn parse_all(texts: &[String], backlog: bool) -> impl Iterator<Item = Line> {
-    let start: &[Line] = if backlog { &[Line::Reset] } else { &[] };
-    let lines = texts.iter().filter_map(|text| parse(text)).map(|(line, _)| line);
-    start.iter().cloned().chain(lines)
-}

@@ -1,67 +1,134 @@
-//! Steps today's engine through the inputs of a recording, and shows all that comes of each.
+//! Runs an engine on a virtual clock. Every check and every tool goes through this.
 
-use std::io::Read;
+use std::collections::BTreeSet;
+use std::io::{self, Read};
 use std::sync::Arc;
 
-use super::format::lines::{InputKind, InputLine};
-use super::format::reader::{Entry, ReadError, Reader, RecordedStep};
+use super::format::lines::Header;
+use super::format::reader::{Item, ReadError, Reader, RecordedStep};
 use crate::engine::{Engine, Input, Step};
 use crate::fanfare::{TimeSpan, Timestamp};
-use crate::wire::{ClientId, Response, Schedule};
+use crate::wire::{ClientId, ModuleName, Response, Schedule};
 
-/// A subscriber of our own, since the recording may have none.
-const SPY: ClientId = ClientId::MAX;
+/// The driver's own subscriber. No recording has a client with this number, and it is taken out of
+/// every output.
+const OBSERVER: ClientId = ClientId::MAX;
+
+pub struct Driver {
+    engine: Engine,
+    started_at: Timestamp,
+    /// The deadline that the file has recorded. The file's own inputs say when that timer fired.
+    recorded_deadline: Option<Timestamp>,
+    /// The clients that have connected. Only a scenario needs it, as it may leave that out.
+    connected: Option<BTreeSet<ClientId>>,
+}
 
 /// One step, and the engine after it.
 pub struct Moment<'a> {
+    /// Since the recording began.
     pub t: TimeSpan,
     pub at: Timestamp,
-    /// `None` where only time has passed.
+    pub input: Input<'a>,
+    /// `None` for an input that the driver has added.
     pub recorded: Option<&'a RecordedStep>,
     pub step: Step,
+    /// The schedules that changed, whether or not a client got them. Only [`walk`] fills it.
+    pub changed: Vec<Arc<Schedule>>,
+    /// Likewise, the modules that are gone.
+    pub removed: Vec<ModuleName>,
     pub engine: &'a Engine,
 }
 
-impl Moment<'_> {
-    pub fn input(&self) -> Option<&InputLine> {
-        self.recorded.map(|it| &it.input)
+impl Driver {
+    pub fn new(header: &Header) -> Self {
+        Self {
+            engine: Engine::new(header.engine_settings()),
+            started_at: header.started_at,
+            recorded_deadline: None,
+            connected: if header.outputs { None } else { Some(BTreeSet::new()) },
+        }
     }
 
-    pub fn pushes(&self) -> impl Iterator<Item = &Response> {
-        self.step.outputs.iter().filter(|it| it.to.contains(&SPY)).map(|it| &it.message.body)
+    pub const fn engine(&self) -> &Engine {
+        &self.engine
     }
 
-    /// Those that changed.
-    pub fn schedules(&self) -> impl Iterator<Item = &Arc<Schedule>> {
-        self.pushes().filter_map(|it| {
-            if let Response::Schedule(schedule) = it { Some(schedule) } else { None }
-        })
+    /// Runs each timer that is due before `at`, unless the file knows of it.
+    pub fn wait_until(&mut self, at: Timestamp, mut visit: impl FnMut(Moment<'_>)) {
+        while let Some(due) = self.engine.deadline()
+            && due < at
+            && Some(due) != self.recorded_deadline
+        {
+            visit(self.step(due, Input::Tick));
+        }
+    }
+
+    /// Waits until `at`, and then takes an input.
+    pub fn play(&mut self, at: Timestamp, input: Input<'_>, mut visit: impl FnMut(Moment<'_>)) {
+        self.wait_until(at, &mut visit);
+        visit(self.step(at, input));
+    }
+
+    /// Plays a recorded input, after the timers and the connection that its file leaves out.
+    pub fn play_recorded(&mut self, recorded: &RecordedStep, mut visit: impl FnMut(Moment<'_>)) {
+        let at = self.started_at + recorded.input.t;
+        let input = recorded.input.input();
+        self.wait_until(at, &mut visit);
+        if let Some(client) = self.implied_connection(input) {
+            visit(self.step(at, Input::Connected { client, read_only: false }));
+        }
+        self.recorded_deadline = recorded.deadline.map(|t| self.started_at + t);
+        visit(Moment { recorded: Some(recorded), ..self.step(at, input) });
+    }
+
+    /// The sender of a scenario's message, if it has not connected yet.
+    fn implied_connection(&self, input: Input<'_>) -> Option<ClientId> {
+        let Input::Text { client, .. } = input else { return None };
+        if self.connected.as_ref()?.contains(&client) { None } else { Some(client) }
+    }
+
+    fn step<'a>(&'a mut self, at: Timestamp, input: Input<'a>) -> Moment<'a> {
+        match (&mut self.connected, input) {
+            (Some(connected), Input::Connected { client, .. }) => _ = connected.insert(client),
+            (Some(connected), Input::Disconnected { client }) => _ = connected.remove(&client),
+            _ => {}
+        }
+        let mut step = self.engine.step(at, input);
+        let mut changed = Vec::new();
+        let mut removed = Vec::new();
+        for output in &mut step.outputs {
+            let was_observed = output.to.pop_if(|client| *client == OBSERVER).is_some();
+            match &output.message.body {
+                Response::Schedule(schedule) if was_observed => changed.push(Arc::clone(schedule)),
+                Response::Cleared(cleared) if was_observed => {
+                    removed.extend(cleared.modules.clone())
+                }
+                _ => {}
+            }
+        }
+        step.outputs.retain(|output| !output.to.is_empty());
+        let t = at - self.started_at;
+        Moment { t, at, input, recorded: None, step, changed, removed, engine: &self.engine }
     }
 }
 
-/// Returns the engine as the recording leaves it.
+/// Plays all the inputs of a file. Returns the engine as they leave it.
 pub fn walk(
     reader: &mut Reader<impl Read>,
-    mut visit: impl FnMut(Moment<'_>) -> std::io::Result<()>,
+    mut visit: impl FnMut(&Moment<'_>) -> io::Result<()>,
 ) -> Result<Engine, ReadError> {
-    let (mut engine, started_at) =
-        (Engine::new(reader.header.engine_settings()), reader.header.started_at);
-    engine.step(
-        started_at,
-        Input::Text {
-            client: SPY,
-            text: r#"{"type":"subscribe","topics":["schedule","outcome"]}"#,
-        },
-    );
-    while let Some(entry) = reader.next_entry()? {
-        let Entry::Step(recorded) = entry else { continue };
-        let (t, at) = (recorded.input.t, started_at + recorded.input.t);
-        while let Some((due, step)) = engine.tick_before(at) {
-            visit(Moment { t: due - started_at, at: due, recorded: None, step, engine: &engine })?;
-        }
-        let step = engine.step(at, recorded.input.input());
-        let recorded = Some(&recorded).filter(|it| it.input.kind != InputKind::Tick);
-        visit(Moment { t, at, recorded, step, engine: &engine })?;
+    let mut driver = Driver::new(&reader.header);
+    let text = r#"{"type":"subscribe","topics":["schedule"]}"#;
+    driver.step(driver.started_at, Input::Text { client: OBSERVER, text });
+    while let Some(item) = reader.next_item()? {
+        let Item::Step(recorded) = item else { continue };
+        let mut result = Ok(());
+        driver.play_recorded(&recorded, |moment| {
+            if result.is_ok() {
+                result = visit(&moment);
+            }
+        });
+        result?;
     }
-    Ok(engine)
+    Ok(driver.engine)
 }

@@ -1,22 +1,28 @@
-//! Recorded sessions: writing, reading, replaying, cutting and telling them.
+//! Recorded sessions: their `format`, the `check`s on them, and the `tools` that read and make them.
+//! All of those run the engine through one `driver`.
 
 mod check;
 mod driver;
 mod format;
 mod tools;
 
-pub use self::check::audit::{Expectations, audit, read_expectations};
-pub use self::check::matching::Matcher;
-pub use self::check::replay::{Strictness, bless, replay};
-pub use self::check::report::Report;
+pub use self::check::bless::bless;
+pub use self::check::clients::{
+    Expectations, check_expectations, check_with_referee, find_faults, read_expectations,
+};
+pub use self::check::compare::Comparison;
+pub use self::check::differences::Detail;
+pub use self::check::expectation::State;
+pub use self::check::referee::{self, Referee};
+pub use self::check::replay::{Strictness, replay};
+pub use self::check::report::FileReport;
 pub use self::check::times::{excuse_jitter, shift_request};
-pub use self::format::expectation::{Expectation, State};
-#[cfg(any(test, target_arch = "wasm32"))]
-pub use self::format::lines::InputLine;
-pub use self::format::lines::{Header, InputKind, WATCHER, WATCHER_REQUESTS};
-pub use self::format::reader::{Entry, ReadError, Reader, RecordedStep};
+pub use self::format::lines::{
+    Closed, Expectation, Header, InputKind, InputLine, OutputLine, WATCHER_INPUTS,
+};
+pub use self::format::reader::{Item, ReadError, Reader, RecordedStep};
 pub use self::format::writer::{StepLines, Transcript};
-pub use self::tools::cut::{Form, cut};
+pub use self::tools::cut::{CutOptions, Form, cut};
 pub use self::tools::import::{Imported, Importer};
 pub use self::tools::selection::{Selection, Wanted, select};
 pub use self::tools::show;

@@ -25,7 +25,7 @@ pub use requests::*;
 pub use responses::*;
 pub use schedule::*;
 pub use times::Time;
-pub use working::{Basis, EdgeworkParts, Working};
+pub use working::{Basis, Working};
 
 pub const PROTOCOL: u32 = 1;
 

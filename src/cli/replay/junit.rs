@@ -6,9 +6,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::results::FileResult;
 use crate::cli::files;
+use crate::session::Detail;
+
+const TITLE: &str = "roshambo replay";
 
 /// A file that may be written without asking: a new one, or an earlier report.
 pub struct Output<'a>(&'a Path);
@@ -32,52 +36,47 @@ impl<'a> Output<'a> {
     }
 
     pub fn write(&self, results: &[FileResult]) -> anyhow::Result<()> {
-        fs::write(self.0, report(results))
+        fs::write(self.0, report(results).to_string()?)
             .with_context(|| format!("cannot write {}", self.0.display()))
     }
 
     /// Writes a report whose one test case is the error that stopped the whole command.
     pub fn write_error(&self, error: &anyhow::Error) -> anyhow::Result<()> {
         self.write(&[FileResult {
-            name: "roshambo replay".into(),
+            name: TITLE.into(),
             result: Err(anyhow!("{error:#}")),
             rewritten: false,
+            detail: Detail::Short,
             duration: Duration::ZERO,
         }])
     }
 }
 
-fn report(results: &[FileResult]) -> String {
-    let failures = results.iter().filter(|file| file.differs()).count();
-    let errors = results.iter().filter(|file| file.result.is_err()).count();
-    let counts = format!(r#"tests="{}" failures="{failures}" errors="{errors}""#, results.len());
-    let cases: String = results.iter().map(test_case).collect();
-    format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  \
-         <testsuite name=\"roshambo replay\" {counts}>\n{cases}  </testsuite>\n</testsuites>\n"
-    )
+fn report(results: &[FileResult]) -> Report {
+    let mut suite = TestSuite::new(TITLE);
+    suite.add_test_cases(results.iter().map(test_case));
+    let mut report = Report::new(TITLE);
+    report.add_test_suite(suite);
+    report
 }
 
-fn test_case(file: &FileResult) -> String {
-    let name = escape(&file.name);
-    let remarks = escape(&file.remarks());
-    let headline = remarks.lines().next().unwrap_or_default();
-    let body = match &file.result {
-        Err(_) => format!(r#"<error message="{headline}">{remarks}</error>"#),
-        Ok(_) if file.differs() => {
-            format!(r#"<failure message="{headline}">{remarks}</failure>"#)
-        }
-        Ok(_) if remarks.is_empty() => String::new(),
-        Ok(_) => format!("<system-out>{remarks}</system-out>"),
+fn test_case(file: &FileResult) -> TestCase {
+    let remarks = for_xml(&file.remarks());
+    let mut status = match &file.result {
+        Err(_) => TestCaseStatus::non_success(NonSuccessKind::Error),
+        Ok(_) if file.differs() => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Ok(_) => TestCaseStatus::success(),
     };
-    let seconds = file.duration.as_secs_f64();
-    format!(
-        "    <testcase classname=\"replay\" name=\"{name}\" time=\"{seconds:.3}\">{body}</testcase>\n"
-    )
+    status.set_message(remarks.lines().next().unwrap_or_default()).set_description(&remarks);
+    let mut case = TestCase::new(for_xml(&file.name), status);
+    case.set_classname("replay").set_time(file.duration);
+    if file.result.is_ok() && !file.differs() && !remarks.is_empty() {
+        case.set_system_out(remarks);
+    }
+    case
 }
 
-/// `text` has no control codes left. U+FFFE and U+FFFF are replaced, since XML cannot hold them.
-fn escape(text: &str) -> String {
-    let text = text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}").replace('&', "&amp;");
-    text.replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+/// XML cannot hold these two characters, and quick-junit lets them through.
+fn for_xml(text: &str) -> String {
+    text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

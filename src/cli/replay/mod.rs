@@ -1,24 +1,26 @@
 mod junit;
 mod results;
+mod serve;
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::bail;
 use indicatif::ProgressBar;
 
 use self::results::{FileResult, summarise};
-use super::host::{Host, HostArgs};
+use super::files;
+use super::host::HostArgs;
 use super::options::time_in_recording;
 use super::signals::runtime;
-use super::{cut, files};
+use crate::api::check_clients;
+use crate::api::recordings::{find_recordings, read_expectations};
 use crate::client;
-use crate::daemon::playback;
 use crate::fanfare::TimeSpan;
 use crate::notation::printable_path;
-use crate::session::{self, Expectations, ReadError, Reader, Report, Strictness, Wanted};
+use crate::session::{self, Detail, Expectations, FileReport, ReadError, Reader, Strictness};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,6 +29,7 @@ Examples:
   roshambo replay run.jsonl --url ws://127.0.0.1:7773/ws   Check a running daemon
   roshambo replay run.jsonl --clean --expect win.jsonl  Check the bridge that made it
   roshambo replay run.jsonl --serve --loop              Feed an overlay, over and over
+  roshambo replay run.jsonl --serve --once --speed 10   Feed an overlay's test, and exit
 
 Exits with 0 if all is the same, 1 if something differs or nothing is checked, and 2 if it could not run.";
 
@@ -43,12 +46,15 @@ pub struct Args {
     /// Rewrite the recorded outputs. Inputs and expectations are never changed
     #[arg(long, group = "mode")]
     bless: bool,
-    /// Also fail if a request was refused or an event ignored
+    /// Also fail on a refused request, an ignored event, or a report that the game cannot produce
     #[arg(long, conflicts_with_all = ["serve", "bless"])]
     clean: bool,
     /// Also hold the recording to the expectations in this file, in their order
     #[arg(long, value_name = "FILE", conflicts_with_all = ["serve", "bless"])]
     expect: Option<PathBuf>,
+    /// List every difference, and not only the moves, the outcomes and a few others
+    #[arg(long, conflicts_with = "serve")]
+    all: bool,
     /// Write the results as JUnit XML too
     #[arg(long, value_name = "FILE", conflicts_with = "serve")]
     junit: Option<PathBuf>,
@@ -67,6 +73,9 @@ pub struct Args {
     /// With --serve, start over at the end
     #[arg(long = "loop", requires = "serve")]
     repeat: bool,
+    /// With --serve, wait until a client has subscribed, play to the end, and exit
+    #[arg(long, requires = "serve", conflicts_with = "repeat")]
+    once: bool,
     /// With --serve, start at this time of the recording, such as 12:30
     #[arg(long, value_name = "TIME", requires = "serve", value_parser = time_in_recording)]
     from: Option<TimeSpan>,
@@ -79,11 +88,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<u8> {
     if args.serve {
-        let recordings = find_recordings(&args)?;
+        let recordings = find_recordings(&args.paths, None)?;
         let [path] = &recordings[..] else {
             bail!("--serve plays one recording, not {}", recordings.len())
         };
-        return serve(path, args);
+        let Args { speed, repeat, once, from, bomb, host, .. } = args;
+        return serve::run(path, serve::Options { speed, repeat, once, from, bomb }, host);
     }
     let inputs = [&args.paths, args.expect.as_slice()].concat();
     let junit = match &args.junit {
@@ -109,15 +119,13 @@ pub fn run(args: Args) -> anyhow::Result<u8> {
 }
 
 fn check_all(args: &Args) -> anyhow::Result<Vec<FileResult>> {
-    let recordings = find_recordings(args)?;
-    let expectations = match &args.expect {
-        Some(path) => read_expectations(path)?,
-        None => Expectations::default(),
-    };
+    let recordings = find_recordings(&args.paths, args.expect.as_deref())?;
+    let expectations = read_expectations(args.expect.as_deref())?;
     let total_bytes =
         recordings.iter().map(|path| path.metadata().map_or(0, |metadata| metadata.len())).sum();
     let is_in_real_time = args.url.is_some();
     let progress = files::progress(total_bytes, is_in_real_time);
+    let detail = if args.all { Detail::All } else { Detail::Short };
     let mut results = Vec::new();
     for path in &recordings {
         let began = Instant::now();
@@ -125,7 +133,7 @@ fn check_all(args: &Args) -> anyhow::Result<Vec<FileResult>> {
         let rewritten = outcome.as_ref().is_ok_and(|outcome| outcome.rewritten);
         let result = outcome.map(|outcome| outcome.report);
         let name = printable_path(path);
-        let file = FileResult { name, result, rewritten, duration: began.elapsed() };
+        let file = FileResult { name, result, rewritten, detail, duration: began.elapsed() };
         // The exit code carries the result, so a closed pipe must not end the run.
         _ = progress.suspend(|| anstream::stdout().write_all(file.remarks().as_bytes()));
         results.push(file);
@@ -134,53 +142,12 @@ fn check_all(args: &Args) -> anyhow::Result<Vec<FileResult>> {
     Ok(results)
 }
 
-fn read_expectations(path: &Path) -> anyhow::Result<Expectations> {
-    let read = File::open(path).map_err(ReadError::from).and_then(session::read_expectations);
-    read.with_context(|| format!("cannot read the expectations in {}", path.display()))
-}
-
-fn find_recordings(args: &Args) -> anyhow::Result<Vec<PathBuf>> {
-    let mut recordings = Vec::new();
-    for path in &args.paths {
-        if path.is_dir() {
-            recordings.extend(jsonl_files_in(path)?);
-        } else {
-            recordings.push(path.clone());
-        }
-    }
-    // A folder of recordings may hold their expectations too. A file named outright always stays.
-    recordings.retain(|path| args.paths.contains(path) || !is_expectations_file(path, args));
-    ensure!(!recordings.is_empty(), "found no recording, only expectations");
-    Ok(recordings)
-}
-
-fn is_expectations_file(path: &Path, args: &Args) -> bool {
-    if path.to_string_lossy().ends_with(".expect.jsonl") && !files::is_recording(path) {
-        return true;
-    }
-    args.expect.as_ref().is_some_and(|given| same_file::is_same_file(path, given).unwrap_or(false))
-}
-
-fn jsonl_files_in(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
-    let mut found = Vec::new();
-    for entry in walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name() {
-        let path = entry?.into_path();
-        let is_jsonl =
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl"));
-        if is_jsonl && !path.is_dir() {
-            found.push(path);
-        }
-    }
-    ensure!(!found.is_empty(), "found no recording (.jsonl) in {}", folder.display());
-    Ok(found)
-}
-
 fn open(path: &Path, progress: &ProgressBar) -> Result<Reader<impl Read + use<>>, ReadError> {
     Reader::new(progress.wrap_read(File::open(path)?))
 }
 
 struct Outcome {
-    report: Report,
+    report: FileReport,
     /// Whether `--bless` replaced the file.
     rewritten: bool,
 }
@@ -204,9 +171,7 @@ fn check(
     } else {
         session::replay(reader, Strictness::Compatible)?
     };
-    if args.clean || !expectations.is_empty() {
-        report.join(session::audit(files::open_recording(path)?, args.clean, expectations)?);
-    }
+    check_clients(path, args.clean, expectations, &mut report)?;
     Ok(Outcome { report, rewritten: false })
 }
 
@@ -214,14 +179,15 @@ fn check(
 fn bless(path: &Path, reader: Reader<impl Read>) -> anyhow::Result<Outcome> {
     let has_outputs = reader.header.outputs;
     let report = session::replay(reader, Strictness::Exact)?;
-    if has_outputs && report.difference_count == 0 {
+    if has_outputs && !report.has_faults() {
         return Ok(Outcome { report, rewritten: false });
     }
+    files::ensure_not_live(path)?;
     // If the path is a link, replace the file that it leads to.
     let path = &fs::canonicalize(path)?;
     let mut writer = BufWriter::new(files::temp_file_beside(path)?);
     let report = session::bless(open(path, &ProgressBar::hidden())?, &mut writer)?;
-    if report.difference_count > 0 {
+    if report.has_faults() {
         return Ok(Outcome { report, rewritten: false });
     }
     let temp_file = writer.into_inner()?;
@@ -229,45 +195,4 @@ fn bless(path: &Path, reader: Reader<impl Read>) -> anyhow::Result<Outcome> {
     temp_file.as_file().sync_all()?;
     temp_file.persist(path)?;
     Ok(Outcome { report, rewritten: true })
-}
-
-fn serve(path: &Path, args: Args) -> anyhow::Result<u8> {
-    ensure!((0.1..=100.0).contains(&args.speed), "--speed goes from 0.1 to 100");
-    let cannot_play = || format!("cannot play {}", path.display());
-    let open = || open(path, &ProgressBar::hidden()).with_context(cannot_play);
-    // Read it all first, so that a damaged file fails now and not minutes into the playback.
-    let mut reader = open()?;
-    let mut length = TimeSpan::ZERO;
-    while let Some(entry) = reader.next_entry().with_context(cannot_play)? {
-        if let session::Entry::Step(step) = entry {
-            length = step.input.t;
-        }
-    }
-    let from = match args.bomb {
-        Some(name) => {
-            let selection = cut::select(path, &Wanted::Bomb(name))?;
-            selection.bombs.into_values().next().unwrap_or_default()
-        }
-        None => args.from.unwrap_or_default(),
-    };
-    ensure!(from <= length, "--from is past the recording's end, at {} s", length.millis() / 1000);
-
-    let mut host = Host::bind(args.host)?;
-    host.access.read_only = true;
-    host.clock.speed = args.speed;
-    let hub = host.hub(reader.header.engine_settings(), None);
-    let terminal = host.terminal.clone();
-    host.serve(&hub, async {
-        terminal.line("This is a recording. It starts when the first client connects.");
-        loop {
-            playback::play(&hub, open()?, from).await.with_context(cannot_play)?;
-            if !args.repeat {
-                break;
-            }
-            playback::rewind(&hub).await;
-        }
-        terminal.line("The recording is over. Its last state is served until Ctrl-C.");
-        std::future::pending().await
-    })?;
-    Ok(0)
 }

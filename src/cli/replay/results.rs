@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use crate::cli::output::{BAD, BOLD, CHECK_FAILED, COULD_NOT_RUN};
 use crate::notation::printable;
-use crate::session::Report;
+use crate::session::{Detail, FileReport};
 
 pub struct FileResult {
     pub name: String,
-    pub result: anyhow::Result<Report>,
+    pub result: anyhow::Result<FileReport>,
     /// Whether `--bless` replaced the file.
     pub rewritten: bool,
+    pub detail: Detail,
     pub duration: Duration,
 }
 
@@ -24,9 +25,9 @@ impl FileResult {
         let name = &self.name;
         match &self.result {
             Ok(report) if self.rewritten => {
-                format!("{}{name}: outputs rewritten\n", report.remarks(name))
+                format!("{}{name}: outputs rewritten\n", report.remarks(name, self.detail))
             }
-            Ok(report) => report.remarks(name),
+            Ok(report) => report.remarks(name, self.detail),
             Err(error) => {
                 format!("{name}: cannot be replayed: {}\n", printable(&format!("{error:#}")))
             }
@@ -36,7 +37,7 @@ impl FileResult {
 
 /// Returns the summary line and the exit code.
 pub fn summarise(results: &[FileResult]) -> (String, u8) {
-    let reports: Vec<&Report> =
+    let reports: Vec<&FileReport> =
         results.iter().filter_map(|file| file.result.as_ref().ok()).collect();
     let could_not_run = results.len() - reports.len();
     let failed = results.iter().filter(|file| file.differs()).count();
@@ -45,13 +46,16 @@ pub fn summarise(results: &[FileResult]) -> (String, u8) {
     // These are among the failed ones.
     let checking_nothing = reports
         .iter()
-        .filter(|report| report.has_checked_nothing() && report.difference_count == 0)
+        .filter(|report| report.has_checked_nothing() && !report.has_faults())
         .count();
+
+    let different = reports.iter().filter(|report| report.differences.count > 0).count();
 
     let mut counts = format!("{same} same");
     for (count, label) in [
         (rewritten, "rewritten"),
-        (failed - checking_nothing, "different"),
+        (different, "different"),
+        (failed - checking_nothing - different, "failed"),
         (checking_nothing, "checking nothing"),
         (could_not_run, "could not run"),
     ] {

@@ -1,15 +1,14 @@
 //! A folder with a recording for each launch.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::live_file;
 use crate::session::Reader;
 
 const PREFIX: &str = "roshambo-";
-/// A recording may grow by this much before the folder's size is checked again.
-const BYTES_PER_CHECK: u64 = 1_000_000;
 
 /// Creates `roshambo-2026-12-26T18-30-00Z.jsonl`, and the folder if need be.
 pub fn new_file(folder: &Path) -> io::Result<(PathBuf, File)> {
@@ -19,7 +18,7 @@ pub fn new_file(folder: &Path) -> io::Result<(PathBuf, File)> {
     loop {
         let suffix = if launch == 1 { String::new() } else { format!("_{launch}") };
         let path = folder.join(format!("{PREFIX}{time}{suffix}.jsonl"));
-        match File::create_new(&path) {
+        match live_file::create(&path, false) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => launch += 1,
             created => return Ok((path, created?)),
         }
@@ -45,105 +44,52 @@ fn is_our_name(name: &str) -> bool {
     is_time && (suffix.is_empty() || is_numbered)
 }
 
-/// Writes one recording, and deletes the oldest others to keep them all within `max_bytes`.
-pub struct CappedFile {
-    path: PathBuf,
-    file: File,
-    max_bytes: u64,
-    written: u64,
-    /// How far it may write before it must make room again.
-    room_until: u64,
-}
-
-impl CappedFile {
-    pub const fn new(path: PathBuf, file: File, max_bytes: u64) -> Self {
-        Self { path, file, max_bytes, written: 0, room_until: 0 }
-    }
-
-    fn make_room(&mut self, needed: u64) -> io::Result<()> {
-        if needed > self.max_bytes {
-            return Err(io::Error::other(format!(
-                "this launch has filled the {} MB that are kept",
-                self.max_bytes / 1_000_000
-            )));
+/// Deletes the oldest recordings, until the rest have at most `max_bytes`. This is done only at a
+/// launch, so that nothing which happens during one can cost an earlier recording.
+pub fn delete_oldest(folder: &Path, max_bytes: u64) {
+    let Ok(entries) = fs::read_dir(folder) else { return };
+    let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+    paths.retain(|path| is_ours(path) && !live_file::is_live(path));
+    // Each name holds its time, so this puts the newest last.
+    paths.sort();
+    let mut total = 0;
+    for path in paths.iter().rev() {
+        total += path.metadata().map_or(0, |metadata| metadata.len());
+        if total > max_bytes
+            && let Err(error) = fs::remove_file(path)
+        {
+            tracing::warn!("cannot delete the old recording {}: {error}", path.display());
         }
-        self.room_until = self.max_bytes.min(needed + BYTES_PER_CHECK);
-        let mut total = self.room_until;
-        for path in self.other_recordings()?.iter().rev() {
-            total += path.metadata().map_or(0, |metadata| metadata.len());
-            if total > self.max_bytes
-                && let Err(error) = fs::remove_file(path)
-            {
-                tracing::warn!("cannot delete the old recording {}: {error}", path.display());
-            }
-        }
-        Ok(())
-    }
-
-    /// The oldest comes first, because each name holds its time.
-    fn other_recordings(&self) -> io::Result<Vec<PathBuf>> {
-        let Some(folder) = self.path.parent() else { return Ok(Vec::new()) };
-        let mut paths = Vec::new();
-        for entry in fs::read_dir(folder)?.flatten() {
-            let path = entry.path();
-            if path != self.path && is_ours(&path) {
-                paths.push(path);
-            }
-        }
-        paths.sort();
-        Ok(paths)
-    }
-}
-
-impl Write for CappedFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let needed = self.written + bytes.len() as u64;
-        if needed > self.room_until {
-            self.make_room(needed)?;
-        }
-        let count = self.file.write(bytes)?;
-        self.written += count as u64;
-        Ok(count)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::io::Write;
+
     use super::*;
 
     #[test]
-    fn only_its_own_oldest_files_make_room() {
+    fn only_its_own_oldest_files_are_deleted_and_none_that_is_being_written() {
         let folder = tempfile::tempdir().unwrap();
-        let recording = format!(
-            "{{\"format\":\"roshambo-session\",\"version\":1}}\n{}",
-            "\n".repeat(1_500_000)
-        );
-        let names = [
+        let recording = format!("{:1000}", "{\"format\":\"roshambo-session\",\"version\":1}\n");
+        let paths = [
+            "roshambo-2019-01-01T00-00-00Z.jsonl",
+            "roshambo-2019-01-02T00-00-00Z.jsonl",
+            "roshambo-2020-01-01T00-00-00Z-kept.jsonl",
             "roshambo-2020-01-01T00-00-00Z.jsonl",
             "roshambo-2020-01-02T00-00-00Z.jsonl",
-            "roshambo-2020-01-01T00-00-00Z-2.jsonl",
-        ];
-        names.iter().for_each(|it| fs::write(folder.path().join(it), &recording).unwrap());
-        let stranger = "roshambo-2019-01-01T00-00-00Z.jsonl";
-        fs::write(folder.path().join(stranger), "notes").unwrap();
-        let kept = || {
-            names
-                .into_iter()
-                .chain([stranger])
-                .map(|it| folder.path().join(it).exists())
-                .collect::<Vec<_>>()
-        };
+        ]
+        .map(|name| folder.path().join(name));
+        fs::write(&paths[0], "notes").unwrap();
+        let mut live = live_file::create(&paths[1], false).unwrap();
+        live.write_all(recording.as_bytes()).unwrap();
+        paths[2..].iter().for_each(|path| fs::write(path, &recording).unwrap());
+        let kept = || paths.each_ref().map(|path| path.exists());
 
-        let (path, file) = new_file(folder.path()).unwrap();
-        let mut capped = CappedFile::new(path, file, 5_000_000);
-        capped.write_all(b"x").unwrap();
-        assert_eq!(kept(), [true; 4]);
-        capped.write_all(&vec![0; 2_000_000]).unwrap();
-        assert_eq!(kept(), [false, true, true, true]);
-        assert!(capped.write_all(&vec![0; 3_000_000]).unwrap_err().to_string().contains("5 MB"));
+        delete_oldest(folder.path(), 2000);
+        assert_eq!(kept(), [true; 5]);
+        delete_oldest(folder.path(), 1999);
+        assert_eq!(kept(), [true, true, true, false, true]);
     }
 }

@@ -8,9 +8,10 @@ use tokio_tungstenite::tungstenite::{Bytes, Message};
 
 use super::socket::Socket;
 use super::state::Server;
-use crate::session::StepLines;
+use crate::daemon::traffic::InspectedStep;
+use crate::fanfare::Timestamp;
 
-/// Each frame holds whole lines of a recording.
+/// Each frame holds whole lines of a recording, and a line for each of the referee's findings.
 pub async fn serve(server: &Server, mut socket: Socket) {
     let (opening_lines, mut steps) = server.hub.inspect();
     let mut keepalive = interval(server.limits.keepalive);
@@ -21,7 +22,7 @@ pub async fn serve(server: &Server, mut socket: Socket) {
         }
         next = tokio::select! {
             step = steps.recv() => match step {
-                Ok(lines) => Some(step_frame(&lines)),
+                Ok(step) => Some(step_frame(&step)),
                 Err(RecvError::Lagged(count)) => Some(skipped_frame(count)),
                 Err(RecvError::Closed) => break,
             },
@@ -41,9 +42,13 @@ fn text_frame(bytes: Vec<u8>) -> Message {
     Message::text(String::from_utf8(bytes).unwrap_or_default())
 }
 
-fn step_frame(lines: &StepLines) -> Message {
+fn step_frame(InspectedStep { lines, findings }: &InspectedStep) -> Message {
     let mut bytes = Vec::new();
-    _ = lines.write(&mut bytes);
+    lines.append_to(&mut bytes);
+    for finding in findings.iter().filter_map(|finding| finding.for_inspector(Timestamp::default()))
+    {
+        bytes.extend(format!("{}\n", json!({"finding": finding})).bytes());
+    }
     text_frame(bytes)
 }
 

@@ -45,7 +45,7 @@ pub async fn serve(server: &Server, mut socket: Socket, read_only: bool) {
     tracing::debug!(client, "connected");
 
     let reason = exchange_messages(server, &mut socket, client, &outbox).await;
-    server.hub.disconnect(client);
+    server.hub.disconnect(client, reason);
     drop(outbox);
     tracing::debug!(client, reason = reason.map(|(_, text)| text), "disconnected");
     // The box keeps the buffers of `close` out of every open connection's memory.

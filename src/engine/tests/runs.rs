@@ -322,16 +322,6 @@ fn a_beat_that_is_due_as_its_start_is_reported_is_still_sent() {
 }
 
 #[test]
-fn a_virtual_clock_gets_the_ticks_before_a_time_and_not_the_one_at_it() {
-    let mut engine = running().engine;
-    let ticks =
-        std::iter::from_fn(|| engine.tick_before(Timestamp::from_millis(START + NOMINAL[2])));
-    let ticks = ticks.filter(|(_, step)| !step.outputs.is_empty());
-    let beats: Vec<_> = ticks.map(|(at, step)| (at.millis() - START, step.outputs.len())).collect();
-    assert_eq!(beats, [(NOMINAL[0], 1), (NOMINAL[1], 1)]);
-}
-
-#[test]
 fn the_terminal_tells_of_a_strike_once_and_names_a_serial_once() {
     let mut rig = Rig::new();
     rig.ask(with(example(), json!({"bomb": "2V5BQ9"})));

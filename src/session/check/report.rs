@@ -1,144 +1,148 @@
-//! What a replay found.
+//! What the checks of one file found.
 
-use std::fmt;
-
-use serde_json::Value;
-
-use super::diff::FieldDiff;
+use super::diff::{FieldDiff, shorten};
+use super::differences::{Detail, Difference, Differences};
 use crate::notation::printable;
 use crate::session::format::lines::WATCHER;
-use crate::session::format::reader::{RecordedOutput, RecordedStep};
+use crate::session::format::reader::{RecordedStep, SourceLine};
+use crate::session::format::release::Release;
 use crate::wire::Response;
 
-/// Later differences mostly follow from the first, so only these many are kept.
-const MAX_KEPT: usize = 5;
-const MAX_FIELDS_SHOWN: usize = 12;
-const MAX_CHARS_SHOWN: usize = 300;
+/// This only bounds memory. Later failures are still counted.
+const MAX_FAILURES: usize = 1000;
+const FAILURES_SHOWN: usize = 20;
+const FIELDS_SHOWN: usize = 12;
 
 #[derive(Debug, Default)]
-pub struct Report {
+pub struct FileReport {
     pub inputs: u64,
     pub expectations: u64,
-    /// Recorded outputs, and whatever else could have failed the replay besides expectations.
+    /// Recorded outputs, and whatever else could have failed the file besides expectations.
     pub other_checks: u64,
-    pub difference_count: u64,
-    pub differences: Vec<Difference>,
     pub was_cut: bool,
-    pub has_earlier_planning: bool,
-    /// The number and text of the input line that was played last.
-    pub input: (u64, String),
+    pub release: Release,
+    pub differences: Differences,
+    /// Expectations that are not met, and the referee's findings.
+    pub failure_count: u64,
+    failures: Vec<Failure>,
+    /// The input that was played last.
+    input: SourceLine,
     /// The last input since the last expectation that was refused or ignored, and why.
-    complaint: Option<String>,
+    rejection: Option<String>,
 }
 
-/// One place where a replay departs from its recording.
 #[derive(Debug)]
-pub struct Difference {
+struct Failure {
     line: u64,
     what: String,
-    /// The input that led there, as it is written.
-    input: String,
-    fields: Vec<FieldDiff>,
+    details: Vec<String>,
 }
 
-impl Report {
+impl FileReport {
     pub fn count_input(&mut self, step: &RecordedStep) {
         self.inputs += 1;
-        // The daemon's own subscriber is greeted even if nothing happens at all.
-        let is_news =
-            |it: &&RecordedOutput| it.to != [WATCHER] || it.text.contains(r#""schedule""#);
-        self.other_checks += step.outputs.iter().filter(is_news).count() as u64;
-        self.input = (step.source.line, step.source.text.clone());
+        for output in &step.outputs {
+            // The daemon's own subscriber is greeted even if nothing happens at all.
+            if output.to != [WATCHER] || output.text.contains(r#""schedule""#) {
+                self.other_checks += 1;
+            }
+        }
+        self.input.line = step.source.line;
+        self.input.text.clone_from(&step.source.text);
     }
 
     pub const fn has_checked_nothing(&self) -> bool {
         self.expectations + self.other_checks == 0
     }
 
+    /// Whether an output differs, an expectation is not met, or the referee has found a fault.
+    pub const fn has_faults(&self) -> bool {
+        self.differences.count + self.failure_count > 0
+    }
+
     pub const fn has_passed(&self) -> bool {
-        self.difference_count == 0 && !self.has_checked_nothing()
+        !self.has_faults() && !self.has_checked_nothing()
     }
 
     /// Takes the reply to the input that was counted last.
     pub fn note_reply(&mut self, reply: &Response) {
-        self.complaint = reply
-            .rejection_reason()
-            .map(|it| format!("line {} was {it}", self.input.0))
-            .or(self.complaint.take());
+        if let Some(reason) = reply.rejection_reason() {
+            self.rejection = Some(format!("line {} was {reason}", self.input.line));
+        }
     }
 
-    /// Adds what another look at the same file found.
-    pub fn join(&mut self, other: Self) {
-        self.expectations += other.expectations;
-        self.other_checks += other.other_checks;
-        self.difference_count += other.difference_count;
-        self.differences.extend(other.differences);
+    pub fn add_differences(&mut self, differences: impl IntoIterator<Item = Difference>) {
+        for difference in differences {
+            self.differences.add(&difference, &self.input.text);
+        }
     }
 
-    /// Counts an expectation, of which `fields` are not met.
-    pub fn count_expectation(&mut self, line: u64, fields: Vec<FieldDiff>) {
+    /// Counts an expectation that stands after the last input.
+    pub fn count_expectation(&mut self, line: u64, unmet: &[FieldDiff]) {
         self.expectations += 1;
-        let cause = self.complaint.take().map(|it| format!("; {it}")).unwrap_or_default();
-        self.add(line, &format!("the expectation is not met{cause}"), fields);
+        let rejection = self.rejection.take();
+        if unmet.is_empty() {
+            return;
+        }
+        let what = match rejection {
+            Some(rejection) => format!("the expectation is not met; {rejection}"),
+            None => "the expectation is not met".to_owned(),
+        };
+        self.add_failure(line, &what, details(&self.input, unmet));
+    }
+
+    pub fn add_failure(&mut self, line: u64, what: &str, details: Vec<String>) {
+        self.failure_count += 1;
+        if self.failures.len() < MAX_FAILURES {
+            self.failures.push(Failure { line, what: printable(what).to_string(), details });
+        }
     }
 
     /// Whole lines about the file `name`, and none if it is simply the same.
-    pub fn remarks(&self, name: &str) -> String {
-        let mut lines = Vec::from_iter(self.differences.iter().map(|it| format!("{name}:{it}\n")));
-        let unlisted = self.difference_count - lines.len() as u64;
-        if unlisted > 0 {
-            lines.push(format!("{name}: and {unlisted} more differences\n"));
-        }
-        if self.has_earlier_planning && self.difference_count > 0 {
+    pub fn remarks(&self, name: &str, detail: Detail) -> String {
+        let mut lines = self.describe_failures(name, detail);
+        lines.extend(self.differences.describe(name, detail));
+        if self.release != Release::Current && self.differences.count > 0 {
             lines.push(format!(
-                "{name}: an earlier planning made this recording. Review the differences, and then bless it with --bless\n"
+                "{name}: another release made this recording. Review the differences, and then bless it with --bless"
             ));
         }
         if self.has_checked_nothing() {
             lines.push(format!(
-                "{name}: checks nothing, because it has no output to a client, no schedule and no expectation\n"
+                "{name}: checks nothing, because it has no output to a client, no schedule and no expectation"
             ));
         }
         if self.was_cut {
-            lines.push(format!("{name}: was cut short; replayed up to its last whole line\n"));
+            lines.push(format!("{name}: was cut short; replayed up to its last whole line"));
         }
-        lines.concat()
+        lines.into_iter().map(|line| line + "\n").collect()
     }
 
-    /// Notes a difference, if `fields` holds any.
-    pub fn add(&mut self, line: u64, what: &str, fields: Vec<FieldDiff>) {
-        if !fields.is_empty() {
-            self.add_up_to(MAX_KEPT, line, what, fields);
+    fn describe_failures(&self, name: &str, detail: Detail) -> Vec<String> {
+        let most = if detail == Detail::All { MAX_FAILURES } else { FAILURES_SHOWN };
+        let mut failures: Vec<&Failure> = self.failures.iter().collect();
+        // The referee finds some faults only long after their lines.
+        failures.sort_by_key(|failure| failure.line);
+        failures.truncate(most);
+        let mut lines = Vec::new();
+        for Failure { line, what, details } in &failures {
+            lines.push(format!("{name}:{line}: {what}"));
+            lines.extend(details.iter().map(|detail| format!("  {detail}")));
         }
-    }
-
-    /// Notes a difference, and lists it unless there are `most` already.
-    pub fn add_up_to(&mut self, most: usize, line: u64, what: &str, fields: Vec<FieldDiff>) {
-        self.difference_count += 1;
-        if self.differences.len() < most {
-            let input = self.input.1.clone();
-            self.differences.push(Difference { line, what: what.into(), input, fields });
+        let unlisted = self.failure_count - failures.len() as u64;
+        if unlisted > 0 {
+            lines.push(format!("{name}: and {unlisted} more; --all lists up to {MAX_FAILURES}"));
         }
+        lines
     }
 }
 
-fn shorten(text: &str) -> String {
-    let shown: String = printable(text).chars().take(MAX_CHARS_SHOWN).collect();
-    if text.chars().count() > MAX_CHARS_SHOWN { shown + "..." } else { shown }
-}
-
-impl fmt::Display for Difference {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}: {}\n  input: {}", self.line, printable(&self.what), shorten(&self.input))?;
-        let show = |value: &Option<Value>| {
-            value.as_ref().map_or("nothing".into(), |it| shorten(&it.to_string()))
-        };
-        for FieldDiff { path, wanted, got } in self.fields.iter().take(MAX_FIELDS_SHOWN) {
-            write!(out, "\n  {}: wanted {}, got {}", shorten(path), show(wanted), show(got))?;
-        }
-        match self.fields.len().saturating_sub(MAX_FIELDS_SHOWN) {
-            0 => Ok(()),
-            more => write!(out, "\n  and {more} more fields"),
-        }
+/// The lines that go below an expectation that is not met after `input`.
+pub fn details(input: &SourceLine, unmet: &[FieldDiff]) -> Vec<String> {
+    let mut lines = vec![format!("input: {}", shorten(&input.text))];
+    lines.extend(unmet.iter().take(FIELDS_SHOWN).map(FieldDiff::to_string));
+    if unmet.len() > FIELDS_SHOWN {
+        lines.push(format!("and {} more fields", unmet.len() - FIELDS_SHOWN));
     }
+    lines
 }

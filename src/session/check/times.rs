@@ -11,17 +11,22 @@ use crate::wire::{Response, Time};
 
 /// A recorded request with its `at` moved from one clock to another. Any other stays as it is.
 pub fn shift_request(text: &str, from: Timestamp, to: Timestamp) -> Cow<'_, str> {
-    let shifted = serde_json::from_str::<Value>(text).ok().and_then(|mut request| {
-        let (_, at) =
-            request.as_object_mut()?.iter_mut().find(|(key, _)| key.eq_ignore_ascii_case("at"))?;
-        *at = json!(Timestamp::deserialize(&*at).ok()?.moved(from, to));
-        Some(request.to_string())
-    });
-    shifted.map_or(Cow::Borrowed(text), Cow::Owned)
+    match with_time_moved(text, from, to) {
+        Some(request) => Cow::Owned(request.to_string()),
+        None => Cow::Borrowed(text),
+    }
+}
+
+fn with_time_moved(text: &str, from: Timestamp, to: Timestamp) -> Option<Value> {
+    let mut request: Value = serde_json::from_str(text).ok()?;
+    let mut fields = request.as_object_mut()?.iter_mut();
+    let (_, at) = fields.find(|(key, _)| key.eq_ignore_ascii_case("at"))?;
+    *at = json!(Timestamp::deserialize(&*at).ok()?.moved(from, to));
+    Some(request)
 }
 
 /// Drops the differences that come from a real daemon's clock and surroundings: times within the
-/// tolerance, a frame rate that was measured from those, and whether it follows a log.
+/// tolerance, a frame rate that was measured from those, its launch, and whether it follows a log.
 pub fn excuse_jitter(fields: &mut Vec<FieldDiff>, got: &Value, tolerance: TimeSpan) {
     let Ok(mut message) = Response::deserialize(got) else { return };
     // The times are those fields that change when every time is moved.
@@ -31,15 +36,21 @@ pub fn excuse_jitter(fields: &mut Vec<FieldDiff>, got: &Value, tolerance: TimeSp
         Time::Span(span) => *span += TimeSpan::from_millis(1),
     });
     let times = diff(&before, &json!(message), Fields::All);
-    let is_measured = |it: &Value| it["fps_measured"] == true;
+    let is_measured = |schedule: &Value| schedule["fps_measured"] == true;
     let has_measured_rate = is_measured(got)
-        || got["schedules"].as_array().is_some_and(|it| it.iter().any(is_measured));
-    fields.retain(|FieldDiff { path, wanted, got }| {
-        let millis = |it: &Option<Value>| it.as_ref()?.as_u64();
-        let is_near = millis(wanted)
-            .zip(millis(got))
-            .is_some_and(|(a, b)| a.abs_diff(b) <= tolerance.millis());
-        let is_jitter = is_near && times.iter().any(|it| it.path == *path);
-        !(is_jitter || path == "log" || has_measured_rate && path.ends_with("fps"))
+        || got["schedules"].as_array().is_some_and(|schedules| schedules.iter().any(is_measured));
+    fields.retain(|field| {
+        let is_time = times.iter().any(|time| time.path == field.path);
+        let is_jitter = is_time && distance(field).is_some_and(|ms| ms <= tolerance.millis());
+        let is_measured_rate = has_measured_rate && field.path.ends_with("fps");
+        let is_of_this_daemon = field.path == "log" || field.path == "launch";
+        !is_jitter && !is_measured_rate && !is_of_this_daemon
     });
+}
+
+/// `None` unless both values are whole numbers.
+fn distance(field: &FieldDiff) -> Option<u64> {
+    let wanted = field.wanted.as_ref()?.as_u64()?;
+    let got = field.got.as_ref()?.as_u64()?;
+    Some(wanted.abs_diff(got))
 }

@@ -2,23 +2,24 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-#[cfg(test)]
 use serde_json::{Map, Value};
 
-use super::expectation::Expectation;
+use super::release::{PLANNING, Release};
 use crate::engine::{Input, Settings, WrongLog};
 use crate::fanfare::{TimeSpan, Timestamp};
-use crate::wire::{ClientId, FramesPerSecond, LogState, MAX_MESSAGE_BYTES, Rules};
+use crate::wire::{ClientId, FramesPerSecond, Id, LogState, MAX_MESSAGE_BYTES, ModuleName, Rules};
 
 pub const FORMAT: &str = "roshambo-session";
 pub const VERSION: u64 = 1;
-/// Names how the engine plans runs. It changes whenever a release changes what recordings hold.
-const PLANNING: &str = "lives";
 /// The client through which a recording sees what is pushed. No real one has this number.
 pub const WATCHER: ClientId = 0;
-pub const WATCHER_REQUESTS: [&str; 2] = [
-    r#"{"type":"identify","name":"recorder"}"#,
-    r#"{"type":"subscribe","topics":["schedule","beat","active","outcome","cue"]}"#,
+pub const WATCHER_INPUTS: [Input<'static>; 3] = [
+    Input::Connected { client: WATCHER, read_only: false },
+    Input::Text { client: WATCHER, text: r#"{"type":"identify","name":"recorder"}"# },
+    Input::Text {
+        client: WATCHER,
+        text: r#"{"type":"subscribe","topics":["schedule","beat","active","outcome","cue"]}"#,
+    },
 ];
 /// Far beyond any real time, and far from overflow.
 pub const MAX_TIME: u64 = 1 << 50;
@@ -57,7 +58,7 @@ lines! {
         pub rules: Rules,
         /// The frame rate of bombs that come with none.
         pub fps: Option<FramesPerSecond>,
-        /// Names the planning that made the outputs. A replay always uses that of its own release.
+        /// Stands for the release that made the outputs.
         pub planning: Option<String>,
     }
 
@@ -74,6 +75,9 @@ lines! {
         /// For `connect`.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         pub read_only: bool,
+        /// For `disconnect`: the daemon closed the connection, and the client did not.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub closed: Option<Closed>,
         /// For `message`: the frame, as it came.
         #[serde(skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, schemars(with = "Option<Map<String, Value>>"))]
@@ -96,6 +100,13 @@ lines! {
         /// For `log_state`.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub state: Option<LogState>,
+    }
+
+    /// What the daemon's close frame said.
+    #[derive(Clone)]
+    pub struct Closed {
+        pub code: u16,
+        pub reason: String,
     }
 
     #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -143,6 +154,39 @@ lines! {
     }
 }
 
+/// Fields that a module's schedule must have. Three are of other things: `reply` and `error` hold
+/// fields of the reply to the last request, and `active` names the active module or is `null`.
+/// `{"between": [least, most]}` may stand for any number.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Expectation {
+    /// `"1"` if absent, or any in a file for `--expect`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bomb: Option<Id>,
+    /// `"1"` if absent, or any in a file for `--expect`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub module: Option<Id>,
+    /// The module must not exist.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub absent: bool,
+    #[serde(flatten)]
+    pub fields: Map<String, Value>,
+}
+
+impl Expectation {
+    pub fn of_module(name: ModuleName, fields: Value) -> Self {
+        let fields = fields.as_object().cloned().unwrap_or_default();
+        Self { bomb: Some(name.bomb), module: Some(name.module), absent: false, fields }
+    }
+
+    pub fn name(&self) -> ModuleName {
+        ModuleName {
+            bomb: self.bomb.clone().unwrap_or_default(),
+            module: self.module.clone().unwrap_or_default(),
+        }
+    }
+}
+
 impl Default for RecordedSettings {
     fn default() -> Self {
         let Settings { rules, fps } = Settings::default();
@@ -160,9 +204,9 @@ impl Header {
         Settings { rules: self.settings.rules, fps: self.settings.fps }
     }
 
-    /// Whether its outputs are those of a release that planned differently.
-    pub fn has_earlier_planning(&self) -> bool {
-        self.outputs && self.settings.planning.as_deref() != Some(PLANNING)
+    /// The release that made its outputs. A scenario has none, and so counts as today's.
+    pub fn release(&self) -> Release {
+        if self.outputs { Release::of(self.settings.planning.as_deref()) } else { Release::Current }
     }
 }
 
@@ -177,8 +221,8 @@ impl InputLine {
                 let is_one_line =
                     text.starts_with('{') && text.ends_with('}') && !text.contains(['\n', '\r']);
                 let message =
-                    is_one_line.then(|| RawValue::from_string(text.into()).ok()).flatten();
-                let text = message.is_none().then(|| text.to_owned());
+                    if is_one_line { RawValue::from_string(text.into()).ok() } else { None };
+                let text = if message.is_none() { Some(text.to_owned()) } else { None };
                 Self { message, text, ..line(InputKind::Message, Some(client)) }
             }
             Input::Disconnected { client } => line(InputKind::Disconnect, Some(client)),
@@ -205,8 +249,10 @@ impl InputLine {
             Some("an input of kind log_state, and no other, has `state`")
         } else if self.frame().len() > MAX_MESSAGE_BYTES {
             Some("a message has at most 64 KiB")
+        } else if self.t.millis() > MAX_TIME {
+            Some("`t` is out of range")
         } else {
-            (self.t.millis() > MAX_TIME).then_some("`t` is out of range")
+            None
         }
     }
 

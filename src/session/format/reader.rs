@@ -8,10 +8,9 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::expectation::Expectation;
 use super::lines::{
-    DeadlineLine, EndLine, ExpectLine, FORMAT, Header, InputLine, MAX_TIME, NoteLine, OutputLine,
-    VERSION,
+    DeadlineLine, EndLine, ExpectLine, Expectation, FORMAT, Header, InputLine, MAX_TIME, NoteLine,
+    OutputLine, VERSION,
 };
 use crate::fanfare::TimeSpan;
 use crate::wire::{ClientId, read_json};
@@ -40,22 +39,22 @@ pub enum ReadError {
 }
 
 /// Where something stands in the file, and how it is written there.
-#[derive(Debug, Default)]
-pub struct Source {
+#[derive(Clone, Debug, Default)]
+pub struct SourceLine {
     pub line: u64,
     pub text: String,
 }
 
 #[derive(Debug)]
-pub enum Entry {
+pub enum Item {
     Step(RecordedStep),
-    Expect(Source, Expectation),
-    Note(Source),
+    Expect(SourceLine, Expectation),
+    Note(SourceLine),
 }
 
 #[derive(Debug)]
 pub struct RecordedStep {
-    pub source: Source,
+    pub source: SourceLine,
     pub input: InputLine,
     pub outputs: Vec<RecordedOutput>,
     /// The `t` of the deadline that stands after this step.
@@ -88,8 +87,8 @@ pub struct Reader<R> {
     /// The step whose results are being read.
     open: Option<RecordedStep>,
     /// Expectations and notes that come after the open step.
-    following: Vec<Entry>,
-    ready: VecDeque<Entry>,
+    following: Vec<Item>,
+    ready: VecDeque<Item>,
     latest_t: TimeSpan,
     deadline: Option<TimeSpan>,
     ended: bool,
@@ -130,19 +129,15 @@ impl<R: Read> Reader<R> {
         self.header.outputs && !self.ended
     }
 
-    pub fn next_entry(&mut self) -> Result<Option<Entry>, ReadError> {
+    pub fn next_item(&mut self) -> Result<Option<Item>, ReadError> {
         while self.ready.is_empty() {
             let Some(bytes) = self.next_line()? else {
                 self.close_step(!self.was_cut());
                 break;
             };
-            let (line, text) = (self.line, str::from_utf8(bytes.trim_ascii()));
-            let text = text.map_err(|_| "it is not UTF-8".to_owned());
-            let taken = match text.and_then(|text| Ok((parse(text)?, text))) {
-                Ok((parsed @ Parsed::Output(..), _)) => {
-                    self.take(Source { line, text: String::new() }, parsed)
-                }
-                Ok((parsed, text)) => self.take(Source { line, text: text.to_owned() }, parsed),
+            let line = self.line;
+            let taken = match parse(&bytes) {
+                Ok((parsed, text)) => self.take(parsed, text),
                 // The daemon was killed while it wrote this line.
                 Err(_) if !bytes.ends_with(b"\n") && self.was_cut() => Ok(()),
                 Err(why) => Err(why),
@@ -176,10 +171,12 @@ impl<R: Read> Reader<R> {
         Ok(Some(bytes))
     }
 
-    fn take(&mut self, source: Source, parsed: Parsed) -> Result<(), String> {
+    fn take(&mut self, parsed: Parsed, text: &str) -> Result<(), String> {
+        let line = self.line;
+        let source = || SourceLine { line, text: text.to_owned() };
         match parsed {
-            Parsed::Expect(expectation) => self.following.push(Entry::Expect(source, expectation)),
-            Parsed::Note => self.following.push(Entry::Note(source)),
+            Parsed::Expect(expectation) => self.following.push(Item::Expect(source(), expectation)),
+            Parsed::Note => self.following.push(Item::Note(source())),
             _ if self.ended => return Err("only expectations and notes may follow the end".into()),
             Parsed::End => {
                 self.ended = true;
@@ -195,22 +192,25 @@ impl<R: Read> Reader<R> {
                 }
                 self.latest_t = input.t;
                 self.close_step(true);
-                let outputs = Vec::new();
-                self.open =
-                    Some(RecordedStep { source, input, outputs, deadline: None, is_whole: true });
+                self.open = Some(RecordedStep {
+                    source: source(),
+                    input,
+                    outputs: Vec::new(),
+                    deadline: None,
+                    is_whole: true,
+                });
             }
             _ if !self.header.outputs => {
                 return Err("the header does not say \"outputs\":true".into());
             }
             Parsed::Output(to, text) => {
                 let step = self.open.as_mut().ok_or("an output must follow an input")?;
-                step.outputs.push(RecordedOutput { line: source.line, to, text });
+                step.outputs.push(RecordedOutput { line, to, text });
             }
             Parsed::Deadline(deadline) => self.deadline = deadline,
         }
-        if self.open.as_ref().map_or(0, |it| it.outputs.len()) + self.following.len()
-            > MAX_LINES_PER_STEP
-        {
+        let outputs = self.open.as_ref().map_or(0, |step| step.outputs.len());
+        if outputs + self.following.len() > MAX_LINES_PER_STEP {
             return Err(format!("more than {MAX_LINES_PER_STEP} lines follow one input"));
         }
         if self.step_bytes > MAX_LINE_BYTES {
@@ -221,16 +221,19 @@ impl<R: Read> Reader<R> {
 
     fn close_step(&mut self, is_whole: bool) {
         self.step_bytes = 0;
-        let step =
-            self.open.take().map(|it| RecordedStep { deadline: self.deadline, is_whole, ..it });
-        self.ready.extend(step.map(Entry::Step));
+        if let Some(step) = self.open.take() {
+            let deadline = self.deadline;
+            self.ready.push_back(Item::Step(RecordedStep { deadline, is_whole, ..step }));
+        }
         self.ready.extend(self.following.drain(..));
     }
 }
 
 /// Roughly: what follows a comma or an opening bracket, outside of strings.
 fn count_values(json: &[u8]) -> usize {
-    let (mut count, mut is_in_string, mut bytes) = (0, false, json.iter());
+    let mut count = 0;
+    let mut is_in_string = false;
+    let mut bytes = json.iter();
     while let Some(byte) = bytes.next() {
         match byte {
             b'\\' => _ = bytes.next(),
@@ -244,6 +247,9 @@ fn count_values(json: &[u8]) -> usize {
 
 fn header(text: &str, line: u64) -> Result<Header, ReadError> {
     let damaged = |why| ReadError::Damaged { line, why };
+    if let Some(why) = layout_fault(text.trim()) {
+        return Err(damaged(why.into()));
+    }
     let value = match read_json(text) {
         Ok(value) if value["format"] == FORMAT => value,
         Err(error) if text.contains(FORMAT) => {
@@ -264,7 +270,33 @@ fn header(text: &str, line: u64) -> Result<Header, ReadError> {
     Ok(header)
 }
 
-fn parse(text: &str) -> Result<Parsed, String> {
+/// What git or an editor has done to a line, if that is plain to see.
+fn layout_fault(text: &str) -> Option<&'static str> {
+    if ["<<<<<<<", "|||||||", "=======", ">>>>>>>"].iter().any(|marker| text.starts_with(marker)) {
+        return Some(
+            "it is a marker of a merge conflict. Keep either side's lines, delete the markers, \
+             and then run replay --bless",
+        );
+    }
+    if text.ends_with(['{', '[']) {
+        return Some(
+            "the file is indented, but each object must be on one line. \
+             Undo the formatting, as `jq -c . FILE` does",
+        );
+    }
+    None
+}
+
+/// Returns the line's text too.
+fn parse(bytes: &[u8]) -> Result<(Parsed, &str), String> {
+    let text = str::from_utf8(bytes.trim_ascii()).map_err(|_| "it is not UTF-8")?;
+    match layout_fault(text) {
+        Some(why) => Err(why.into()),
+        None => Ok((parse_json(text)?, text)),
+    }
+}
+
+fn parse_json(text: &str) -> Result<Parsed, String> {
     fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, String> {
         serde_json::from_str(text).map_err(|error| describe(&error))
     }
@@ -280,13 +312,17 @@ fn parse(text: &str) -> Result<Parsed, String> {
     };
     match kind {
         Some("out") => {
-            read(text).map(|it: OutputLine<&RawValue>| Parsed::Output(it.to, it.out.get().into()))
+            let output: OutputLine<&RawValue> = read(text)?;
+            Ok(Parsed::Output(output.to, output.out.get().into()))
         }
         Some("in" | "t") => {
             let input: InputLine = read(text)?;
-            input.flaw().map_or(Ok(Parsed::Input(input)), |flaw| Err(flaw.into()))
+            match input.flaw() {
+                Some(flaw) => Err(flaw.into()),
+                None => Ok(Parsed::Input(input)),
+            }
         }
-        Some("deadline") => read(text).map(|it: DeadlineLine| Parsed::Deadline(it.deadline)),
+        Some("deadline") => read(text).map(|line: DeadlineLine| Parsed::Deadline(line.deadline)),
         Some("expect") => {
             let line = read_json(text)
                 .and_then(ExpectLine::deserialize)

@@ -1,27 +1,27 @@
-//! Spells out a session, line by line.
+//! Writes a session, line by line.
 
 use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::lines::{DeadlineLine, EndLine, Header, InputLine, OutputLine};
+use super::lines::{Closed, DeadlineLine, EndLine, Header, InputLine, NoteLine, OutputLine};
 use crate::engine::{Input, Step};
 use crate::fanfare::Timestamp;
-use crate::wire::{Response, ServerMessage};
+use crate::wire::ServerMessage;
 
-const FEW_SCHEDULES: usize = 4;
-
+/// Turns steps into lines. It remembers the deadline, which is written only when it moves.
 pub struct Transcript {
     started_at: Timestamp,
     deadline: Option<Timestamp>,
 }
 
 /// The lines of one step, still to be encoded.
+#[derive(Default)]
 pub struct StepLines {
     /// `None` where the caller copies it from a recording.
-    input: Option<InputLine>,
-    outputs: Vec<OutputLine<ServerMessage>>,
-    deadline: Option<DeadlineLine>,
+    pub input: Option<InputLine>,
+    pub outputs: Vec<OutputLine<ServerMessage>>,
+    pub deadline: Option<DeadlineLine>,
 }
 
 fn write(out: &mut dyn Write, line: &impl Serialize) -> io::Result<()> {
@@ -44,20 +44,26 @@ impl Transcript {
         StepLines { input: Some(InputLine::new(at - self.started_at, input)), ..self.results(step) }
     }
 
+    /// The lines that follow a step's input.
     pub fn results(&mut self, step: &Step) -> StepLines {
-        let outputs =
-            step.outputs.iter().map(|it| OutputLine { to: it.to.clone(), out: it.message.clone() });
-        let has_moved = std::mem::replace(&mut self.deadline, step.deadline) != step.deadline;
-        let deadline = step.deadline.map(|at| at - self.started_at);
-        StepLines {
-            input: None,
-            outputs: outputs.collect(),
-            deadline: has_moved.then_some(DeadlineLine { deadline }),
+        let mut lines = StepLines::default();
+        for output in &step.outputs {
+            lines.outputs.push(OutputLine { to: output.to.clone(), out: output.message.clone() });
         }
+        if step.deadline != self.deadline {
+            self.deadline = step.deadline;
+            let deadline = step.deadline.map(|at| at - self.started_at);
+            lines.deadline = Some(DeadlineLine { deadline });
+        }
+        lines
     }
 
     pub fn step(&mut self, out: &mut Vec<u8>, at: Timestamp, input: Input<'_>, step: &Step) {
-        self.lines(at, input, step).write(out).expect("lines hold only text keys and integers");
+        self.lines(at, input, step).append_to(out);
+    }
+
+    pub fn note(out: &mut Vec<u8>, note: impl Into<String>) {
+        write_line(out, &NoteLine { note: note.into() });
     }
 
     pub fn end(out: &mut Vec<u8>) {
@@ -66,20 +72,29 @@ impl Transcript {
 }
 
 impl StepLines {
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.input.iter().try_for_each(|line| write(out, line))?;
-        self.outputs.iter().try_for_each(|line| write(out, line))?;
-        self.deadline.iter().try_for_each(|line| write(out, line))
-    }
-
-    /// Shortens its snapshots, which can be far too large to look at.
-    pub fn without_bulk(mut self) -> Self {
-        for output in &mut self.outputs {
-            if let Response::Snapshot(snapshot) = &mut output.out.body {
-                snapshot.schedules.truncate(FEW_SCHEDULES);
-            }
+    /// Adds why the daemon closed the connection, to the lines of a disconnection.
+    pub fn with_closing(mut self, closed: Option<&Closed>) -> Self {
+        if let Some(input) = &mut self.input {
+            input.closed = closed.cloned();
         }
         self
+    }
+
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        if let Some(input) = &self.input {
+            write(out, input)?;
+        }
+        for output in &self.outputs {
+            write(out, output)?;
+        }
+        if let Some(deadline) = &self.deadline {
+            write(out, deadline)?;
+        }
+        Ok(())
+    }
+
+    pub fn append_to(&self, out: &mut Vec<u8>) {
+        self.write(out).expect("lines hold only text keys and integers");
     }
 
     pub fn count(&self) -> usize {

@@ -1,13 +1,14 @@
-mod compatible;
+mod compare;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
+use super::tools::recorder::VirtualRecorder;
 use super::*;
 use crate::engine::tests::{example, measured_bombs, state_of, with};
-use crate::engine::{Engine, Input, Settings};
+use crate::engine::{Input, Settings};
 use crate::fanfare::{TimeSpan, Timestamp};
 use crate::wire::{LogState, generated};
 
@@ -15,24 +16,14 @@ const ORIGIN: Timestamp = Timestamp::from_millis(1_700_000_000_000);
 
 /// Records as the daemon does, ticks included. Each input comes with the time since the last.
 fn record(inputs: &[(u64, Input<'_>)]) -> String {
-    let (mut engine, mut text) = (Engine::new(Settings::default()), Vec::new());
-    let mut transcript =
-        Transcript::begin(&mut text, &Header::recording(ORIGIN, Settings::default()));
-    let mut step = |at, input| {
-        let step = engine.step(at, input);
-        transcript.step(&mut text, at, input, &step);
-        step.deadline
-    };
-    let (mut now, mut deadline) = (ORIGIN, None);
+    let mut recorder = VirtualRecorder::new(&Header::recording(ORIGIN, Settings::default()));
+    let mut now = ORIGIN;
     for &(wait, input) in inputs {
         now += TimeSpan::from_millis(wait);
-        while let Some(due) = deadline.filter(|&due| due < now) {
-            deadline = step(due, Input::Tick);
-        }
-        deadline = step(now, input);
+        recorder.play(now, input);
     }
-    Transcript::end(&mut text);
-    String::from_utf8(text).unwrap()
+    recorder.end();
+    String::from_utf8(recorder.text).unwrap()
 }
 
 fn a_run() -> String {
@@ -46,15 +37,15 @@ fn a_run() -> String {
     ])
 }
 
-fn check(text: impl AsRef<[u8]>, strictness: Strictness) -> Result<Report, String> {
+fn check(text: impl AsRef<[u8]>, strictness: Strictness) -> Result<FileReport, String> {
     Reader::new(text.as_ref()).and_then(|it| replay(it, strictness)).map_err(|it| it.to_string())
 }
 
 fn differences(text: &str, strictness: Strictness) -> String {
-    check(text, strictness).unwrap().differences.iter().map(ToString::to_string).collect()
+    check(text, strictness).unwrap().remarks("it", Detail::All)
 }
 
-fn blessed(text: &str) -> (String, Report) {
+fn blessed(text: &str) -> (String, FileReport) {
     let mut out = Vec::new();
     let report = bless(Reader::new(text.as_bytes()).unwrap(), &mut out).unwrap();
     (String::from_utf8(out).unwrap(), report)
@@ -70,8 +61,9 @@ fn edited(text: &str, old: &str, new: &str) -> String {
 fn a_difference_names_its_line_input_and_fields() {
     let text = edited(&a_run(), r#""rock","paper"],"missing""#, r#""rock","rock"],"missing""#);
     let found = differences(&text, Strictness::Compatible);
-    assert!(found.starts_with("7: the output to client 1 differs\n  input: {\"t\":10,"), "{found}");
-    assert!(found.ends_with("\n  moves[4]: wanted \"rock\", got \"paper\""), "{found}");
+    let wanted = "it: moves: 1 difference\n  \
+        line 7: 1/1 (2V5BQ9): moves[4]: wanted \"rock\", got \"paper\"\n    after the input {\"t\":10,";
+    assert!(found.starts_with(wanted), "{found}");
 }
 
 #[test]
@@ -81,7 +73,7 @@ fn receivers_deadlines_and_the_number_of_outputs_count_in_a_strict_replay() {
     for (old, new, verdict) in [
         (r#"{"to":[1]"#, r#"{"to":[2]"#, "to: wanted [2], got [1]"),
         (r#"{"deadline":4613}"#, r#"{"deadline":4614}"#, "deadline: wanted 4614, got 4613"),
-        (beat, "", "more is sent"),
+        (beat, "", "sent, but not recorded"),
         (beat, &format!("{beat}\n{beat}"), "no longer sent"),
     ] {
         let found = differences(&edited(&text, old, new), Strictness::Exact);
@@ -94,7 +86,7 @@ fn a_file_cut_anywhere_replays_its_whole_lines() {
     let text = a_run();
     for length in (text.find('\n').unwrap()..text.len() - 2).step_by(7) {
         let report = check(&text[..length], Strictness::Exact).unwrap();
-        assert!(report.was_cut && report.difference_count == 0, "{length}: {report:?}");
+        assert!(report.was_cut && !report.has_faults(), "{length}: {report:?}");
     }
     assert!(!check(&text, Strictness::Exact).unwrap().was_cut);
 }
@@ -106,7 +98,7 @@ fn editors_may_save_it_their_way() {
     let utf16 = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for saved in [windows.into_bytes(), utf16, text.trim_end().into()] {
         let report = check(saved, Strictness::Exact).unwrap();
-        assert_eq!((report.inputs, report.difference_count, report.was_cut), (6, 0, false));
+        assert_eq!((report.inputs, report.has_faults(), report.was_cut), (6, false, false));
     }
 }
 
@@ -122,6 +114,14 @@ fn what_cannot_be_read_is_named() {
         (r#"{"t":10,"#, r#"{"t":1,"#, "line 6 is damaged: time goes back from 5 to 1"),
         (r#"{"t":10,"#, r#"{"t":18446744073709551615,"#, "out of range"),
         (r#""in":"connect""#, r#""in":"message""#, "either `message` or `text`"),
+        (r#"{"t":5,"#, "<<<<<<< HEAD\n{\"t\":5,", "line 4 is damaged: it is a marker of a merge"),
+        (
+            r#"{"format""#,
+            "<<<<<<< ours\n{\"format\"",
+            "line 1 is damaged: it is a marker of a merge",
+        ),
+        (r#"{"format""#, "{\n  \"format\"", "line 1 is damaged: the file is indented"),
+        (r#"{"t":5,"#, "{\r\n\t\"t\": 5,", "line 4 is damaged: the file is indented"),
         (r#"{"end":true}"#, r#"{"expect":{}}"#, "an expectation names fields"),
         (r#"{"end":true}"#, "{\"end\":true}\n{\"t\":9999,\"in\":\"tick\"}", "may follow the end"),
     ] {
@@ -135,13 +135,11 @@ fn blessing_restores_outputs_but_never_an_expectation() {
     let text =
         a_run() + "{\"note\": \"kept as typed\"}\n{ \"expect\": {\"status\": \"running\"} }\n";
     let (clean, report) = blessed(&text);
-    assert!(
-        report.difference_count == 0 && clean.contains("{ \"expect\": {\"status\": \"running\"} }")
-    );
+    assert!(!report.has_faults() && clean.contains("{ \"expect\": {\"status\": \"running\"} }"));
     assert_eq!(blessed(&edited(&text, r#""status":"ready""#, r#""status":"odd""#)).0, clean);
 
     let (rewritten, report) = blessed(&edited(&text, ": \"running\"", ": \"solved\""));
-    assert_eq!(report.difference_count, 1);
+    assert_eq!(report.failure_count, 1);
     assert!(
         differences(&rewritten, Strictness::Exact).contains(r#"wanted "solved", got "running""#)
     );
@@ -161,7 +159,7 @@ fn a_scenario_needs_only_inputs_and_expectations() {
     .concat();
     for text in [&scenario, &blessed(&scenario).0] {
         let report = check(text, Strictness::Exact).unwrap();
-        assert_eq!((report.expectations, report.difference_count, report.was_cut), (2, 0, false));
+        assert_eq!((report.expectations, report.has_faults(), report.was_cut), (2, false, false));
     }
     for (old, new) in [
         ("unreported", "solved"),
@@ -172,6 +170,38 @@ fn a_scenario_needs_only_inputs_and_expectations() {
             differences(&edited(&scenario, old, new), Strictness::Compatible).contains("not met")
         );
     }
+}
+
+#[test]
+fn an_empty_object_holds_a_place_in_a_list_and_matches_nothing_elsewhere() {
+    let verdict = |expect: Value| {
+        differences(&format!("{}{}\n", a_run(), json!({"expect": expect})), Strictness::Exact)
+    };
+    assert_eq!(verdict(json!({"beats": [{}, {}, {}, {}, {"move": "paper"}]})), "");
+    assert!(
+        verdict(json!({"beats": [{}, {}, {}, {}, {"move": "rock"}]})).contains("beats[4].move")
+    );
+    assert!(verdict(json!({"beats": [{}, {}]})).contains("beats[2]: wanted nothing"));
+    assert!(verdict(json!({"moves": [{}, {}, {}, {}, {}]})).contains("moves[0]: wanted {}"));
+    assert!(verdict(json!({"buttons": {}})).contains("buttons: wanted {}"));
+}
+
+#[test]
+fn a_blessed_scenario_has_the_pushes_that_nobody_subscribed_to() {
+    let lines = Vec::from_iter(include_str!("../../../tests/data/example.log").lines());
+    let header = json!({"format": "roshambo-session", "version": 1});
+    let (text, _) =
+        blessed(&format!("{header}\n{}\n", json!({"t": 5, "in": "log", "lines": lines})));
+    assert!(text.contains(r#"{"to":[0],"out":{"type":"schedule","bomb":"2V5BQ9""#), "{text}");
+    assert!(check(&text, Strictness::Exact).unwrap().has_passed());
+    assert_eq!(blessed(&text).0, text);
+}
+
+#[test]
+fn a_timer_that_fired_late_is_replayed_as_it_was_recorded() {
+    let text = edited(&a_run(), r#"{"t":4613,"in":"tick"}"#, r#"{"t":4628,"in":"tick"}"#);
+    assert_eq!(differences(&text, Strictness::Exact), "");
+    assert_eq!(blessed(&text).0, text);
 }
 
 #[test]
@@ -221,7 +251,7 @@ proptest! {
             _ => Input::Text { client, text },
         })).collect();
         let text = record(&inputs);
-        prop_assert_eq!(differences(&text, Strictness::Exact), "");
+        prop_assert!(!check(&text, Strictness::Exact).unwrap().has_faults());
         prop_assert_eq!(&blessed(&text).0, &text);
     }
 }

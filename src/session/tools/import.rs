@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 
-use crate::engine::{Comparison, Engine, Input, Settings};
+use super::recorder::VirtualRecorder;
+use crate::engine::{Comparison, Input, Settings};
 use crate::fanfare::{Fps, FrameRate, LOCKOUT, TimeSpan, Timeline, Timestamp};
 use crate::gamelog::{Line, ModuleLine};
 use crate::rules::{Move, ROUNDS};
-use crate::session::format::expectation::Expectation;
-use crate::session::format::lines::{ExpectLine, Header, NoteLine};
+use crate::session::format::lines::{ExpectLine, Expectation, Header};
 use crate::session::format::writer::{Transcript, write_line};
 use crate::wire::FramesPerSecond;
 
@@ -39,11 +39,9 @@ pub struct History {
 }
 
 pub struct Importer {
-    /// The recording and the finished modules, for the caller to take away.
-    pub text: Vec<u8>,
+    /// For the caller to take away.
     pub finished: Vec<Imported>,
-    engine: Engine,
-    transcript: Transcript,
+    recorder: VirtualRecorder,
     timeline: Timeline,
     now: Timestamp,
     waiting: Vec<String>,
@@ -56,36 +54,32 @@ pub struct Importer {
 impl Importer {
     pub fn new() -> Self {
         let fps = Fps::new(60);
-        let (settings, mut text) =
-            (Settings { fps: fps.map(FramesPerSecond), ..Settings::default() }, Vec::new());
-        let transcript =
-            Transcript::begin(&mut text, &Header::recording(Timestamp::default(), settings));
-        write_line(
-            &mut text,
-            &NoteLine { note: "Imported from a game log. The times are made up.".into() },
-        );
-        let mut importer = Self {
-            text,
+        let settings = Settings { fps: fps.map(FramesPerSecond), ..Settings::default() };
+        let now = Timestamp::default();
+        let mut recorder = VirtualRecorder::new(&Header::recording(now, settings));
+        Transcript::note(&mut recorder.text, "Imported from a game log. The times are made up.");
+        let text = r#"{"type":"subscribe","topics":["schedule","beat"]}"#;
+        recorder.play(now, Input::Connected { client: 1, read_only: false });
+        recorder.play(now, Input::Text { client: 1, text });
+        Self {
             finished: Vec::new(),
-            engine: Engine::new(settings),
-            transcript,
+            recorder,
             timeline: Timeline::new(fps.map_or(FrameRate::Unknown, FrameRate::Given)),
-            now: Timestamp::default(),
+            now,
             waiting: Vec::new(),
             histories: BTreeMap::new(),
             compared: BTreeMap::new(),
             answers_since: 0,
-        };
-        importer.step(Input::Connected { client: 1, read_only: false });
-        importer.step(Input::Text {
-            client: 1,
-            text: r#"{"type":"subscribe","topics":["schedule","beat"]}"#,
-        });
-        importer
+        }
+    }
+
+    /// The lines of the recording since the last call.
+    pub fn take_text(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.recorder.text)
     }
 
     pub fn take(&mut self, line: &Line, text: &str) {
-        let is_event = matches!(line, Line::Module(_, it) if it.is_event());
+        let is_event = matches!(line, Line::Module(_, said) if said.is_event());
         if is_event || self.waiting.len() == MAX_LINES_PER_INPUT {
             self.flush();
         }
@@ -108,7 +102,7 @@ impl Importer {
 
     pub fn finish(&mut self) {
         self.end_mission();
-        Transcript::end(&mut self.text);
+        self.recorder.end();
     }
 
     /// Returns when the event is to happen.
@@ -141,7 +135,7 @@ impl Importer {
     fn compare(&mut self) {
         self.flush();
         self.answers_since = 0;
-        for comparison in self.engine.comparisons() {
+        for comparison in self.recorder.engine().comparisons() {
             if self.compared.contains_key(&comparison.number) {
                 continue;
             }
@@ -152,7 +146,7 @@ impl Importer {
                         "MISMATCH: our answer to module {} of {} is not the game's.",
                         name.module, name.bomb
                     );
-                    write_line(&mut self.text, &NoteLine { note });
+                    Transcript::note(&mut self.recorder.text, note);
                 }
                 // `confirmed` holds us to working the moves out, since the logged ones would win.
                 Some(moves) if comparison.ours == moves.map(Some) => {
@@ -160,7 +154,7 @@ impl Importer {
                         name,
                         json!({"moves": moves.map(Move::name), "source": "confirmed"}),
                     );
-                    write_line(&mut self.text, &ExpectLine { expect });
+                    write_line(&mut self.recorder.text, &ExpectLine { expect });
                 }
                 _ => {}
             }
@@ -179,21 +173,14 @@ impl Importer {
     }
 
     fn wait_until(&mut self, at: Timestamp) {
-        while let Some((due, step)) = self.engine.tick_before(at) {
-            self.transcript.step(&mut self.text, due, Input::Tick, &step);
-        }
+        self.recorder.wait_until(at);
         self.now = self.now.max(at);
     }
 
     fn flush(&mut self) {
         let lines = std::mem::take(&mut self.waiting);
         if !lines.is_empty() {
-            self.step(Input::Log(&lines));
+            self.recorder.play(self.now, Input::Log(&lines));
         }
-    }
-
-    fn step(&mut self, input: Input<'_>) {
-        let step = self.engine.step(self.now, input);
-        self.transcript.step(&mut self.text, self.now, input, &step);
     }
 }

@@ -2,5 +2,6 @@
 
 pub mod cut;
 pub mod import;
+pub mod recorder;
 pub mod selection;
 pub mod show;

@@ -1,14 +1,14 @@
 //! Finds the bombs that a cut is to keep.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Read;
+use std::io::{self, Read};
 
+use crate::engine::{Engine, Input};
 use crate::fanfare::TimeSpan;
 use crate::gamelog::{self, Line};
 use crate::session::driver::walk;
-use crate::session::format::lines::InputLine;
 use crate::session::format::reader::{ReadError, Reader};
-use crate::wire::PastBomb;
+use crate::wire::{Id, PastBomb};
 
 /// Memory stays bounded, and a cut of more is hardly one.
 const MAX_BOMBS: usize = 10_000;
@@ -28,39 +28,61 @@ pub struct Selection {
     pub logged: BTreeSet<(u64, u32)>,
 }
 
+impl Selection {
+    /// Whether the bomb that has this name just now is one of them.
+    pub fn has(&self, name: &Id, engine: &Engine) -> bool {
+        engine.history().latest(name).is_some_and(|bomb| self.bombs.contains_key(&bomb.number))
+    }
+}
+
 /// Counts the missions of the game's log.
 #[derive(Default)]
 pub struct Missions {
     pub current: u64,
 }
 
+pub struct MissionLine<'a> {
+    pub line: Line,
+    pub text: &'a String,
+    /// A line that begins a mission belongs to the new one.
+    pub mission: u64,
+}
+
 impl Missions {
-    /// The lines of an input, each with its text and the mission that it ends in.
-    pub fn read<'a>(&mut self, input: &'a InputLine) -> Vec<(Line, &'a String, u64)> {
-        self.current += u64::from(input.backlog);
-        let parsed =
-            input.lines.iter().flatten().filter_map(|text| Some((gamelog::parse(text)?.0, text)));
-        Vec::from_iter(parsed.map(|(line, text)| {
-            self.current += u64::from(line == Line::Reset);
-            (line, text, self.current)
-        }))
+    /// The lines of the log that an input has.
+    pub fn read<'a>(&mut self, input: Input<'a>) -> Vec<MissionLine<'a>> {
+        let texts = match input {
+            Input::Log(lines) => lines,
+            Input::Backlog { lines, .. } => {
+                self.current += 1;
+                lines
+            }
+            _ => &[],
+        };
+        let mut lines = Vec::new();
+        for text in texts {
+            let Some((line, _)) = gamelog::parse(text) else { continue };
+            if line == Line::Reset {
+                self.current += 1;
+            }
+            lines.push(MissionLine { line, text, mission: self.current });
+        }
+        lines
     }
 }
 
 impl Wanted {
-    fn takes(&self, bomb: &PastBomb, t: TimeSpan) -> bool {
+    /// Whether a bomb is wanted because one of its modules changed at `t`.
+    fn takes(&self, bomb: &PastBomb, t: TimeSpan, is_over: bool) -> bool {
         match self {
-            Self::Span(from, to) => (*from..=*to).contains(&t),
-            Self::Bomb(name) => {
-                let names = [
-                    Some(bomb.bomb.as_str()),
-                    bomb.serial.as_deref(),
-                    Some(&format!("#{}", bomb.number)),
-                ];
-                names
-                    .into_iter()
-                    .flatten()
-                    .any(|it| it.to_lowercase() == name.trim().to_lowercase())
+            // A bomb's end is no reason to keep it.
+            Self::Span(from, to) => !is_over && (*from..=*to).contains(&t),
+            Self::Bomb(wanted) => {
+                let wanted = wanted.trim().to_lowercase();
+                let is_wanted = |name: &str| name.to_lowercase() == wanted;
+                is_wanted(bomb.bomb.as_str())
+                    || is_wanted(&format!("#{}", bomb.number))
+                    || bomb.serial.as_deref().is_some_and(is_wanted)
             }
         }
     }
@@ -71,38 +93,32 @@ pub fn select<R: Read>(
     open: impl Fn() -> Result<Reader<R>, ReadError>,
     wanted: &Wanted,
 ) -> Result<Selection, ReadError> {
-    let (mut selection, mut missions, mut reader) =
-        (Selection::default(), Missions::default(), open()?);
+    let mut selection = Selection::default();
+    let mut reader = open()?;
     let started_at = reader.header.started_at;
     walk(&mut reader, |moment| {
-        // A bomb's end is no reason to keep it.
-        let changed = moment.schedules().filter(|it| !it.over || matches!(wanted, Wanted::Bomb(_)));
-        for bomb in changed
-            .filter_map(|it| moment.engine.history().latest(&it.bomb))
-            .filter(|it| wanted.takes(it, moment.t))
-        {
-            selection.bombs.insert(bomb.number, bomb.began_at - started_at);
+        for schedule in &moment.changed {
+            if let Some(bomb) = moment.engine.history().latest(&schedule.bomb)
+                && wanted.takes(bomb, moment.t, schedule.over)
+            {
+                selection.bombs.insert(bomb.number, bomb.began_at - started_at);
+            }
         }
         if selection.bombs.len() > MAX_BOMBS {
-            Err(std::io::Error::other("a cut keeps at most 10,000 bombs"))
-        } else {
-            Ok(())
+            return Err(io::Error::other("a cut keeps at most 10,000 bombs"));
         }
+        Ok(())
     })?;
+
+    let mut missions = Missions::default();
     walk(&mut open()?, |moment| {
-        let lines = moment.input().map(|it| missions.read(it)).unwrap_or_default();
-        let has_spoken = |number: &u32| {
-            lines.iter().any(|it| matches!(it.0, Line::Module(it, _) if it == *number))
-        };
-        for schedule in moment.schedules() {
-            let is_kept = moment
-                .engine
-                .history()
-                .latest(&schedule.bomb)
-                .is_some_and(|it| selection.bombs.contains_key(&it.number));
-            let number =
-                schedule.module.as_str().parse().ok().filter(|it| is_kept && has_spoken(it));
-            selection.logged.extend(number.map(|it| (missions.current, it)));
+        let lines = missions.read(moment.input);
+        for schedule in &moment.changed {
+            let Ok(number) = schedule.module.as_str().parse() else { continue };
+            let is_its_line = |logged: &MissionLine<'_>| matches!(logged.line, Line::Module(of, _) if of == number);
+            if selection.has(&schedule.bomb, moment.engine) && lines.iter().any(is_its_line) {
+                selection.logged.insert((missions.current, number));
+            }
         }
         Ok(())
     })?;

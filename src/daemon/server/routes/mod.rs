@@ -2,6 +2,7 @@
 
 mod overlays;
 mod pages;
+mod recordings;
 mod requests;
 mod websocket;
 
@@ -37,7 +38,8 @@ pub fn router(server: &Arc<Server>) -> Router {
         .route("/request", post(requests::request).fallback(async || ONLY_POST))
         .route("/state", get(requests::state))
         .route("/moves.txt", get(requests::moves))
-        .route("/bomb.jsonl", get(requests::bomb_recording))
+        .route("/bomb.jsonl", get(recordings::bomb))
+        .route("/inspect/findings", post(recordings::findings).fallback(async || ONLY_POST))
         .route("/health", get(requests::health))
         .route("/phone-link", get(pages::phone_link))
         .route("/overlay.html", get(pages::overlay_file))

@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use axum::Extension;
 use axum::body::Bytes;
-use axum::extract::rejection::{BytesRejection, QueryRejection};
-use axum::extract::{Query, State};
+use axum::extract::State;
+use axum::extract::rejection::BytesRejection;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use serde::Deserialize;
 use serde_json::json;
-use tokio::sync::Semaphore;
 
 use crate::daemon::outbox::SharedMessage;
 use crate::daemon::server::access::{HttpError, Permission};
@@ -23,14 +21,6 @@ const TOO_LARGE: HttpError =
 const NOT_UTF8: HttpError = HttpError(StatusCode::BAD_REQUEST, "A request must be UTF-8.");
 const SHUTTING_DOWN: HttpError =
     HttpError(StatusCode::SERVICE_UNAVAILABLE, "The daemon is shutting down.");
-const NO_NUMBER: HttpError = HttpError(StatusCode::BAD_REQUEST, "Name the bomb, as in ?number=3.");
-const NOT_RECORDING: HttpError =
-    HttpError(StatusCode::NOT_FOUND, "This daemon does not record. Start it with --record.");
-const UNREADABLE_RECORDING: HttpError = HttpError(
-    StatusCode::INTERNAL_SERVER_ERROR,
-    "The recording cannot be read. Was its file moved?",
-);
-const NO_SUCH_BOMB: HttpError = HttpError(StatusCode::NOT_FOUND, "The recording has no such bomb.");
 
 fn json_response(status: StatusCode, body: impl Into<Bytes>) -> Response {
     (status, [(header::CONTENT_TYPE, "application/json")], body.into()).into_response()
@@ -75,35 +65,4 @@ pub async fn health(State(server): State<Arc<Server>>) -> Response {
         "recording": server.hub.recording_state(),
     });
     json_response(StatusCode::OK, format!("{health}\n"))
-}
-
-#[derive(Deserialize)]
-pub struct BombQuery {
-    /// That of a past bomb.
-    number: u64,
-}
-
-/// One bomb of the history, cut from the daemon's own recording.
-pub async fn bomb_recording(
-    State(server): State<Arc<Server>>,
-    query: Result<Query<BombQuery>, QueryRejection>,
-) -> Result<Response, HttpError> {
-    // Each cut reads the whole recording, and the clock needs a blocking thread too.
-    static ONE_AT_A_TIME: Semaphore = Semaphore::const_new(1);
-
-    let number = query.map_err(|_| NO_NUMBER)?.number;
-    let file = server.hub.recording().ok_or(NOT_RECORDING)?;
-    let permit = ONE_AT_A_TIME.acquire().await;
-    let cut = tokio::task::spawn_blocking(move || {
-        // The thread holds the permit, because it goes on even if the client leaves.
-        let _permit = permit;
-        file.cut(format!("#{number}"))
-    });
-    let Ok(Ok(recording)) = cut.await else { return Err(UNREADABLE_RECORDING) };
-    let recording = recording.ok_or(NO_SUCH_BOMB)?;
-    let headers = [
-        (header::CONTENT_TYPE, "application/jsonl".to_owned()),
-        (header::CONTENT_DISPOSITION, format!("attachment; filename=bomb-{number}.jsonl")),
-    ];
-    Ok((headers, recording).into_response())
 }

@@ -1,3 +1,5 @@
+//! The entries of a timeline.
+
 use serde::Serialize;
 use serde_json::Value;
 
@@ -35,7 +37,12 @@ pub enum Kind {
     Refusal,
     /// A bridge and the log both told of an event.
     Lateness,
+    /// The game's log or a sighting contradicts what was said.
     Disagreement,
+    /// The referee has found a report that the game cannot produce.
+    Finding,
+    /// Today's release would send something else than was recorded.
+    Difference,
     Summary,
     /// About the file itself.
     Remark,

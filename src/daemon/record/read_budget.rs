@@ -1,0 +1,163 @@
+//! Keeps clients that only read from filling a recording.
+//!
+//! Their connections and requests change no fact, so a recording replays the same without them. They
+//! are recorded up to a budget, and left out after that.
+
+use std::collections::BTreeMap;
+
+use crate::engine::{Input, Step};
+use crate::session::{InputLine, OutputLine, StepLines};
+use crate::wire::{ClientId, Response, ServerMessage};
+
+/// A reply that lists more schedules or bombs than this is never recorded. A client that asks for
+/// the list after each change would otherwise make the file grow with the square of its bombs.
+const MAX_LISTED: usize = 16;
+const UNSUBSCRIBE: &str = r#"{"type":"unsubscribe"}"#;
+
+pub struct ReadBudget {
+    /// For pings, solves, duels and the history.
+    query_bytes: usize,
+    /// For connecting, naming and subscribing. Queries cannot use it up, since it matters more.
+    connection_bytes: usize,
+    clients: BTreeMap<ClientId, Client>,
+    pub has_left_out: bool,
+}
+
+#[derive(Default)]
+struct Client {
+    read_only: bool,
+    is_connection_recorded: bool,
+    has_changed_facts: bool,
+    subscription: Subscription,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Subscription {
+    #[default]
+    None,
+    Recorded,
+    /// A replay will push nothing to the client, so the recording must not either.
+    LeftOut,
+}
+
+impl ReadBudget {
+    /// `bytes` is for queries, and as much again for connections.
+    pub const fn new(bytes: usize) -> Self {
+        Self {
+            query_bytes: bytes,
+            connection_bytes: bytes,
+            clients: BTreeMap::new(),
+            has_left_out: false,
+        }
+    }
+
+    /// What is to be recorded of a step's `lines`.
+    pub fn apply(&mut self, input: Input<'_>, step: &Step, mut lines: StepLines) -> StepLines {
+        for (output, line) in step.outputs.iter().zip(&mut lines.outputs) {
+            if output.is_push {
+                line.to.retain(|client| self.subscription_of(*client) != Subscription::LeftOut);
+            }
+        }
+        let reply_index = step.outputs.iter().position(|output| {
+            !output.is_push || matches!(output.message.body, Response::Hello(_))
+        });
+        match (input, step.reply()) {
+            (Input::Connected { client, read_only }, _) => {
+                let is_connection_recorded = spend(&mut self.connection_bytes, &lines);
+                let new = Client { read_only, is_connection_recorded, ..Client::default() };
+                self.clients.insert(client, new);
+                if !is_connection_recorded {
+                    self.replace_input(&mut lines, reply_index, Input::Tick);
+                }
+            }
+            (Input::Disconnected { client }, _) => {
+                let left = self.clients.remove(&client).unwrap_or_default();
+                if !left.is_connection_recorded && !left.has_changed_facts {
+                    self.replace_input(&mut lines, None, Input::Tick);
+                }
+            }
+            (Input::Text { client, .. }, Some(reply)) => {
+                if let Some(stand_in) = self.stand_in_for(client, reply, &lines) {
+                    self.replace_input(&mut lines, reply_index, stand_in);
+                }
+            }
+            _ => {}
+        }
+        lines.outputs.retain(|line| !line.to.is_empty());
+        lines
+    }
+
+    fn subscription_of(&self, client: ClientId) -> Subscription {
+        self.clients.get(&client).map_or(Subscription::None, |known| known.subscription)
+    }
+
+    /// The input to record in place of a request, or `None` if the request itself is recorded.
+    fn stand_in_for(
+        &mut self,
+        client: ClientId,
+        reply: &Response,
+        lines: &StepLines,
+    ) -> Option<Input<'static>> {
+        let known = self.clients.entry(client).or_default();
+        let (budget, listed) = match reply {
+            Response::Snapshot(snapshot) => (&mut self.connection_bytes, snapshot.schedules.len()),
+            Response::Unsubscribed | Response::Identified(_) => (&mut self.connection_bytes, 0),
+            Response::PastBombs(past) => (&mut self.query_bytes, past.bombs.len()),
+            Response::Pong(_) | Response::DuelResult(_) | Response::Solution(_) => {
+                (&mut self.query_bytes, 0)
+            }
+            Response::Error(_) if known.read_only => (&mut self.query_bytes, 0),
+            _ => {
+                known.has_changed_facts = true;
+                return None;
+            }
+        };
+        let is_recorded =
+            known.is_connection_recorded && listed <= MAX_LISTED && spend(budget, lines);
+
+        let before = known.subscription;
+        known.subscription = match reply {
+            Response::Snapshot(_) if is_recorded => Subscription::Recorded,
+            Response::Snapshot(_) => Subscription::LeftOut,
+            Response::Unsubscribed => Subscription::None,
+            _ => before,
+        };
+        if is_recorded {
+            None
+        } else if before == Subscription::Recorded && known.subscription != before {
+            // In a replay too, its earlier subscription has to end here.
+            Some(Input::Text { client, text: UNSUBSCRIBE })
+        } else {
+            Some(Input::Tick)
+        }
+    }
+
+    /// Any input also does what is due. That stays in the recording, as the result of `stand_in`.
+    fn replace_input(&mut self, lines: &mut StepLines, reply: Option<usize>, stand_in: Input<'_>) {
+        self.has_left_out = true;
+        if let Some(index) = reply {
+            lines.outputs.remove(index);
+            if let Input::Text { client, .. } = stand_in {
+                let out = ServerMessage { body: Response::Unsubscribed, id: None };
+                lines.outputs.insert(index, OutputLine { to: vec![client], out });
+            }
+        }
+        let Some(input) = lines.input.take() else { return };
+        let has_results = !lines.outputs.is_empty() || lines.deadline.is_some();
+        if has_results {
+            lines.input = Some(InputLine::new(input.t, stand_in));
+        }
+    }
+}
+
+/// Takes the size of `lines` from a budget, and returns whether it had that much. Once it has not,
+/// it stays empty, so that later lines need not even be encoded.
+fn spend(budget: &mut usize, lines: &StepLines) -> bool {
+    if *budget == 0 {
+        return false;
+    }
+    let mut text = Vec::new();
+    lines.append_to(&mut text);
+    *budget = budget.saturating_sub(text.len());
+    *budget > 0
+}

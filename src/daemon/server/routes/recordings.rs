@@ -1,0 +1,99 @@
+//! The routes that work on a whole recording.
+
+use std::sync::Arc;
+
+use axum::body::{Body, to_bytes};
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Query, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+use serde_json::Value;
+use tokio::sync::Semaphore;
+
+use crate::daemon::server::access::HttpError;
+use crate::daemon::server::state::Server;
+use crate::session::{self, ReadError, Reader};
+
+/// The inspector sends a recording without its outputs, which are most of it.
+const MAX_INPUT_BYTES: usize = 16 << 20;
+const MAX_FINDINGS: usize = 1000;
+
+const NO_NUMBER: HttpError = HttpError(StatusCode::BAD_REQUEST, "Name the bomb, as in ?number=3.");
+const NOT_RECORDING: HttpError =
+    HttpError(StatusCode::NOT_FOUND, "This daemon does not record. Start it with --record.");
+const UNREADABLE_RECORDING: HttpError = HttpError(
+    StatusCode::INTERNAL_SERVER_ERROR,
+    "The recording cannot be read. Was its file moved or deleted?",
+);
+const NO_SUCH_BOMB: HttpError = HttpError(StatusCode::NOT_FOUND, "The recording has no such bomb.");
+const STOPPED_BEFORE_BOMB: HttpError =
+    HttpError(StatusCode::NOT_FOUND, "The recording had stopped before this bomb began.");
+const TOO_LARGE: HttpError = HttpError(
+    StatusCode::PAYLOAD_TOO_LARGE,
+    "Its inputs are over 16 MiB. Use roshambo replay --clean.",
+);
+
+/// Each of these jobs reads a whole recording, and the clock needs a blocking thread too. The thread
+/// holds the permit, because it goes on even if the client leaves.
+static ONE_AT_A_TIME: Semaphore = Semaphore::const_new(1);
+
+#[derive(Deserialize)]
+pub struct BombQuery {
+    /// That of a past bomb.
+    number: u64,
+}
+
+/// One bomb of the history, cut from the daemon's own recording.
+pub async fn bomb(
+    State(server): State<Arc<Server>>,
+    query: Result<Query<BombQuery>, QueryRejection>,
+) -> Result<Response, HttpError> {
+    let number = query.map_err(|_| NO_NUMBER)?.number;
+    let file = server.hub.recording().ok_or(NOT_RECORDING)?;
+    let permit = ONE_AT_A_TIME.acquire().await;
+    let cut = tokio::task::spawn_blocking(move || {
+        let _permit = permit;
+        match file.cut(format!("#{number}")) {
+            Ok(Some(recording)) => Ok(recording),
+            Ok(None) if file.has_failed() => Err(STOPPED_BEFORE_BOMB),
+            Ok(None) => Err(NO_SUCH_BOMB),
+            Err(_) => Err(UNREADABLE_RECORDING),
+        }
+    });
+    let recording = cut.await.map_err(|_| UNREADABLE_RECORDING)??;
+    let headers = [
+        (header::CONTENT_TYPE, "application/jsonl".to_owned()),
+        (header::CONTENT_DISPOSITION, format!("attachment; filename=bomb-{number}.jsonl")),
+    ];
+    Ok((headers, recording).into_response())
+}
+
+/// The referee's findings on the recording in the body. Nothing is stored.
+pub async fn findings(body: Body) -> Result<Response, HttpError> {
+    // The permit comes first, so that only one body is in memory.
+    let permit = ONE_AT_A_TIME.acquire().await;
+    let recording = to_bytes(body, MAX_INPUT_BYTES).await.map_err(|_| TOO_LARGE)?;
+    let judged = tokio::task::spawn_blocking(move || {
+        let _permit = permit;
+        findings_in(&recording)
+    });
+    Ok(match judged.await.map_err(|_| UNREADABLE_RECORDING)? {
+        Ok(list) => {
+            ([(header::CONTENT_TYPE, "application/json")], list.to_string()).into_response()
+        }
+        Err(error) => (StatusCode::BAD_REQUEST, error.to_string()).into_response(),
+    })
+}
+
+fn findings_in(recording: &[u8]) -> Result<Value, ReadError> {
+    let reader = Reader::new(recording)?;
+    let started_at = reader.header.started_at;
+    let mut list = Vec::new();
+    session::find_faults(reader, |finding| {
+        if list.len() < MAX_FINDINGS {
+            list.extend(finding.for_inspector(started_at));
+        }
+    })?;
+    Ok(list.into())
+}

@@ -1,0 +1,132 @@
+//! Checks the clients of a recording, with the referee and with a file of expectations.
+
+use std::io::Read;
+
+use serde_json::json;
+
+use super::diff::FieldDiff;
+use super::expectation::State;
+use super::referee::{Finding, Referee};
+use super::report::{FileReport, details};
+use crate::engine::Input;
+use crate::session::driver::{Moment, walk};
+use crate::session::format::lines::{Expectation, WATCHER};
+use crate::session::format::reader::{Item, ReadError, Reader, SourceLine};
+
+const MAX_EXPECTATIONS: usize = 10_000;
+
+/// Each with its line.
+pub type Expectations = Vec<(u64, Expectation)>;
+
+pub fn read_expectations(input: impl Read) -> Result<Expectations, ReadError> {
+    let damaged = |line, why: &str| Err(ReadError::Damaged { line, why: why.into() });
+    let mut reader = Reader::without_header(input);
+    let mut found = Vec::new();
+    while let Some(item) = reader.next_item()? {
+        match item {
+            Item::Expect(source, _) if found.len() == MAX_EXPECTATIONS => {
+                return damaged(source.line, "there are over 10,000 expectations");
+            }
+            Item::Expect(source, expectation) => found.push((source.line, expectation)),
+            Item::Step(step) => {
+                return damaged(step.source.line, "this file holds only expectations and notes");
+            }
+            Item::Note(_) => {}
+        }
+    }
+    if found.is_empty() { damaged(1, "the file holds no expectation") } else { Ok(found) }
+}
+
+/// Plays a file to the referee, and gives `found` each finding. Returns how many requests it judged.
+pub fn find_faults(
+    mut reader: Reader<impl Read>,
+    mut found: impl FnMut(Finding),
+) -> Result<u64, ReadError> {
+    let mut referee = Referee::default();
+    let mut requests = 0;
+    let engine = walk(&mut reader, |moment| {
+        if matches!(moment.input, Input::Text { client, .. } if client != WATCHER) {
+            requests += 1;
+        }
+        referee.take_moment(moment);
+        referee.remarks.clear();
+        referee.findings.drain(..).for_each(&mut found);
+        Ok(())
+    })?;
+    referee.finish(reader.was_cut(), &engine);
+    referee.findings.into_iter().for_each(found);
+    Ok(requests)
+}
+
+/// Adds each of the referee's findings to `report`.
+pub fn check_with_referee(
+    reader: Reader<impl Read>,
+    report: &mut FileReport,
+) -> Result<(), ReadError> {
+    let requests = find_faults(reader, |finding| {
+        report.add_failure(finding.place.line, &finding.to_string(), Vec::new());
+    })?;
+    report.other_checks += requests;
+    Ok(())
+}
+
+/// Each expectation must hold at some moment, and no sooner than the one before it.
+pub fn check_expectations(
+    mut reader: Reader<impl Read>,
+    mut awaited: &[(u64, Expectation)],
+    report: &mut FileReport,
+) -> Result<(), ReadError> {
+    report.expectations += awaited.len() as u64;
+    let mut input = SourceLine::default();
+    // Where the next expectation came nearest to holding.
+    let mut nearest: Option<(SourceLine, Vec<FieldDiff>)> = None;
+    walk(&mut reader, |moment| {
+        if let Some(recorded) = moment.recorded {
+            input.clone_from(&recorded.source);
+        }
+        while let [(_, next), later @ ..] = awaited {
+            let unmet = fewest_unmet(next, moment);
+            if !unmet.is_empty() {
+                if nearest.as_ref().is_none_or(|(_, best)| distance(&unmet) <= distance(best)) {
+                    nearest = Some((input.clone(), unmet));
+                }
+                break;
+            }
+            awaited = later;
+            nearest = None;
+        }
+        Ok(())
+    })?;
+    let Some((line, _)) = awaited.first() else { return Ok(()) };
+    let what = format!("the expectation on line {line} of its file never held");
+    match nearest {
+        Some((input, unmet)) => {
+            let what = format!("{what}; it came nearest here");
+            report.add_failure(input.line, &what, details(&input, &unmet));
+        }
+        None => report.add_failure(1, &format!("{what}; nothing was recorded"), Vec::new()),
+    }
+    Ok(())
+}
+
+/// How far an expectation is from holding. With no module at all, it is furthest.
+fn distance(unmet: &[FieldDiff]) -> usize {
+    if unmet.iter().any(|field| field.path == "absent") { usize::MAX } else { unmet.len() }
+}
+
+/// What is not met on the module that comes nearest to the expectation.
+fn fewest_unmet(expectation: &Expectation, moment: &Moment<'_>) -> Vec<FieldDiff> {
+    let snapshot = moment.engine.snapshot();
+    let unmet_by = |schedule| {
+        let reply = json!(moment.step.reply());
+        State { schedule, reply, active: json!(snapshot.active) }.unmet(expectation)
+    };
+    snapshot
+        .schedules
+        .iter()
+        .map(|schedule| schedule.name())
+        .filter(|name| name.matches(expectation.bomb.as_ref(), expectation.module.as_ref()))
+        .map(|name| unmet_by(json!(moment.engine.schedule(&name))))
+        .min_by_key(|unmet| distance(unmet))
+        .unwrap_or_else(|| unmet_by(json!(null)))
+}

@@ -1,0 +1,230 @@
+//! Takes each step of a session to the referee's parts, and collects what they find.
+
+use std::collections::BTreeMap;
+
+use super::account::Account;
+use super::finding::{Fault, Finding, Place, Remark};
+use super::logged_bombs::LoggedBombs;
+use super::logged_events::LoggedEvents;
+use super::moves::Moves;
+use super::outcomes::OwedOutcomes;
+use crate::engine::{Engine, HandledEvent, Ignored, Input, Step};
+use crate::session::driver::Moment;
+use crate::session::format::lines::Closed;
+use crate::wire::{self, ClientId, EventKind, ModuleName, Request, Response};
+
+/// The WebSocket close codes for an invalid, binary, non-UTF-8 or oversized frame.
+const BAD_FRAME_CODES: [u16; 4] = [1002, 1003, 1007, 1009];
+/// With more modules than this, those that the engine no longer has are forgotten.
+const MAX_MODULES: usize = 2048;
+
+#[derive(Default)]
+pub struct Referee {
+    /// For the caller to take away, as `remarks` is.
+    pub findings: Vec<Finding>,
+    pub remarks: Vec<Remark>,
+    modules: BTreeMap<ModuleName, Module>,
+    /// How many requests each connected client has sent.
+    requests: BTreeMap<ClientId, u64>,
+    outcomes: OwedOutcomes,
+    logged_events: LoggedEvents,
+    logged_bombs: LoggedBombs,
+}
+
+#[derive(Default)]
+struct Module {
+    generation: (u64, u64),
+    /// One for each connected client that has reported an event on it.
+    accounts: BTreeMap<ClientId, Account>,
+    /// Over HTTP each request has a connection of its own, so these share an account.
+    http_account: Option<Account>,
+    /// The log, or a connection that has since closed, has reported an event on it.
+    has_other_source: bool,
+}
+
+impl Referee {
+    pub fn take_moment(&mut self, moment: &Moment<'_>) {
+        let line = moment.recorded.map_or(0, |recorded| recorded.source.line);
+        let place = Place { line, at: moment.at };
+        if let Some(closed) = moment.recorded.and_then(|recorded| recorded.input.closed.as_ref()) {
+            self.note_closing(place, closed);
+        }
+        self.take(place, moment.input, &moment.step, moment.engine);
+    }
+
+    pub fn note_closing(&mut self, place: Place, Closed { code, reason }: &Closed) {
+        if BAD_FRAME_CODES.contains(code) {
+            let text = format!("the daemon closed the connection: {reason}");
+            self.findings.push(Finding { place, module: None, fault: Fault::BadFrame, text });
+        }
+    }
+
+    /// Takes one step. `engine` is as that step has left it.
+    pub fn take(&mut self, place: Place, input: Input<'_>, step: &Step, engine: &Engine) {
+        self.outcomes.note_time(place.at);
+        match input {
+            Input::Text { client, text } => self.take_request(place, client, text, step, engine),
+            Input::Disconnected { client } => self.take_disconnection(client),
+            Input::Backlog { .. } | Input::LogState(_) => self.logged_events.note_break_in_log(),
+            _ => {}
+        }
+        for handled in &step.events {
+            if handled.event.by.client().is_none() {
+                self.module_of(handled, engine).has_other_source = true;
+            }
+            let is_followed = engine.is_followed_in_log(&handled.module.bomb);
+            let (remark, finding) = self.logged_events.take(handled, place, is_followed);
+            self.remarks.extend(remark);
+            self.findings.extend(finding);
+        }
+        let has_log_spoken = matches!(input, Input::Log([_, ..]) | Input::Backlog { .. });
+        if has_log_spoken || matches!(step.reply(), Some(Response::Schedule(_))) {
+            self.logged_bombs.compare(place, engine);
+        }
+        self.findings.extend(self.outcomes.settle(engine));
+        self.findings.extend(self.logged_events.overdue(place.at));
+        self.findings.extend(self.logged_bombs.lasting(Some(place.at), engine));
+    }
+
+    /// A recording that `was_cut` may have lost the end of a run, so it is not held to that.
+    pub fn finish(&mut self, was_cut: bool, engine: &Engine) {
+        if !was_cut {
+            self.findings.extend(self.outcomes.finish());
+        }
+        self.findings.extend(self.logged_bombs.lasting(None, engine));
+    }
+
+    fn take_request(
+        &mut self,
+        place: Place,
+        client: ClientId,
+        text: &str,
+        step: &Step,
+        engine: &Engine,
+    ) {
+        *self.requests.entry(client).or_default() += 1;
+        let Some(reply) = step.reply() else { return };
+        match reply {
+            Response::Error(_) => self.add_rejection(place, Fault::Refused, reply),
+            Response::Schedule(schedule) => self.outcomes.note_mention(&schedule.name(), client),
+            Response::Cleared(cleared) => {
+                for name in &cleared.modules {
+                    self.outcomes.note_mention(name, client);
+                    self.logged_events.note_removal(name);
+                }
+            }
+            _ => {}
+        }
+        // A request can also bring back events from the log, which are not the client's.
+        let own_event = step.events.iter().find(|handled| handled.event.by.client().is_some());
+        let Some(handled) = own_event else { return };
+        let is_excused = self.is_excused(handled, client, engine);
+        let is_explained = self.take_event(place, client, handled, is_dated(text), engine);
+        if !is_excused && !is_explained {
+            self.add_rejection(place, Fault::Ignored, reply);
+        }
+    }
+
+    /// Adds a finding if `reply` says that its request was refused or ignored.
+    fn add_rejection(&mut self, place: Place, fault: Fault, reply: &Response) {
+        if let Some(text) = reply.rejection_reason() {
+            self.findings.push(Finding { place, module: None, fault, text });
+        }
+    }
+
+    /// Whether the daemon may have ignored an event only because another source was quicker.
+    fn is_excused(&mut self, handled: &HandledEvent, client: ClientId, engine: &Engine) -> bool {
+        let is_ended_by_log = handled.ignored == Some(Ignored::BombOver)
+            && engine.is_followed_in_log(&handled.module.bomb);
+        let may_be_http = self.may_be_http(client);
+        let module = self.module_of(handled, engine);
+        let own = module.accounts.get(&client);
+        if own.is_some_and(|account| account.is_repeated_by(handled.event)) {
+            return false;
+        }
+        let has_other_client = module.accounts.keys().any(|&other| other != client);
+        let has_http_client = !may_be_http && module.http_account.is_some();
+        is_ended_by_log || module.has_other_source || has_other_client || has_http_client
+    }
+
+    /// Returns whether its run has a finding, which also explains why an event was ignored.
+    fn take_event(
+        &mut self,
+        place: Place,
+        client: ClientId,
+        handled: &HandledEvent,
+        is_dated: bool,
+        engine: &Engine,
+    ) -> bool {
+        let HandledEvent { module: name, event, ignored, .. } = handled;
+        if event.promises_checks() && engine.is_followed_in_log(&name.bomb) {
+            self.logged_bombs.check_number(name, place, engine);
+        }
+        let moves = engine.plain_schedule(name).map(|schedule| Moves::of(&schedule));
+        let moves = moves.unwrap_or_default();
+        let may_be_http = self.may_be_http(client);
+        let module = self.module_of(handled, engine);
+        let inherited = if may_be_http { module.http_account.take() } else { None };
+        let account = module.accounts.entry(client).or_insert(inherited.unwrap_or_default());
+
+        let had_fault = account.has_fault_in_run() && event.kind != EventKind::Started;
+        let is_false_start = event.kind == EventKind::Started && !event.reports_checks;
+        if ignored.is_some() && (is_false_start || account.is_repeated_by(*event)) {
+            return had_fault;
+        }
+        let objection = account.take(*event, is_dated, &moves);
+        let owed = account.outcome_owed(&moves);
+
+        if event.kind != EventKind::Selected {
+            self.outcomes.remove(name);
+        }
+        if let Some(text) = owed
+            && matches!(event.kind, EventKind::Checked | EventKind::Resumed)
+        {
+            self.outcomes.add(
+                name,
+                client,
+                Finding::about(name, place, Fault::MissingOutcome, text),
+            );
+        }
+        let Some((fault, text)) = objection else { return had_fault };
+        self.findings.push(Finding::about(name, place, fault, text));
+        true
+    }
+
+    fn may_be_http(&self, client: ClientId) -> bool {
+        self.requests.get(&client) == Some(&1)
+    }
+
+    fn take_disconnection(&mut self, client: ClientId) {
+        self.outcomes.note_disconnection(client);
+        self.logged_events.note_disconnection(client);
+        let Some(requests) = self.requests.remove(&client) else { return };
+        for module in self.modules.values_mut() {
+            let Some(account) = module.accounts.remove(&client) else { continue };
+            if requests == 1 {
+                module.http_account = Some(account);
+            } else {
+                module.has_other_source = true;
+            }
+        }
+    }
+
+    /// What is known of an event's module. That is nothing if its name now means another one.
+    fn module_of(&mut self, handled: &HandledEvent, engine: &Engine) -> &mut Module {
+        if self.modules.len() > MAX_MODULES {
+            self.modules.retain(|name, _| engine.plain_schedule(name).is_some());
+        }
+        let module = self.modules.entry(handled.module.clone()).or_default();
+        if module.generation != handled.generation {
+            *module = Module { generation: handled.generation, ..Module::default() };
+        }
+        module
+    }
+}
+
+/// Whether a `module_event` says when it happened.
+fn is_dated(request: &str) -> bool {
+    let Ok(Request::ModuleEvent(event)) = wire::decode(request) else { return false };
+    event.at.is_some() || event.ago_ms.is_some()
+}
