@@ -1,4 +1,5 @@
 mod compare;
+mod referee;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

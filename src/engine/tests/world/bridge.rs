@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
+use super::bugs::Bug;
 use super::daemon::{Daemon, Source};
 use super::game::{Game, Happening};
 use crate::engine::Input;
@@ -36,6 +37,7 @@ pub struct Bridge {
     /// That of release 352fd56 tells a module's state before its past, and marks no first report.
     pub is_released: bool,
     pub client: Option<ClientId>,
+    bug: Option<Bug>,
     is_in_game: bool,
     is_cut_off: bool,
     modules: Vec<Tracked>,
@@ -48,8 +50,8 @@ pub struct Bridge {
 }
 
 impl Bridge {
-    pub fn new(is_released: bool) -> Self {
-        Self { is_released, ..Self::default() }
+    pub fn new(is_released: bool, bug: Option<Bug>) -> Self {
+        Self { is_released, bug, ..Self::default() }
     }
 
     pub fn hear(&mut self, game: &Game, happening: usize, daemon: &mut Daemon) {
@@ -61,7 +63,8 @@ impl Bridge {
             }
             Happening::Crashed => {
                 self.disconnect(daemon);
-                *self = Self { is_cut_off: self.is_cut_off, ..Self::new(self.is_released) };
+                *self =
+                    Self { is_cut_off: self.is_cut_off, ..Self::new(self.is_released, self.bug) };
             }
             Happening::BombBuilt(bomb) => self.track(game, bomb, daemon),
             Happening::Froze { is_pause } => {
@@ -301,7 +304,13 @@ impl Bridge {
 
     fn send(&self, module: usize, request: Value, game: &Game, daemon: &mut Daemon) {
         let Some(client) = self.client else { return };
-        daemon.ask(client, with(request, game.name_of(module)));
+        let request = with(request, game.name_of(module));
+        match self.bug {
+            Some(bug) => bug.garble(request, &game.modules[module]).into_iter().for_each(|it| {
+                daemon.ask(client, it);
+            }),
+            None => _ = daemon.ask(client, request),
+        }
         daemon.use_name(&game.name_of(module), module);
         daemon.learn(module, self.latest, Source::Bridge);
     }

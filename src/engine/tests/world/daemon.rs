@@ -6,13 +6,15 @@ use serde_json::{Value, json};
 
 use crate::engine::{Engine, Input, Settings, Step};
 use crate::fanfare::{TimeSpan, Timestamp};
-use crate::session::InputLine;
+use crate::session::referee::Place;
+use crate::session::{InputLine, Referee};
 use crate::wire::{ClientId, Cue, ModuleName, Response};
 
 const OVERLAY: ClientId = 1;
 
 pub struct Daemon {
     pub engine: Engine,
+    pub referee: Referee,
     pub now: u64,
     /// As they were last pushed.
     pub cue: Option<Cue>,
@@ -47,6 +49,7 @@ impl Daemon {
     pub fn start(now: u64) -> Self {
         let mut daemon = Self {
             engine: Engine::new(Settings::default()),
+            referee: Referee::default(),
             now,
             cue: None,
             active: None,
@@ -65,7 +68,9 @@ impl Daemon {
         if input != Input::Tick {
             self.inputs.push(InputLine::new(TimeSpan::from_millis(self.now), input));
         }
-        let step = self.engine.step(Timestamp::from_millis(self.now), input);
+        let at = Timestamp::from_millis(self.now);
+        let step = self.engine.step(at, input);
+        self.referee.take(Place { line: 0, at }, input, &step, &self.engine);
         for output in step.outputs.iter().filter(|it| it.to.contains(&OVERLAY)) {
             match &output.message.body {
                 Response::Cue(push) => self.cue.clone_from(&push.cue),

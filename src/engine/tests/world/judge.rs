@@ -196,3 +196,14 @@ fn is_typed_beside_a_silent_game(daemon: &Daemon, serial: &str) -> bool {
         |it: &Schedule| it.bomb.as_str() != serial && it.answer.serial.as_deref() == Some(serial);
     schedules.iter().any(|it| is_silent(it)) && schedules.iter().any(|it| is_typed(it))
 }
+
+/// Every source of a night without a planted bug is honest.
+pub fn the_referee_finds_nothing(daemon: &Daemon) -> Result<(), Fault> {
+    match daemon.referee.findings.first() {
+        Some(finding) => {
+            let detail = format!("at {}: {finding}", finding.place.at.millis());
+            Err(Fault { rule: "the referee fails an honest night", detail })
+        }
+        None => Ok(()),
+    }
+}

@@ -4,6 +4,7 @@
 //! `scripts/world` plays many more bombs than `cargo test` does, or one night by its seed.
 
 mod bridge;
+mod bugs;
 mod daemon;
 mod game;
 mod judge;

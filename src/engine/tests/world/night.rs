@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::bridge::Bridge;
+use super::bugs::Bug;
 use super::daemon::Daemon;
 use super::game::{Game, Happening, MEASURED, MINUTE, SECOND};
 use super::judge::{self, Fault, Judge};
@@ -31,35 +32,41 @@ pub enum Feature {
     YesterdaysLog,
 }
 
+impl Feature {
+    const ALL: [Self; 10] = [
+        Self::Log,
+        Self::Bridge,
+        Self::Console,
+        Self::Hotkey,
+        Self::LateLog,
+        Self::UnreadableLog,
+        Self::Reconnects,
+        Self::Restarts,
+        Self::ReleasedBridge,
+        Self::YesterdaysLog,
+    ];
+}
+
 #[derive(Clone, Debug)]
 pub struct Plan {
     pub seed: u64,
     pub mission_seeds: Vec<u64>,
     pub features: Vec<Feature>,
+    /// With one, the daemon is told untruths, and only the referee is asked.
+    pub bug: Option<Bug>,
 }
 
 impl Plan {
     pub fn new(seed: u64) -> Self {
-        use Feature::*;
+        use Feature::{Bridge, Console, Log};
         let mut random = Rng::with_seed(seed);
         let mission_seeds = Vec::from_iter((0..random.usize(2..6)).map(|_| random.u64(..)));
-        let mut features = vec![
-            Log,
-            Bridge,
-            Console,
-            Hotkey,
-            LateLog,
-            UnreadableLog,
-            Reconnects,
-            Restarts,
-            ReleasedBridge,
-            YesterdaysLog,
-        ];
+        let mut features = Feature::ALL.to_vec();
         features.retain(|_| random.bool());
         if !features.iter().any(|it| [Log, Bridge, Console].contains(it)) {
             features.extend([Log, Bridge]);
         }
-        Self { seed, mission_seeds, features }
+        Self { seed, mission_seeds, features, bug: None }
     }
 
     fn has(&self, feature: Feature) -> bool {
@@ -103,6 +110,7 @@ impl Night {
             daemon.step(Input::Backlog { lines, age: TimeSpan::from_millis(24 * 60 * MINUTE) });
             console.leftover = MEASURED[0]["edgework"]["serial"].as_str();
         }
+        let is_bridge_released = plan.has(Feature::ReleasedBridge) && plan.has(Feature::Log);
         Self {
             truth: Truth::new(&game),
             game,
@@ -110,9 +118,7 @@ impl Night {
             steps: 0,
             plan: plan.clone(),
             log: plan.has(Feature::Log).then(|| Log::new(for_log, most_late)),
-            bridge: plan
-                .has(Feature::Bridge)
-                .then(|| Bridge::new(plan.has(Feature::ReleasedBridge) && plan.has(Feature::Log))),
+            bridge: plan.has(Feature::Bridge).then(|| Bridge::new(is_bridge_released, plan.bug)),
             console,
         }
     }
@@ -124,6 +130,16 @@ impl Night {
             self.judge()?;
         }
         self.wait_until(self.daemon.now + 11 * MINUTE)?;
+        self.end_launch(false)
+    }
+
+    /// A launch that `was_killed` leaves its recording cut short.
+    fn end_launch(&mut self, was_killed: bool) -> Result<(), Fault> {
+        self.daemon.referee.finish(was_killed, &self.daemon.engine);
+        if self.plan.bug.is_some() {
+            return Ok(());
+        }
+        judge::the_referee_finds_nothing(&self.daemon)?;
         judge::each_life_is_one_past_bomb(&self.game, &mut self.daemon)
     }
 
@@ -171,6 +187,9 @@ impl Night {
     }
 
     fn take(&mut self, turn: Turn) -> Result<(), Fault> {
+        if let Turn::Restart = turn {
+            self.end_launch(true)?;
+        }
         let Self { game, truth, daemon, log, bridge, console, .. } = self;
         match turn {
             Turn::Game(happening) => {
@@ -189,7 +208,6 @@ impl Night {
                 bridge.iter_mut().for_each(|it| it.set_cut_off(is_cut_off, game, daemon));
             }
             Turn::Restart => {
-                judge::each_life_is_one_past_bomb(game, daemon)?;
                 *daemon = Daemon::start(daemon.now);
                 // Any of the three can be the first to be back.
                 let mut order = [Feature::Log, Feature::Bridge, Feature::Console];
@@ -230,7 +248,11 @@ impl Night {
     }
 
     fn judge(&mut self) -> Result<(), Fault> {
+        if self.plan.bug.is_some() {
+            return Ok(());
+        }
         self.steps += 1;
+        judge::the_referee_finds_nothing(&self.daemon)?;
         let Self { game, truth, daemon, .. } = &*self;
         Judge { game, truth, daemon, log: self.log.as_ref(), bridge: self.bridge.as_ref() }.check()
     }
