@@ -30,6 +30,7 @@ internal static class BombTests
             Roshambo module = game.Add(0);
             game.RunUntil("the start", () => module.IsRunning);
             module.Answer[0] = "Paper";
+            Game.WantsAnotherAnswer = true;
             module.OnStrike = () =>
             {
                 Game.Say("[Bomb] Boom");
@@ -54,19 +55,17 @@ internal static class BombTests
         });
     }
 
-    /// <summary>The daemon is told one ending, and refuses or ignores nothing.</summary>
+    /// <summary>The daemon is told one ending.</summary>
     private static void Records(string ending, Action<Game> play)
     {
-        string recording = Path.GetTempFileName();
-        using (var game = new Game(60, "--overwrite --record \"" + recording + "\""))
+        using (var game = new Game(60))
         {
             play(game);
             Game.Say("[State] OnRoundEnd()");
             game.RunFor(0.5f);
         }
-        Game.Command("replay --clean \"" + recording + "\"");
+        string recording = Game.Recordings.Last();
         Check.That(File.ReadAllLines(recording).Single(it => it.Contains("bomb_event")).Contains(ending), "the bomb is " + ending);
-        File.Delete(recording);
     }
 
     public static void TellsANewDaemonThatTheBombHasEnded()

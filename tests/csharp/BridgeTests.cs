@@ -15,8 +15,7 @@ internal static class BridgeTests
 
     private static void Solves(int fps, int bomb)
     {
-        string recording = Path.GetTempFileName();
-        using (var game = new Game(fps, "--overwrite --record \"" + recording + "\""))
+        using (var game = new Game(fps))
         {
             Roshambo module = game.Add(bomb);
             // As a Twitch Plays command can leave one.
@@ -34,9 +33,9 @@ internal static class BridgeTests
             game.RunUntil("the module is cleared", () => game.Schedules.Count == 0);
             Check.Equal(0, game.Warnings.Count);
         }
-        Game.Command("replay \"" + recording + "\" --clean --expect protocol/examples/win.expect.jsonl");
+        string recording = Game.Recordings.Last();
+        Game.Command("replay \"" + recording + "\" --expect protocol/examples/win.expect.jsonl");
         Check.That(Game.Command("show \"" + recording + "\"").Contains("Roshambo Bridge"), "the bridge names itself");
-        File.Delete(recording);
     }
 
     internal static void Wins(Game game, Roshambo module, int number)
@@ -147,6 +146,7 @@ internal static class BridgeTests
             Roshambo module = game.Add(0);
             game.RunUntil("the start", () => module.IsRunning);
             module.Answer[0] = "Paper";
+            Game.WantsAnotherAnswer = true;
             game.RunUntil("the strike", () => game.Shown(1, "status") == "struck");
             Check.That(game.Shown(1, "outcome").Contains("wrong_answer") && !module.Held.Contains(true), "it is explained and let go");
             game.RunFor(5);

@@ -19,6 +19,12 @@ internal sealed class Game : IDisposable
     public readonly Dictionary<string, JsonObject> Schedules = new Dictionary<string, JsonObject>();
     public readonly List<string> Warnings = new List<string>();
 
+    /// <summary>One for each launch of a daemon in this test. They lie beside the tests' program.</summary>
+    public static readonly List<string> Recordings = new List<string>();
+
+    /// <summary>The test has given a module another answer than its edgework has, which the referee must notice.</summary>
+    public static bool WantsAnotherAnswer;
+
     private static readonly string[] Bombs = File.ReadAllLines("tests/data/module-answers.jsonl");
     private readonly System.Random _random = new System.Random(1);
     private readonly int _fps;
@@ -57,13 +63,24 @@ internal sealed class Game : IDisposable
     /// <summary>Unlike a mod's, the game's own messages end in a newline.</summary>
     public static void Say(string line) { Debug.Log(line + "\n"); }
 
-    /// <summary>Runs the roshambo command, and gives what it printed if it succeeds.</summary>
-    public static string Command(string arguments)
+    /// <summary>Whatever a test is about, the referee must find no fault in what the bridge reported.</summary>
+    public static void AskReferee()
+    {
+        foreach (string recording in Recordings.Where(path => File.ReadAllText(path).Contains("Roshambo Bridge")))
+        {
+            string printed = Command("replay --clean \"" + recording + "\"", WantsAnotherAnswer ? 1 : 0);
+            string[] findings = printed.Split('\n').Where(line => line.StartsWith(recording)).ToArray();
+            Check.That(findings.All(line => line.Contains("which wins, yet a strike follows")), "no other finding: " + printed);
+        }
+    }
+
+    /// <summary>Runs the roshambo command, and gives what it printed.</summary>
+    public static string Command(string arguments, int exitCode = 0)
     {
         Process process = StartRoshambo(arguments);
         string printed = process.StandardOutput.ReadToEnd();
         process.WaitForExit();
-        Check.That(process.ExitCode == 0, "roshambo " + arguments + " succeeds: " + printed);
+        Check.That(process.ExitCode == exitCode, "roshambo " + arguments + " exits with " + exitCode + ": " + printed);
         return printed;
     }
 
@@ -78,7 +95,9 @@ internal sealed class Game : IDisposable
 
     public void StartDaemon()
     {
-        _daemon = StartRoshambo("serve --log-level off --port " + _port + " " + _options);
+        Recordings.Add(Path.Combine(AppDomain.CurrentDomain.BaseDirectory, Runner.TestName + "-" + Recordings.Count + ".jsonl"));
+        string recording = " --overwrite --record \"" + Recordings.Last() + "\" ";
+        _daemon = StartRoshambo("serve --log-level off --port " + _port + recording + _options);
         _port = Regex.Match(_daemon.StandardOutput.ReadLine(), @":(\d+)/ws").Groups[1].Value;
     }
 

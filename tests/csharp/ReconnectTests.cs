@@ -60,6 +60,23 @@ internal static class ReconnectTests
     // A module that has been played is cleared before it is told again.
     public static void TellsTheEndOfAPlayedBombAgain() { TellsTheEndAgain(true); }
 
+    // The daemon would refuse it, which the referee would then find.
+    public static void DoesNotTellAStrikeAgainThatIsOverAMinuteOld()
+    {
+        JsonObject[][] connections = Record(1, game =>
+        {
+            Roshambo module = game.Add(1);
+            game.RunUntil("the schedule", () => game.Shown(1, "status") == "ready");
+            module.OnStrike = () => Game.Say("[Bomb] Boom");
+            module.InputKMS[0].OnInteract();
+            module.InputKMS[0].OnInteractEnded();
+            game.RunUntil("the end", () => game.Shown(1, "over") == "true");
+            UnityEngine.Time.time += 61;
+            game.Reconnect();
+        });
+        Check.Equal("1,0", string.Join(",", connections.Select(all => all.Count(it => it.Text("event") == "struck").ToString()).ToArray()));
+    }
+
     private static void TellsTheEndAgain(bool isPlayed)
     {
         JsonObject[][] connections = Record(1, game =>
@@ -93,20 +110,18 @@ internal static class ReconnectTests
 
     /// <summary>
     /// Gives the requests of each of the bridge's connections to the last daemon. That daemon must
-    /// have refused and ignored nothing, and counted so many bombs.
+    /// have counted so many bombs.
     /// </summary>
     private static JsonObject[][] Record(int bombs, Action<Game> play)
     {
-        string recording = Path.GetTempFileName();
-        using (var game = new Game(60, "--overwrite --record \"" + recording + "\"", autoplay: false))
+        using (var game = new Game(60, autoplay: false))
         {
             play(game);
             game.RunFor(0.5f);
         }
-        Game.Command("replay --clean \"" + recording + "\"");
+        string recording = Game.Recordings.Last();
         Check.Equal(bombs, Regex.Matches(Game.Command("show \"" + recording + "\""), @"#\d+ bomb ").Count);
         JsonObject[] inputs = File.ReadAllLines(recording).Select(it => Json.Parse(it)).Where(it => it.Text("in") == "message").ToArray();
-        File.Delete(recording);
         var clients = inputs.GroupBy(it => it.Number("client"), it => (JsonObject)it["message"]);
         return clients.Where(it => it.First().Text("name") == "Roshambo Bridge").Select(it => it.ToArray()).ToArray();
     }

@@ -15,6 +15,8 @@ internal static class Check
 /// <summary>Lists the tests, or runs the one that is named. Unity's state is global, so each needs a process.</summary>
 internal static class Runner
 {
+    public static string TestName { get; private set; }
+
     private static int Main(string[] args)
     {
         var tests = new[] { typeof(BridgeTests), typeof(BombTests), typeof(ReconnectTests), typeof(ModTests), typeof(ClientTests) }
@@ -26,13 +28,15 @@ internal static class Runner
         }
         try
         {
+            TestName = args[0];
             tests.Single(it => it.Name == args[0]).Invoke(null, null);
+            Game.AskReferee();
             Console.Error.WriteLine("ok     " + args[0]);
             return 0;
         }
-        catch (TargetInvocationException failure)
+        catch (Exception failure)
         {
-            Console.Error.WriteLine("FAILED " + args[0] + ": " + failure.InnerException);
+            Console.Error.WriteLine("FAILED " + args[0] + ": " + (failure.InnerException ?? failure));
             return 1;
         }
     }

@@ -18,6 +18,7 @@ namespace RoshamboCompanion
     internal sealed class TrackedModule
     {
         private const float LockoutSeconds = 3.026f;
+        private const float OldestEventSeconds = 59;
         private const int Rounds = 5;
         private const int NoCheck = -1;
 
@@ -127,7 +128,9 @@ namespace RoshamboCompanion
             }
             if (Ending != null) SendEnding();
             SendState(fps);
-            if (Phase == Phase.Struck) Report("struck", _phaseBeganAt, Checks.Count - 1);
+            // The last strike of a bomb that has exploded can be older than the daemon accepts.
+            bool isStrikeRecent = Phase == Phase.Struck && Time.time - _phaseBeganAt < OldestEventSeconds;
+            if (isStrikeRecent) Report("struck", _phaseBeganAt, Checks.Count - 1);
             if (_isPaused && Ending == null) Report("paused", Time.time);
         }
 

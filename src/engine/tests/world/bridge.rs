@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::bugs::Bug;
 use super::daemon::{Daemon, Source};
-use super::game::{Game, Happening};
+use super::game::{Game, Happening, SECOND};
 use crate::engine::Input;
 use crate::engine::tests::with;
 use crate::wire::{ClientId, Played};
@@ -257,7 +257,8 @@ impl Bridge {
             }
             self.send_state(tracked, true, game, daemon);
         }
-        if tracked.phase == Phase::Struck {
+        // The released bridge sends an older strike too, which is refused and so changes nothing.
+        if tracked.phase == Phase::Struck && now - tracked.since < 59 * SECOND {
             let check = tracked.checks.len().checked_sub(1);
             self.report(tracked, "struck", tracked.since, check, game, daemon);
         }
