@@ -2,10 +2,11 @@
 
 import { socketAddress } from "../shared/daemon.js";
 import { byId, html, redraw, setText } from "../shared/dom.js";
-import { drawMessages } from "./messages.js";
+import { drawFindings } from "./findings.js";
+import { drawMessages, MAX_TROUBLES } from "./messages.js";
 import { Traffic } from "./traffic.js";
 
-/** @import { Client } from "./traffic.js" */
+/** @import { Client, Finding, Step } from "./traffic.js" */
 
 const MAX_STEPS = 2000;
 const MAX_GONE_CLIENTS = 20;
@@ -43,6 +44,11 @@ export class Live {
   #isDrawDue = false;
   /** @type {WebSocket | undefined} */
   #socket;
+  /**
+   * What is on show. It stays as it is while the page is frozen.
+   * @type {{ clients: Client[], steps: Step[], findings: Finding[] }}
+   */
+  #shown = { clients: [], steps: [], findings: [] };
 
   constructor() {
     this.#connect();
@@ -54,10 +60,15 @@ export class Live {
   }
 
   draw() {
-    if (this.#isStopped || byId("freeze", HTMLInputElement).checked) return;
-    const clients = [...this.#traffic.clients.values()];
+    if (this.#isStopped) return;
+    if (!byId("freeze", HTMLInputElement).checked) {
+      const { clients, steps, findings } = this.#traffic;
+      this.#shown = { clients: structuredClone([...clients.values()]), steps: [...steps], findings: [...findings] };
+    }
+    const { clients, steps, findings } = this.#shown;
     redraw(byId("client-rows"), clients, () => clients.map(clientRow));
-    drawMessages(this.#traffic.steps, timeOfDay);
+    drawFindings(findings, timeOfDay);
+    drawMessages(steps, timeOfDay);
   }
 
   #connect() {
@@ -79,9 +90,10 @@ export class Live {
 
   /** @param {string} text */
   #receive(text) {
-    const { steps, clients } = this.#traffic;
+    const { clients, findings } = this.#traffic;
     for (const line of text.split("\n").filter(Boolean)) this.#traffic.read(line);
-    steps.splice(0, steps.length - MAX_STEPS);
+    this.#forgetOldSteps();
+    findings.splice(0, findings.length - MAX_TROUBLES);
     const goneClients = [...clients].filter(([, client]) => client.isGone);
     for (const [id] of goneClients.slice(0, -MAX_GONE_CLIENTS)) clients.delete(id);
     if (this.#isDrawDue) return;
@@ -90,6 +102,15 @@ export class Live {
       this.#isDrawDue = false;
       this.draw();
     }, DRAW_EVERY_MS);
+  }
+
+  /** Steps with trouble outlast the others, so that a busy client cannot push them out. */
+  #forgetOldSteps() {
+    const { steps } = this.#traffic;
+    // Shortening the list at every step would be slow.
+    if (steps.length < 2 * MAX_STEPS) return;
+    const oldTroubles = steps.slice(0, -MAX_STEPS).filter((step) => step.trouble);
+    this.#traffic.steps = [...oldTroubles.slice(-MAX_TROUBLES), ...steps.slice(-MAX_STEPS)];
   }
 }
 

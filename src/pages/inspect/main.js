@@ -13,6 +13,7 @@ let source = new Live();
 /** @param {() => Live | Player} begin Makes the new source. It is called once the old one has stopped. */
 function switchSource(begin) {
   source.stop();
+  byId("freeze", HTMLInputElement).checked = false;
   source = begin();
   const isLive = source instanceof Live;
   for (const id of ["clients", "freezing"]) byId(id).hidden = !isLive;
@@ -22,20 +23,30 @@ function switchSource(begin) {
   source.draw();
 }
 
-picker.onchange = async () => {
-  const file = picker.files?.[0];
+/** @param {File | undefined} file */
+async function open(file) {
   if (!file) return;
   try {
     const recording = await Recording.open(file);
     switchSource(() => new Player(recording));
     setText(byId("title"), recording.isComplete ? file.name : `${file.name}, which was cut short`);
-    showState("A recording, which stays in this browser", "");
+    showState("A recording", "");
   } catch (error) {
     setText(byId("failure"), messageOf(error));
   }
+}
+
+picker.onchange = async () => {
+  await open(picker.files?.[0]);
   // The same file can then be chosen again, once it has grown.
   picker.value = "";
 };
+// Without these two, the browser would leave the page to show a dropped file.
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+  event.preventDefault();
+  void open(event.dataTransfer?.files[0]);
+});
 byId("open").onclick = () => picker.click();
 byId("live").onclick = () => {
   if (!(source instanceof Live)) switchSource(() => new Live());

@@ -1,10 +1,11 @@
 // The list of steps. Each opens to show its lines in full.
 
-import { byId, html } from "../shared/dom.js";
+import { byId, html, setText } from "../shared/dom.js";
 
 /** @import { Step } from "./traffic.js" */
 
 const MAX_ROWS = 200;
+export const MAX_TROUBLES = 1000;
 /** @type {WeakMap<Step, HTMLElement>} */
 const rows = new WeakMap();
 
@@ -27,13 +28,16 @@ export function formatTime(t) {
 export function drawMessages(steps, timeOf) {
   const onlyTrouble = byId("only-trouble", HTMLInputElement).checked;
   const withPings = byId("with-pings", HTMLInputElement).checked;
-  const wanted = steps.filter((step) => (onlyTrouble ? step.trouble : withPings || !step.isPing));
-  const newestFirst = wanted.slice(-MAX_ROWS).reverse();
+  const wanted = steps.filter((step) => step.trouble || (!onlyTrouble && (withPings || !step.isPing)));
+  const newestFirst = wanted.slice(onlyTrouble ? -MAX_TROUBLES : -MAX_ROWS).reverse();
+  const isShortened = newestFirst.length < wanted.length;
+  setText(byId("shortened"), isShortened ? `Only the latest ${newestFirst.length} are listed.` : "");
   /** @type {Element[]} */
   const elements = newestFirst.map((step) => rows.get(step) ?? row(step, timeOf));
   const list = byId("messages");
+  const staying = new Set(elements);
   for (const child of [...list.children]) {
-    if (!elements.includes(child)) child.remove();
+    if (!staying.has(child)) child.remove();
   }
   for (const [index, element] of elements.entries()) {
     if (list.children[index] !== element) list.insertBefore(element, list.children[index] ?? null);

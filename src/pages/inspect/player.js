@@ -2,12 +2,14 @@
 
 import { OverlayView } from "../overlay/view.js";
 import { keyOf } from "../roshambo.js";
+import { messageOf } from "../shared/daemon.js";
 import { byId, html, setChildren, setText } from "../shared/dom.js";
 import { cueFor } from "../shared/run.js";
+import { askReferee, clearFindings, drawFindings } from "./findings.js";
 import { drawMessages, formatTime } from "./messages.js";
 import { runRow } from "./runs.js";
 
-/** @import { Recording } from "./recording.js" */
+/** @import { Recording, Run, Strike } from "./recording.js" */
 
 export class Player {
   #scrubber = byId("scrubber", HTMLInputElement);
@@ -19,6 +21,7 @@ export class Player {
   #key;
   #recording;
   #rows;
+  #isStopped = false;
 
   /** @param {Recording} recording */
   constructor(recording) {
@@ -33,9 +36,11 @@ export class Player {
     this.#scrubber.max = String(recording.length);
     this.#scrubber.oninput = () => this.#goTo(this.#scrubber.valueAsNumber, undefined);
     this.#goTo(recording.runs[0]?.start ?? recording.length, undefined);
+    void this.#showFindings();
   }
 
   stop() {
+    this.#isStopped = true;
     this.#scrubber.oninput = null;
   }
 
@@ -48,6 +53,44 @@ export class Player {
     for (const row of this.#rows) row.moveCursor(t);
     const stepsSoFar = traffic.steps.filter((step) => step.t <= t);
     drawMessages(stepsSoFar, formatTime);
+    const { strikes } = this.#recording;
+    this.#offerStrike("previous-strike", strikes.filter((strike) => strike.t < t).at(-1));
+    this.#offerStrike(
+      "next-strike",
+      strikes.find((strike) => strike.t > t),
+    );
+    setText(byId("strike-count"), strikes.length === 1 ? "1 strike" : `${strikes.length} strikes`);
+  }
+
+  /** @type {(id: string, strike: Strike | undefined) => void} */
+  #offerStrike(id, strike) {
+    const button = byId(id, HTMLButtonElement);
+    button.disabled = !strike;
+    button.onclick = () => {
+      if (strike) this.#jumpTo(strike.t, strike.key);
+    };
+  }
+
+  async #showFindings() {
+    clearFindings("The referee is reading this recording.");
+    try {
+      const findings = await askReferee(this.#recording.inputs);
+      if (!this.#isStopped) drawFindings(findings, formatTime, (t) => this.#jumpTo(t, undefined));
+    } catch (error) {
+      if (!this.#isStopped) clearFindings(`The referee has not judged this recording. ${messageOf(error)}`);
+    }
+  }
+
+  /**
+   * Goes to a time, and brings its run to the top of the list.
+   * @type {(t: number, key: string | undefined) => void}
+   */
+  #jumpTo(t, key) {
+    this.#goTo(t, key);
+    const isThatRun = (/** @type {Run} */ run) =>
+      run.start <= t && t <= run.end && (!key || keyOf(run.schedule) === key);
+    const row = this.#rows[this.#recording.runs.findIndex(isThatRun)];
+    if (row) byId("runs").scrollTop = row.element.offsetTop;
   }
 
   /** @type {(t: number, key: string | undefined) => void} */

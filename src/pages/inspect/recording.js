@@ -15,9 +15,12 @@ import { Traffic } from "./traffic.js";
  * @property {number[]} predicted For each check, the last estimate before its report.
  * @property {[number, number][]} stalls The start and end of each pause.
  * @property {Schedule["outcome"]} outcome
+ *
+ * @typedef {{ t: number, key: string }} Strike
  */
 
 const MAX_BYTES = 128 * 2 ** 20;
+const FORMAT_VERSION = 1;
 
 /**
  * Unlike `file.text()`, a FileReader heeds a byte-order mark, so it also reads UTF-16.
@@ -33,6 +36,32 @@ function readText(file) {
 }
 
 /**
+ * Throws if git or an editor has plainly changed a line.
+ * @type {(line: string) => void}
+ */
+function checkLayout(line) {
+  if (/^(<{7}|\|{7}|={7}|>{7})/.test(line)) throw new Error("it is a marker of a merge conflict");
+  if (/[{[]\s*$/.test(line)) throw new Error("the file is indented, but each object must be on one line");
+}
+
+/**
+ * Throws unless the first line is that of a recording which this page can show.
+ * @type {(line: string) => void}
+ */
+function checkHeader(line) {
+  const version = Number(line.match(/"version"\s*:\s*(\d+)/)?.[1]);
+  if (version > FORMAT_VERSION) {
+    throw new Error(
+      `This file is in format version ${version}, and this roshambo reads up to version ${FORMAT_VERSION}. Update roshambo.`,
+    );
+  }
+  // A line that is not a whole header is damaged, and gets that error once it is read.
+  if (line.includes('"roshambo-session"') && line.trim().endsWith("}") && !/"outputs"\s*:\s*true/.test(line)) {
+    throw new Error("This is a scenario. Give it outputs with roshambo replay --bless.");
+  }
+}
+
+/**
  * The last entry that is no later than `t`.
  * @type {<Entry extends { t: number }>(entries: Entry[], t: number) => Entry | undefined}
  */
@@ -43,6 +72,10 @@ export class Recording {
   isComplete = false;
   /** @type {Run[]} */
   runs = [];
+  /** @type {Strike[]} */
+  strikes = [];
+  /** The file without its outputs, which is all that the referee needs. */
+  inputs = "";
   /** @type {{ t: number, key: string, schedule?: Schedule }[]} */
   #states = [];
   /** @type {{ t: number, key: string }[]} */
@@ -58,6 +91,11 @@ export class Recording {
   #playing = new Map();
   /** @type {Map<string, number>} */
   #revisions = new Map();
+  /**
+   * When each module was last struck, on the daemon's clock.
+   * @type {Map<string, number>}
+   */
+  #struckAt = new Map();
 
   /**
    * @param {File} file
@@ -69,12 +107,12 @@ export class Recording {
     const lines = text.split("\n");
     const recording = new Recording();
     const header = lines.find((line) => line.trim()) ?? "";
-    if (!header.includes('"roshambo-session"')) throw new Error("This file is no recording.");
-    if (!/"outputs": *true/.test(header)) {
-      throw new Error("This is a scenario. Give it outputs with roshambo replay --bless.");
-    }
+    const isRecording = /^\s*(\{|<{7})/.test(header) && text.slice(0, 1000).includes('"roshambo-session"');
+    if (!isRecording) throw new Error("This file is no recording.");
+    checkHeader(header);
     for (const [index, line] of lines.entries()) {
       try {
+        checkLayout(line);
         if (line.trim()) recording.#read(line);
       } catch (error) {
         // The last line of a daemon that was killed can break off.
@@ -115,6 +153,7 @@ export class Recording {
   #read(line) {
     if (/^\s*\{\s*"end"/.test(line)) this.isComplete = true;
     const message = this.traffic.read(line);
+    if (!message) this.inputs += `${line}\n`;
     const t = this.length;
     if (message?.type === "active") this.#active.push({ t, key: message.active ? keyOf(message.active) : "" });
     if (message?.type === "cue") {
@@ -148,6 +187,11 @@ export class Recording {
     this.#revisions.set(key, schedule.revision);
     this.#states.push({ t, key, schedule: { ...upgradeSchedule(schedule), working: undefined } });
     this.#updateRun(schedule, t);
+    const { outcome } = schedule;
+    if (outcome?.result === "struck" && this.#struckAt.get(key) !== outcome.at) {
+      this.#struckAt.set(key, outcome.at);
+      this.strikes.push({ t, key });
+    }
   }
 
   /**

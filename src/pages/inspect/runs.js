@@ -4,14 +4,31 @@ import { html, svg } from "../shared/dom.js";
 import { holdsOf } from "../shared/words.js";
 import { formatTime } from "./messages.js";
 
+/** @import { Beat } from "../messages.js" */
 /** @import { Run } from "./recording.js" */
 
 const WIDTH = 560;
-const HEIGHT = 34;
+const HEIGHT = 44;
+const PLAYED_WIDTH = 22;
 /** The least time that a line spans. */
 const SHORTEST_MS = 12_000;
 /** An x that is outside the picture. */
 const HIDDEN_X = -9;
+
+/**
+ * The button that the game reported as held at a check.
+ * @type {(beat: Beat, x: number) => SVGElement}
+ */
+function playedMark({ played, move }, x) {
+  const isLost = played !== null && (played === "nothing" || (move !== null && played !== move));
+  const letter = played === "nothing" ? "–" : (played?.charAt(0).toUpperCase() ?? "?");
+  return svg(
+    "g",
+    { class: isLost ? "played lost" : "played", "data-move": played },
+    svg("rect", { x: x - PLAYED_WIDTH / 2, y: 9, width: PLAYED_WIDTH, height: 18, rx: 4 }),
+    svg("text", { x, y: 23 }, letter),
+  );
+}
 
 /**
  * @param {Run} run
@@ -31,16 +48,20 @@ export function runRow({ schedule, start, end, predicted, stalls, outcome }, goT
   for (const { first, last } of holdsOf(schedule.beats)) {
     if (!first.move) continue;
     const extent = span(start + first.press_ms, start + last.release_ms);
-    picture.append(svg("rect", { class: "hold", "data-move": first.move, ...extent, y: 3, height: 12, rx: 5 }));
+    picture.append(svg("rect", { class: "plan", "data-move": first.move, ...extent, y: 2, height: 4 }));
   }
   for (const t of predicted) {
-    if (t <= cutoff) picture.append(svg("circle", { class: "predicted", cx: x(t), cy: 25, r: 6 }));
+    if (t <= cutoff) picture.append(svg("circle", { class: "predicted", cx: x(t), cy: 36, r: 6 }));
   }
   for (const beat of schedule.beats) {
-    if (beat.checked) picture.append(svg("circle", { class: "real", cx: x(start + beat.check_ms), cy: 25, r: 3.5 }));
+    if (!beat.checked) continue;
+    const checkX = x(start + beat.check_ms);
+    picture.append(svg("circle", { class: "real", cx: checkX, cy: 36, r: 3.5 }), playedMark(beat, checkX));
   }
   if (outcome?.result === "struck") {
-    picture.append(svg("path", { class: "strike", d: `M${x(end) - 7} 10l14 14m0-14l-14 14` }));
+    // The strike may have been reported long after it came.
+    const struckAt = start + outcome.at - (schedule.started_at ?? 0);
+    picture.append(svg("path", { class: "strike", d: `M${x(struckAt) - 7} 29l14 14m0-14l-14 14` }));
   }
   const cursor = svg("rect", { class: "cursor", width: 2, height: HEIGHT });
   picture.append(cursor);

@@ -8,8 +8,20 @@
  * @property {string} who
  * @property {string} what
  * @property {boolean} isPing
- * @property {string} trouble Why it was refused or ignored.
+ * @property {string} trouble Why it was refused or ignored, or why the daemon closed the connection.
  * @property {string[]} lines As they came. They are parsed again only to be shown, which saves memory.
+ *
+ * @typedef {{ t: number, text: string }} Finding A report that the real game cannot produce, in the referee's words.
+ *
+ * @typedef {object} InputLine
+ * @property {string} in
+ * @property {number} [client]
+ * @property {boolean} [read_only]
+ * @property {{ code: number, reason: string }} [closed]
+ * @property {unknown} [message]
+ * @property {string} [text]
+ * @property {string[]} [lines]
+ * @property {string} [state]
  *
  * @typedef {{ name: string, isReadOnly: boolean, isGone: boolean, requests: number, received: number, troubles: number }} Client
  */
@@ -19,6 +31,8 @@ export class Traffic {
   steps = [];
   /** @type {Map<number, Client>} */
   clients = new Map();
+  /** @type {Finding[]} */
+  findings = [];
   startedAt = 0;
   /**
    * The client that sent the latest input. Any refusal that follows counts against it.
@@ -37,7 +51,9 @@ export class Traffic {
     if (line.format) {
       this.startedAt = Number(line.started_at ?? 0);
     } else if (line.in) {
-      this.steps.push({ ...this.#describe(line), t: Number(line.t), trouble: "", lines: [text] });
+      this.steps.push({ ...this.#describe(line), t: Number(line.t), lines: [text] });
+    } else if (line.finding) {
+      this.findings.push(line.finding);
     } else if (line.note) {
       this.steps.push({ t: step?.t ?? 0, who: "note", what: line.note, isPing: false, trouble: "", lines: [text] });
     }
@@ -65,24 +81,49 @@ export class Traffic {
   }
 
   /**
-   * @param {{ in: string, client?: number, read_only?: boolean, message?: Record<string, unknown>, lines?: string[], state?: string }} line
-   * @returns {Pick<Step, "who" | "what" | "isPing">}
+   * @param {InputLine} line
+   * @returns {Pick<Step, "who" | "what" | "isPing" | "trouble">}
    */
-  #describe({ in: kind, client: id = 1, read_only, message, lines, state }) {
+  #describe(line) {
+    const { in: kind, client: id = 1, closed } = line;
     const client = ["connect", "message", "disconnect"].includes(kind) ? this.#client(id) : undefined;
     this.#sender = client;
+    const plain = { isPing: false, trouble: "" };
     if (!client) {
-      const what = kind === "log" ? describeLines(lines ?? []) : (state ?? kind);
-      return { who: kind === "tick" ? "clock" : "log", what, isPing: false };
+      const what = kind === "log" ? describeLines(line.lines ?? []) : (line.state ?? kind);
+      return { ...plain, who: kind === "tick" ? "clock" : "log", what };
     }
-    if (kind === "message") client.requests++;
-    if (message?.type === "identify" && message.name) client.name = `${message.name} (${id})`;
-    if (read_only === true) client.isReadOnly = true;
+    if (line.read_only === true) client.isReadOnly = true;
     client.isGone = kind === "disconnect";
-    const request = message
-      ? [message.type, message.event, message.round].filter(Boolean).join(" ")
-      : "something that is no JSON object";
-    return { who: client.name, what: kind === "message" ? request : `${kind}s`, isPing: message?.type === "ping" };
+    if (closed) {
+      client.troubles++;
+      const trouble = `Closed with code ${closed.code}: ${closed.reason}`;
+      return { ...plain, who: client.name, what: "is closed by the daemon", trouble };
+    }
+    if (kind !== "message") return { ...plain, who: client.name, what: `${kind}s` };
+
+    client.requests++;
+    const request = requestIn(line);
+    if (!request) return { ...plain, who: client.name, what: "something that is no JSON object" };
+    if (request.type === "identify" && request.name) client.name = `${request.name} (${id})`;
+    const words = [request.type, request.event, request.round].filter(Boolean);
+    const what = words.join(" ") || "an object with no type";
+    return { ...plain, who: client.name, what, isPing: request.type === "ping" };
+  }
+}
+
+/**
+ * A frame is stored as `text` if it is not on one line, even though it may be a good request. The daemon takes keys
+ * in any letter case.
+ * @type {(line: InputLine) => Record<string, unknown> | undefined}
+ */
+function requestIn({ message, text }) {
+  try {
+    const request = message ?? JSON.parse(String(text).trim());
+    if (typeof request !== "object" || request === null || Array.isArray(request)) return undefined;
+    return Object.fromEntries(Object.entries(request).map(([key, value]) => [key.toLowerCase(), value]));
+  } catch {
+    return undefined;
   }
 }
 

@@ -25,15 +25,16 @@ export function socketAddress(path) {
 }
 
 /**
- * An HTTP GET with the token. If the daemon refuses, it throws an error with the daemon's message.
+ * An HTTP request with the token. If the daemon refuses, it throws an error with the daemon's message.
  * @param {string} path
  * @param {Record<string, string>} [query]
+ * @param {RequestInit} [options]
  * @returns {Promise<Response>}
  */
-export async function fetchFromDaemon(path, query) {
+export async function fetchFromDaemon(path, query, options) {
   const parameters = new URLSearchParams(query);
   if (token) parameters.set("token", token);
-  const response = await fetch(`${path}?${parameters}`).catch(() => {
+  const response = await fetch(`${path}?${parameters}`, options).catch(() => {
     throw new Error("The daemon cannot be reached.");
   });
   if (!response.ok) throw new Error(await response.text());
