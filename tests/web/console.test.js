@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { initials, isAccessible, launch, open, says, showsMoves, until } from "./browser.js";
@@ -273,4 +273,21 @@ test("past bombs keep their strikes, and one is saved as a recording that replay
   await daemon.stop();
   await save();
   await says(page, "#past-bombs li:last-child", /cannot be reached/);
+});
+
+test("no bomb is offered for saving while nothing is recorded, and a stopped recording is named", async (t) => {
+  const path = join(scratch(t), "night.jsonl");
+  for (const [options, words, buttons] of [
+    [[], /is not recording/, 0],
+    [["--record", path], /has stopped/, 1],
+  ]) {
+    const daemon = await startDaemon(t, ...options);
+    const page = await openConsole(t, browser, daemon);
+    await daemon.ask(stateOf(0));
+    rmSync(path, { force: true });
+    await page.getByText("Past bombs").click();
+    await says(page, "#past-bombs", /2V5BQ9/);
+    await says(page, "#recording-state", words);
+    assert.equal(await page.locator("#past-bombs button").count(), buttons);
+  }
 });

@@ -1,6 +1,6 @@
 // The bombs since the daemon started, with how each went.
 
-import { fetchFromDaemon, messageOf } from "../../shared/daemon.js";
+import { fetchFromDaemon, isStandalone, messageOf } from "../../shared/daemon.js";
 import { byId, html, redraw, setText } from "../../shared/dom.js";
 
 /** @import { PastBomb } from "../../messages.js" */
@@ -8,25 +8,55 @@ import { byId, html, redraw, setText } from "../../shared/dom.js";
 
 const panel = byId("past", HTMLDetailsElement);
 
+/** @type {Record<string, string>} */
+const RECORDING_NOTES = {
+  off: "This daemon is not recording, so no bomb can be saved.",
+  failed: "The recording has stopped, so the latest bombs may be missing from it.",
+};
+const INCOMPLETE = "The recording stopped during this bomb, so the saved file lacks its end.";
+
+/**
+ * `on`, `off` or `failed`.
+ * @returns {Promise<string>}
+ */
+async function recordingState() {
+  if (isStandalone) return "off";
+  const response = await fetchFromDaemon("/health");
+  return (await response.json()).recording;
+}
+
 /** @param {Roshambo} client */
 export function setUpHistory(client) {
+  let isDrawing = false;
+  let isStale = false;
   const draw = async () => {
-    if (!panel.open || !client.connected) return;
-    const { bombs } = await client.request({ type: "history" });
+    const [{ bombs }, recording] = await Promise.all([client.request({ type: "history" }), recordingState()]);
     const newestFirst = bombs.filter((bomb) => bomb.serial || bomb.outcomes.length > 0).reverse();
-    redraw(byId("past-bombs"), newestFirst, () => newestFirst.map(bombItem));
+    const canSave = recording !== "off";
+    setText(byId("recording-state"), RECORDING_NOTES[recording] ?? "");
+    redraw(byId("past-bombs"), [newestFirst, canSave], () => newestFirst.map((bomb) => bombItem(bomb, canSave)));
   };
-  // A request that fails in an outage can be ignored: reconnecting draws the list again.
-  const refresh = () => void draw().catch(() => {});
+  // A burst of changes asks only once more, after the answer that is on its way.
+  const refresh = async () => {
+    isStale = true;
+    if (isDrawing) return;
+    isDrawing = true;
+    while (isStale && panel.open && client.connected) {
+      isStale = false;
+      // A request that fails in an outage can be ignored: reconnecting draws the list again.
+      await draw().catch(() => {});
+    }
+    isDrawing = false;
+  };
   panel.addEventListener("toggle", refresh);
   client.on("change", refresh);
 }
 
-/** @type {(bomb: PastBomb) => HTMLElement} */
-function bombItem({ number, bomb, serial, began_at, over, outcomes, observed }) {
+/** @type {(bomb: PastBomb, canSave: boolean) => HTMLElement} */
+function bombItem({ number, bomb, serial, began_at, over, outcomes, observed }, canSave) {
   const time = new Date(began_at).toLocaleTimeString([], { timeStyle: "short" });
   const title = html("b", { class: "grow" }, `${time} · ${serial ?? `Bomb ${bomb}`}${over ? " · over" : ""}`);
-  const button = html("button", { type: "button", class: "needs-daemon" }, "Save recording");
+  const button = html("button", { type: "button" }, "Save recording");
   const errorLine = html("p", { class: "error", role: "alert" });
   button.onclick = async () => {
     setText(errorLine, "");
@@ -36,7 +66,7 @@ function bombItem({ number, bomb, serial, began_at, over, outcomes, observed }) 
   return html(
     "li",
     {},
-    html("div", { class: "bar" }, title, button),
+    html("div", { class: "bar" }, title, canSave && button),
     errorLine,
     ...outcomes.map((outcome) =>
       html("p", { class: "notice", "data-status": outcome.result }, `Module ${outcome.module}. ${outcome.message}`),
@@ -48,7 +78,10 @@ function bombItem({ number, bomb, serial, began_at, over, outcomes, observed }) 
 /** @type {(number: number, name: string) => Promise<void>} */
 async function save(number, name) {
   const response = await fetchFromDaemon("/bomb.jsonl", { number: String(number) });
-  const href = URL.createObjectURL(await response.blob());
+  const file = await response.blob();
+  const href = URL.createObjectURL(file);
   html("a", { href, download: name }).click();
   URL.revokeObjectURL(href);
+  const lastBytes = await file.slice(-20).text();
+  if (!lastBytes.includes('{"end":true}')) throw new Error(INCOMPLETE);
 }
