@@ -119,7 +119,8 @@ fn record_updates(program: &str, inputs: usize, path: &Path) {
     let updates = updates();
     let line = |(it, t)| format!("{{\"t\":{t},\"in\":\"message\",\"message\":{it}}}\n");
     let lines = String::from_iter(updates.iter().cycle().zip(0..inputs).map(line));
-    let header = r#"{"format":"roshambo-session","version":1}"#;
+    // A scenario would gain a subscriber when it is blessed, but not from an earlier release.
+    let header = r#"{"format":"roshambo-session","version":1,"outputs":true}"#;
     fs::write(path, format!("{header}\n{lines}")).unwrap();
     replay_with(program, &["--bless"], path);
 }

@@ -45,7 +45,9 @@ fn workspace() -> tempfile::TempDir {
     fs::copy(root().join("tests/data/example.log"), folder.path().join("output_log.txt")).unwrap();
     let sessions = folder.path().join("tests/sessions");
     fs::create_dir_all(&sessions).unwrap();
-    fs::copy(root().join("tests/sessions/win.jsonl"), sessions.join("win.jsonl")).unwrap();
+    for name in ["win.jsonl", "strike-in-round-3.jsonl", "strike-in-round-5.jsonl"] {
+        fs::copy(root().join("tests/sessions").join(name), sessions.join(name)).unwrap();
+    }
     fs::copy(sessions.join("win.jsonl"), folder.path().join("night.jsonl")).unwrap();
     fs::copy(
         root().join("protocol/examples/win.expect.jsonl"),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use roshambo::{Bomb, Engine, replay, replay_strictly};
+use roshambo::{Bomb, Engine, Replay, replay, replay_strictly};
 
 use crate::support::{bomb, root, state};
 
@@ -35,4 +35,26 @@ fn a_replay_reports_differences_and_fails_on_what_it_cannot_read() {
     assert!(replay(&path).unwrap().passed() && !strict.passed());
     assert!(strict.to_string().contains("needless-pushes.jsonl:"), "{strict}");
     assert!(replay(root().join("Cargo.toml")).unwrap_err().to_string().contains("no recording"));
+}
+
+#[test]
+fn a_folder_is_held_to_the_referee_and_to_expectations() {
+    let folder = tempfile::tempdir().unwrap();
+    let copy =
+        |from: &str, to: &str| std::fs::copy(root().join(from), folder.path().join(to)).unwrap();
+    copy("tests/sessions/strike-in-round-2.jsonl", "honest.jsonl");
+    copy("protocol/examples/strike.expect.jsonl", "strike.expect.jsonl");
+    let strict = Replay::new().clean().expect(folder.path().join("strike.expect.jsonl"));
+    assert!(strict.run(folder.path()).unwrap().passed());
+
+    copy("tests/sessions/strike-in-round-5.jsonl", "wrong-edgework.jsonl");
+    copy("tests/sessions/win.jsonl", "win.jsonl");
+    assert!(replay(folder.path()).unwrap().passed());
+    let report = strict.run(folder.path()).unwrap();
+    let text = report.to_string();
+    assert!(!report.passed() && !text.contains("honest.jsonl"), "{text}");
+    assert!(text.contains("yet a strike follows") && text.contains("never held"), "{text}");
+    assert!(
+        Replay::new().expect("typo").run(folder.path()).unwrap_err().to_string().contains("typo")
+    );
 }

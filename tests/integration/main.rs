@@ -6,6 +6,7 @@ mod docs;
 mod faults;
 mod gamelog;
 mod hooks;
+mod keeping;
 mod layers;
 mod library;
 mod released;

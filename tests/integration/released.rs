@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::support::{Daemon, files_in, root, run, text};
 
-const ADVICE: &str = "an earlier planning made this recording. Review the differences";
+const ADVICE: &str = "another release made this recording. Review the differences";
 
 fn recordings_of(release: &str) -> Vec<PathBuf> {
     files_in(&root().join("tests/released").join(release), "jsonl")

@@ -183,6 +183,23 @@ fn a_recording_is_served_in_the_present_over_and_over() {
 }
 
 #[test]
+fn a_recording_is_served_once_to_a_client_that_is_slow_to_subscribe() {
+    let mut daemon =
+        Daemon::start(&["replay", &session("win"), "--serve", "--once", "--speed", "50"]);
+    let mut overlay = daemon.connect();
+    // Without --once, the whole recording would be over by now.
+    std::thread::sleep(std::time::Duration::from_millis(1000));
+    assert_eq!(overlay.ask(json!({"type": "subscribe"}))["schedules"], json!([]));
+    for round in 1..=5 {
+        assert_eq!(overlay.until(|it| it["type"] == "beat")["round"], round);
+    }
+    assert_eq!(overlay.until(|it| it["type"] == "outcome")["result"], "solved");
+    assert_eq!(overlay.close_code(), 1001);
+    drop(overlay);
+    assert!(daemon.child.wait().unwrap().success());
+}
+
+#[test]
 fn a_recording_is_served_from_a_time_or_a_bomb() {
     let path = session("two-bombs");
     let shown = run(&["show", "--json", &path]).out;
@@ -221,7 +238,7 @@ fn the_demo_reveals_stalls_fumbles_and_then_wins() {
         &["is simulated", "freezes", "overdue", "fumbles round", "Strike in round", "Solved"],
     );
     assert!(fs::read_to_string(&path).unwrap().contains(r#""status":"incomplete""#));
-    let replayed = run(&["replay", "--strict", text(&path)]);
+    let replayed = run(&["replay", "--strict", "--clean", text(&path)]);
     replayed.says(0, &["1 same"]);
     assert!(!replayed.out.contains("cut"));
 }

@@ -88,7 +88,7 @@ fn a_linked_folder_is_searched() {
     scenario(folder.path(), "good.jsonl", &[json!({"expect": {"absent": true}})]);
     scenario(other.path(), "bad.jsonl", &[json!({"expect": {"status": "ready"}})]);
     std::os::unix::fs::symlink(other.path(), folder.path().join("more")).unwrap();
-    run(&["replay", text(folder.path())]).says(1, &["1 same, 1 different"]);
+    run(&["replay", text(folder.path())]).says(1, &["1 same, 1 failed"]);
 }
 
 #[test]

@@ -195,19 +195,80 @@ fn show_compares_a_bridge_with_the_log() {
             entries(&path, kind).iter().map(|it| it["text"].as_str().unwrap().to_owned()),
         )
     };
-    assert_eq!(texts("lateness")[0], "started: the bridge was 20 ms late, and the log 300 ms");
+    assert_eq!(texts("lateness")[0], "a start: the bridge was 20 ms late, and the log 300 ms");
     let disagreements = texts("disagreement").join("\n");
     for words in [
-        "battery_holders: a client says [1,1,2], and the log [1,2,2]",
-        "round 1 with paper\", and the log",
-        "only the log told of: checked in round 2",
-        r#"ids: a client says "1/1", and the log "2V5BQ9/1""#,
+        "battery_holders [1, 1, 2] where the game's log has [1, 2, 2]",
+        "reports check 1 with paper, but the game's log has check 1 with rock",
     ] {
         assert!(disagreements.contains(words), "{disagreements}");
     }
+    assert!(texts("remark")[0].contains("the game's log calls this bomb 2V5BQ9"));
     assert!(!disagreements.contains("port_plates"));
     assert_eq!(texts("request").last().unwrap(), r#"bomb_state edgework="2V5BQ9""#);
     assert!(texts("answer").last().unwrap().ends_with("2V5BQ9; rock ? ?, paper ? ?, scissors ? ?"));
+}
+
+#[test]
+fn show_gives_what_was_sent_and_remarks_where_today_differs() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("report.jsonl");
+    let win = fs::read_to_string(root().join("tests/released/352fd56/win.jsonl")).unwrap();
+    fs::write(
+        &path,
+        win.replace(r#""rock","paper"],"missing""#, r#""rock","scissors"],"missing""#),
+    )
+    .unwrap();
+    let shown = run(&["show", text(&path)]);
+    shown.says(
+        0,
+        &[
+            "rock, rock, rock, rock, scissors for",
+            r#"moves[4]: wanted "scissors", got "paper""#,
+            "This is what was sent",
+        ],
+    );
+    assert_eq!(shown.out.matches("today's release differs").count(), 1, "{shown:?}");
+    assert!(!shown.out.contains("rock, paper for"), "{shown:?}");
+    for release in ["a594a3d", "352fd56"] {
+        let shown =
+            run(&["show", text(&root().join("tests/released").join(release).join("win.jsonl"))]);
+        shown.says(0, &["rock, rock, rock, rock, paper for", "check 5: paper", "Solved"]);
+    }
+}
+
+#[test]
+fn a_bridge_that_does_not_wait_passes_if_it_dates_its_events() {
+    let folder = tempfile::tempdir().unwrap();
+    let expected = root().join("protocol/examples/win.expect.jsonl");
+    for is_dated in [true, false] {
+        let mut lines = vec![sent(0, state(0))];
+        let mut report = |name, game_ms: u64, mut fields: Value| {
+            if is_dated {
+                fields["ago_ms"] = json!(11_000 - game_ms);
+            }
+            lines.push(event(20_000 + lines.len() as u64, name, fields));
+        };
+        report("started", 0, json!({"reports_checks": true}));
+        for (index, game_ms) in [4633, 6217, 7650, 8983, 10_367].into_iter().enumerate() {
+            report(
+                "checked",
+                game_ms,
+                json!({"round": index + 1, "played": bomb(0)["moves"][index]}),
+            );
+        }
+        report("solved", 11_000, json!({}));
+        let path = scenario(folder.path(), "run.jsonl", &lines);
+        let checked = run(&["replay", &path, "--clean", "--expect", text(&expected)]);
+        let shown = run(&["show", &path]).out;
+        if is_dated {
+            checked.says(0, &["1 same"]);
+            assert!(!shown.contains("not been reported"), "{shown}");
+        } else {
+            checked.says(1, &["run.jsonl:4: 1/1: check 1 comes 1 ms after the start", "1 failed"]);
+            assert!(shown.contains("does not date its events"), "{shown}");
+        }
+    }
 }
 
 #[test]
@@ -220,5 +281,8 @@ fn the_inspector_and_saved_bombs_obey_the_guards() {
                 .starts_with("HTTP/1.1 403")
         );
     }
+    let foreign = daemon.http("POST", "/inspect/findings", "Origin: https://other.example\r\n", "");
+    assert!(foreign.starts_with("HTTP/1.1 403"));
+    assert!(daemon.http("POST", "/inspect/findings", "", "{}").contains("it is no recording"));
     assert!(daemon.get("/bomb.jsonl?number=1").contains("does not record"));
 }

@@ -161,3 +161,65 @@ fn spend(budget: &mut usize, lines: &StepLines) -> bool {
     *budget = budget.saturating_sub(text.len());
     *budget > 0
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::tests::example;
+    use crate::engine::{Engine, Settings};
+    use crate::fanfare::{TimeSpan, Timestamp};
+    use crate::session::{Detail, Header, Reader, Strictness, Transcript, replay};
+
+    #[test]
+    fn whatever_is_left_out_the_recording_replays_exactly() {
+        let bomb = example().to_string();
+        let requests = [
+            bomb.as_str(),
+            r#"{"type":"module_event","event":"started"}"#,
+            r#"{"type":"module_event","event":"checked"}"#,
+            r#"{"type":"subscribe"}"#,
+            r#"{"type":"subscribe","topics":["beat"]}"#,
+            UNSUBSCRIBE,
+            r#"{"type":"history"}"#,
+            r#"{"type":"ping"}"#,
+            "?",
+        ];
+        let mut left_out = 0;
+        for seed in 0..60 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let mut now = Timestamp::default();
+            let mut engine = Engine::new(Settings::default());
+            let mut text = Vec::new();
+            let mut transcript =
+                Transcript::begin(&mut text, &Header::recording(now, Settings::default()));
+            let mut budget = ReadBudget::new(random.usize(300..9000));
+            let mut clients = Vec::new();
+            for new_client in 1..100 {
+                // No timer fires, so every kind of input comes to do what is due.
+                now += TimeSpan::from_millis(random.u64(..2000));
+                let input = match random.choice(&clients) {
+                    Some(&client) if random.u8(..5) > 0 => {
+                        Input::Text { client, text: random.choice(requests).unwrap() }
+                    }
+                    Some(&client) if random.u8(..3) == 0 => {
+                        clients.retain(|other| *other != client);
+                        Input::Disconnected { client }
+                    }
+                    _ => {
+                        clients.push(new_client);
+                        Input::Connected { client: new_client, read_only: random.u8(..3) == 0 }
+                    }
+                };
+                let step = engine.step(now, input);
+                budget
+                    .apply(input, &step, transcript.lines(now, input, &step))
+                    .append_to(&mut text);
+            }
+            Transcript::end(&mut text);
+            let report = replay(Reader::new(&text[..]).unwrap(), Strictness::Exact).unwrap();
+            assert!(report.has_passed(), "{}", report.remarks(&seed.to_string(), Detail::Short));
+            left_out += u32::from(budget.has_left_out);
+        }
+        assert!(left_out > 40);
+    }
+}

@@ -186,6 +186,13 @@ fn each_bug_gets_one_sentence_that_names_it() {
             "yet no strike follows",
         ),
         (vec![run(1000, &WIN), tick.clone()], "no solve or strike follows check 5"),
+        (
+            vec![
+                run(1000, &WIN),
+                vec![sent(12_000, json!({"type": "bomb_event", "event": "defused"}))],
+            ],
+            "no solve or strike follows check 5",
+        ),
         (vec![without(1)], "check 2 comes with no report of check 1"),
         (vec![without(5)], "the solve comes with no report of check 5"),
         (vec![run(1000, &[]), one(6100, "struck")], "the strike comes with no report of check 1"),

@@ -66,8 +66,15 @@ impl fmt::Display for Finding {
 }
 
 /// Something that is no fault, but that a bridge's author may want to know.
-pub struct Remark {
-    pub module: ModuleName,
-    pub text: String,
-    pub data: Value,
+pub enum Remark {
+    /// A client and the log have both reported an event.
+    Lateness {
+        module: ModuleName,
+        text: String,
+        data: Value,
+    },
+    OtherName {
+        module: ModuleName,
+        text: String,
+    },
 }

@@ -150,7 +150,7 @@ impl Run {
         let log_ms = (logged.place.at - happened_at).millis();
         let what = describe(stage, logged.event);
         let round = logged.event.round.map(|round| round + 1);
-        Some(Remark {
+        Some(Remark::Lateness {
             module: self.module.clone(),
             text: format!("{what}: the bridge was {bridge_ms} ms late, and the log {log_ms} ms"),
             data: json!({"event": logged.event.kind, "round": round, "bridge_ms": bridge_ms, "log_ms": log_ms}),

@@ -10,5 +10,5 @@ mod moves;
 mod outcomes;
 mod rulings;
 
-pub use self::finding::{Fault, Finding, Place};
+pub use self::finding::{Fault, Finding, Place, Remark};
 pub use self::rulings::Referee;

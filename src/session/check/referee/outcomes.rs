@@ -45,6 +45,13 @@ impl OwedOutcomes {
         }
     }
 
+    /// A bomb is not defused before each of its modules is solved.
+    pub fn note_defusal(&mut self, module: &ModuleName) {
+        if let Some(owed) = self.by_module.get_mut(module) {
+            owed.is_overdue = true;
+        }
+    }
+
     /// A game can crash just after a check.
     pub fn note_disconnection(&mut self, client: ClientId) {
         self.by_module.retain(|_, owed| owed.client != client || owed.is_overdue);

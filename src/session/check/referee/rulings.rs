@@ -11,7 +11,7 @@ use super::outcomes::OwedOutcomes;
 use crate::engine::{Engine, HandledEvent, Ignored, Input, Step};
 use crate::session::driver::Moment;
 use crate::session::format::lines::Closed;
-use crate::wire::{self, ClientId, EventKind, ModuleName, Request, Response};
+use crate::wire::{self, BombEnding, ClientId, EventKind, ModuleName, Request, Response};
 
 /// The WebSocket close codes for an invalid, binary, non-UTF-8 or oversized frame.
 const BAD_FRAME_CODES: [u16; 4] = [1002, 1003, 1007, 1009];
@@ -106,7 +106,15 @@ impl Referee {
         let Some(reply) = step.reply() else { return };
         match reply {
             Response::Error(_) => self.add_rejection(place, Fault::Refused, reply),
-            Response::Schedule(schedule) => self.outcomes.note_mention(&schedule.name(), client),
+            Response::Schedule(schedule) => {
+                self.outcomes.note_mention(&schedule.name(), client);
+                self.remarks.extend(self.logged_bombs.remark_on_name(schedule, engine));
+            }
+            Response::BombEnded(ended) if ended.event == BombEnding::Defused => {
+                for name in &ended.modules {
+                    self.outcomes.note_defusal(name);
+                }
+            }
             Response::Cleared(cleared) => {
                 for name in &cleared.modules {
                     self.outcomes.note_mention(name, client);

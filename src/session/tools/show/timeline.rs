@@ -8,7 +8,7 @@ use std::io::{self, Read};
 use std::sync::Arc;
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::entry::{Entry, Kind};
 use super::inputs::Inputs;
@@ -17,7 +17,7 @@ use crate::engine::Engine;
 use crate::fanfare::{TimeSpan, Timestamp};
 use crate::session::check::compare::Comparison;
 use crate::session::check::differences::Differences;
-use crate::session::check::referee::{Fault, Finding, Referee};
+use crate::session::check::referee::{Fault, Finding, Referee, Remark};
 use crate::session::driver::{Moment, walk};
 use crate::session::format::reader::{ReadError, Reader, RecordedOutput};
 use crate::session::format::release::upgrade_schedule;
@@ -163,8 +163,14 @@ impl Timeline {
 
     fn tell_findings(&mut self) {
         for remark in self.referee.remarks.drain(..) {
-            let entry = Entry::new(self.t, Kind::Lateness, remark.text);
-            self.entries.push(entry.about(remark.module, remark.data));
+            self.entries.push(match remark {
+                Remark::Lateness { module, text, data } => {
+                    Entry::new(self.t, Kind::Lateness, text).about(module, data)
+                }
+                Remark::OtherName { module, text } => {
+                    Entry::new(self.t, Kind::Remark, text).about(module, Value::Null)
+                }
+            });
         }
         for Finding { place, module, fault, text } in self.referee.findings.drain(..) {
             let kind = match fault {

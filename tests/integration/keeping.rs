@@ -1,0 +1,139 @@
+//! Nothing that only looks costs a recording, and none claims more than it holds.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use crate::support::{Daemon, eventually, files_in, root, roshambo, run, state, text};
+
+/// Starts as a double-click does, with `home` for the data folder. Gives the recording's path too.
+fn launch(home: &Path) -> (Daemon, PathBuf) {
+    let mut command = roshambo(&["--read-token", "a-secret-of-some-length"]);
+    for name in ["HOME", "USERPROFILE", "LOCALAPPDATA", "XDG_DATA_HOME"] {
+        command.env(name, home);
+    }
+    let mut daemon = Daemon::of(command.env_remove("ROSHAMBO_NO_RECORD"));
+    let line = daemon.line_with("Recording to");
+    (daemon, line.trim_start_matches("Recording to ").into())
+}
+
+/// Waits until all that the daemon has done so far is in its file, and gives the file's size.
+fn size_once_written(daemon: &Daemon, path: &Path, mark: &str) -> usize {
+    daemon.connect().ask(json!({"type": "clear", "bomb": mark}));
+    eventually(mark, || fs::read_to_string(path).ok().filter(|it| it.contains(mark))).len()
+}
+
+/// Makes a recording large, without writing much.
+fn grow(path: &Path, bytes: u64) {
+    fs::File::options().write(true).open(path).unwrap().set_len(bytes).unwrap();
+}
+
+#[test]
+fn polls_neither_fill_a_recording_nor_delete_earlier_ones() {
+    let home = tempfile::tempdir().unwrap();
+    let (daemon, earlier) = launch(home.path());
+    size_once_written(&daemon, &earlier, "first");
+    drop(daemon);
+    grow(&earlier, 99_900_000);
+
+    let (daemon, path) = launch(home.path());
+    let mut bridge = daemon.connect();
+    for number in 0..40 {
+        let mut state = state(number);
+        state["bomb"] = json!(number);
+        bridge.ask(state);
+    }
+    let before = size_once_written(&daemon, &path, "before");
+    let mut console = daemon.subscriber();
+    for _ in 0..30 {
+        assert_eq!(console.ask(json!({"type": "history"}))["bombs"][39]["number"], 40);
+        let url = "/request?token=a-secret-of-some-length";
+        assert!(daemon.http("POST", url, "", r#"{"type":"subscribe"}"#).contains("snapshot"));
+    }
+    let after_polls = size_once_written(&daemon, &path, "polled");
+    assert!(after_polls - before < 20_000, "{}", after_polls - before);
+
+    for _ in 0..500 {
+        console.ask(json!({"type": "solve", "edgework": "2V5BQ9"}));
+    }
+    bridge.ask(json!({"type": "module_event", "bomb": 3, "event": "struck"}));
+    let after_solves = size_once_written(&daemon, &path, "solved them");
+    assert!(after_solves - after_polls < 1_020_000, "{}", after_solves - after_polls);
+    assert!(earlier.exists() && daemon.get("/health").contains(r#""recording":"on""#));
+    run(&["replay", "--strict", text(&path)]).says(0, &["1 same"]);
+    run(&["show", text(&path)]).says(0, &["Strike"]);
+}
+
+#[test]
+fn no_other_command_deletes_or_replaces_a_live_recording() {
+    let home = tempfile::tempdir().unwrap();
+    let (first, live) = launch(home.path());
+    first.connect().ask(state(0));
+    size_once_written(&first, &live, "one");
+    // With this newer recording, the live one is past what the folder keeps.
+    let newer = live.with_file_name("roshambo-2999-01-01T00-00-00Z.jsonl");
+    let win = root().join("tests/sessions/win.jsonl");
+    fs::copy(&win, &newer).unwrap();
+    grow(&newer, 100_000_000);
+    drop(launch(home.path()));
+
+    for args in [
+        &["serve", "--record", text(&live), "--overwrite"][..],
+        &["cut", text(&win), "--bomb", "1", "-o", text(&live), "--overwrite"],
+    ] {
+        run(args).says(2, &["a running roshambo is recording to"]);
+    }
+    size_once_written(&first, &live, "two");
+    run(&["replay", "--strict", text(&live)]).says(0, &["1 same"]);
+
+    drop(first);
+    let (_third, latest) = launch(home.path());
+    let mut kept = files_in(home.path(), "jsonl");
+    kept.retain(|path| path.metadata().unwrap().len() > 0 && *path != latest);
+    assert_eq!(kept, [newer]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_daemon_whose_file_is_deleted_no_longer_says_that_it_records() {
+    let home = tempfile::tempdir().unwrap();
+    let (mut daemon, path) = launch(home.path());
+    fs::remove_file(path).unwrap();
+    assert!(daemon.get("/health").contains(r#""recording":"failed""#));
+    assert!(daemon.line_with("RECORDING STOPPED").contains("its file was deleted"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_bomb_that_is_saved_after_the_disk_filled_does_not_claim_to_be_complete() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("night.jsonl");
+    // The shell limits the size of files, in blocks of 512 or 1,024 bytes.
+    let script = r#"trap '' XFSZ; ulimit -f 80; exec "$0" serve --port 0 --record "$1""#;
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_roshambo"), text(&path)]);
+    let daemon =
+        Daemon::of(shell.stdout(std::process::Stdio::piped()).stderr(std::process::Stdio::null()));
+    let mut bridge = daemon.connect();
+    bridge.ask(state(0));
+    bridge.ask(json!({"type": "module_event", "event": "solved"}));
+    bridge.ask(state(1));
+    let save = |number: u32| daemon.get(&format!("/bomb.jsonl?number={number}"));
+    assert!(save(2).contains(r#"{"end":true}"#));
+
+    for fps in 30..70 {
+        bridge.ask(json!({"type": "bomb_state", "fps": fps}));
+    }
+    bridge.ask(json!({"type": "module_event", "event": "struck"}));
+    bridge.ask(state(2));
+    eventually("the failure", || daemon.get("/health").contains("failed").then_some(()));
+    assert!(save(1).contains(r#"{"end":true}"#));
+    let lacking = save(2);
+    assert!(lacking.contains("the rest is lost") && !lacking.contains(r#"{"end":true}"#));
+    assert!(save(3).contains("had stopped before this bomb"));
+    let piece = folder.path().join("piece.jsonl");
+    run(&["cut", text(&path), "--bomb", "#2", "-o", text(&piece)])
+        .says(0, &["cut short in mid-bomb"]);
+    run(&["replay", "--strict", text(&piece)]).says(0, &["was cut short"]);
+}
