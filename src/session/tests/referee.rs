@@ -138,6 +138,15 @@ fn what_a_real_game_can_do_passes() {
                 tick.clone(),
             ],
         ),
+        (
+            "a stall and then a pause in a lockout",
+            vec![
+                run(1000, &["paper"]),
+                one(6100, "struck"),
+                one(20_000, "paused"),
+                one(25_000, "resumed"),
+            ],
+        ),
         ("a reconnect", vec![run(1000, &WIN[..2]), leaves(7500), by(2, resent.concat())]),
         (
             "checks that say nothing",

@@ -11,6 +11,7 @@ use super::game::{Game, Happening, MINUTE, SECOND};
 use super::log::Log;
 use super::truth::{Stage, Truth};
 use crate::rules::ROUNDS;
+use crate::session::referee::{self, Finding};
 use crate::wire::{Action, ModuleName, Response, Schedule, WarningCode};
 
 #[derive(Debug)]
@@ -198,12 +199,31 @@ fn is_typed_beside_a_silent_game(daemon: &Daemon, serial: &str) -> bool {
 }
 
 /// Every source of a night without a planted bug is honest.
-pub fn the_referee_finds_nothing(daemon: &Daemon) -> Result<(), Fault> {
-    match daemon.referee.findings.first() {
+pub fn the_referee_finds_nothing(game: &Game, daemon: &Daemon) -> Result<(), Fault> {
+    let is_unknowable = |finding: &Finding| {
+        finding.fault == referee::Fault::MissingOutcome
+            && freezes_for_good(game, finding.place.at.millis())
+    };
+    match daemon.referee.findings.iter().find(|finding| !is_unknowable(finding)) {
         Some(finding) => {
             let detail = format!("at {}: {finding}", finding.place.at.millis());
             Err(Fault { rule: "the referee fails an honest night", detail })
         }
         None => Ok(()),
     }
+}
+
+/// Whether the game is frozen at about `at`, and crashes as soon as it goes on. Nothing can tell
+/// that from a bridge which leaves out an outcome and then quits.
+fn freezes_for_good(game: &Game, at: u64) -> bool {
+    let first_after = |from: u64, wanted: Happening| {
+        game.happenings.iter().find(|(when, what)| *when >= from && *what == wanted).map(|it| it.0)
+    };
+    let is_frozen = |thawed_at: u64| {
+        let mut earlier = game.happenings.iter().filter(|(when, _)| *when < thawed_at);
+        earlier.next_back().is_some_and(|(froze_at, _)| *froze_at < at + 1000)
+    };
+    let Some(thawed_at) = first_after(at, Happening::Thawed) else { return false };
+    is_frozen(thawed_at)
+        && first_after(at, Happening::Crashed).is_some_and(|when| when < thawed_at + 1000)
 }

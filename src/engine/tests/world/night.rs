@@ -139,7 +139,7 @@ impl Night {
         if self.plan.bug.is_some() {
             return Ok(());
         }
-        judge::the_referee_finds_nothing(&self.daemon)?;
+        judge::the_referee_finds_nothing(&self.game, &self.daemon)?;
         judge::each_life_is_one_past_bomb(&self.game, &mut self.daemon)
     }
 
@@ -252,7 +252,7 @@ impl Night {
             return Ok(());
         }
         self.steps += 1;
-        judge::the_referee_finds_nothing(&self.daemon)?;
+        judge::the_referee_finds_nothing(&self.game, &self.daemon)?;
         let Self { game, truth, daemon, .. } = &*self;
         Judge { game, truth, daemon, log: self.log.as_ref(), bridge: self.bridge.as_ref() }.check()
     }

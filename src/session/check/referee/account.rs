@@ -69,6 +69,12 @@ impl Account {
         self.is_bridge && (is_solved || is_same)
     }
 
+    /// Whether a pause could still matter. After a stall, a run or a lockout lasts longer in the game
+    /// than the daemon expects.
+    pub const fn may_be_paused(&self) -> bool {
+        self.run.is_some() || self.struck_at.is_some()
+    }
+
     pub fn has_fault_in_run(&self) -> bool {
         self.run.as_ref().is_some_and(|run| run.has_fault)
     }

@@ -140,7 +140,8 @@ impl Referee {
         }
     }
 
-    /// Whether the daemon may have ignored an event only because another source was quicker.
+    /// Whether the daemon may have ignored an event only because another source, or its own clock,
+    /// was quicker.
     fn is_excused(&mut self, handled: &HandledEvent, client: ClientId, engine: &Engine) -> bool {
         let is_ended_by_log = handled.ignored == Some(Ignored::BombOver)
             && engine.is_followed_in_log(&handled.module.bomb);
@@ -149,6 +150,11 @@ impl Referee {
         let own = module.accounts.get(&client);
         if own.is_some_and(|account| account.is_repeated_by(handled.event)) {
             return false;
+        }
+        let is_pause = matches!(handled.event.kind, EventKind::Paused | EventKind::Resumed);
+        let has_ended_by_clock = handled.ignored == Some(Ignored::NotPlaying);
+        if is_pause && has_ended_by_clock && own.is_some_and(Account::may_be_paused) {
+            return true;
         }
         let has_other_client = module.accounts.keys().any(|&other| other != client);
         let has_http_client = !may_be_http && module.http_account.is_some();
