@@ -162,7 +162,7 @@ fn a_bridge_is_held_to_being_clean_and_to_expectations_of_its_own() {
     check(&lines).says(
         1,
         &[
-            ":9: ignored: The event paused",
+            ":9: 1/1: ignored: The event paused",
             ":10: refused: type",
             "line 4 of its file never held",
             "beats[2].checked",
@@ -203,7 +203,6 @@ fn show_compares_a_bridge_with_the_log() {
     ] {
         assert!(disagreements.contains(words), "{disagreements}");
     }
-    assert!(texts("remark")[0].contains("the game's log calls this bomb 2V5BQ9"));
     assert!(!disagreements.contains("port_plates"));
     assert_eq!(texts("request").last().unwrap(), r#"bomb_state edgework="2V5BQ9""#);
     assert!(texts("answer").last().unwrap().ends_with("2V5BQ9; rock ? ?, paper ? ?, scissors ? ?"));

@@ -17,18 +17,23 @@ export async function askReferee(inputs) {
 }
 
 /**
+ * The referee marks the names of fields with backticks.
+ * @type {(text: string) => (string | HTMLElement)[]}
+ */
+const withCode = (text) => text.split("`").map((piece, index) => (index % 2 ? html("code", {}, piece) : piece));
+
+/**
  * @param {Finding[]} findings
  * @param {(t: number) => string} timeOf
- * @param {(t: number) => void} [goTo] With this, each finding is a button.
+ * @param {(t: number) => void} [goTo] For a recording. Each finding is then a button.
  */
 export function drawFindings(findings, timeOf, goTo) {
-  setText(
-    byId("verdict"),
-    findings.length === 0 ? "The referee has found no report that the game cannot produce." : "",
-  );
+  const when = goTo ? "" : " since this page connected";
+  const allClear = `The referee has found no report that the game cannot produce${when}.`;
+  setText(byId("verdict"), findings.length === 0 ? allClear : "");
   /** @type {(finding: Finding) => HTMLElement} */
   const item = ({ t, text }) => {
-    const parts = [html("time", { class: "mono" }, timeOf(t)), text];
+    const parts = [html("time", { class: "mono" }, timeOf(t)), ...withCode(text)];
     if (!goTo) return html("li", {}, ...parts);
     const button = html("button", { type: "button" }, ...parts);
     button.onclick = () => goTo(t);

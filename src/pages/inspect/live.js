@@ -78,6 +78,7 @@ export class Live {
     socket.onopen = () => {
       // A new daemon numbers its clients afresh.
       this.#traffic.clients.clear();
+      this.#traffic.findings = [];
       showState("Live", "good");
     };
     socket.onmessage = ({ data }) => this.#receive(data);

@@ -19,6 +19,11 @@ export class Player {
    * @type {string | undefined}
    */
   #key;
+  /**
+   * The strike that was jumped to. A test that dates its events can send the next run in the same millisecond.
+   * @type {Strike | undefined}
+   */
+  #strike;
   #recording;
   #rows;
   #isStopped = false;
@@ -35,7 +40,8 @@ export class Player {
     setChildren(byId("view"), this.#view.element);
     this.#scrubber.max = String(recording.length);
     this.#scrubber.oninput = () => this.#goTo(this.#scrubber.valueAsNumber, undefined);
-    this.#goTo(recording.runs[0]?.start ?? recording.length, undefined);
+    const firstStart = recording.runs[0]?.start ?? -1;
+    this.#goTo(recording.shownAt(firstStart) ? firstStart : recording.length, undefined);
     void this.#showFindings();
   }
 
@@ -48,8 +54,9 @@ export class Player {
     const t = this.#scrubber.valueAsNumber;
     const { traffic } = this.#recording;
     setText(byId("time"), formatTime(t));
-    const schedule = this.#recording.shownAt(t, this.#key);
-    this.#view.draw(schedule, cueFor(schedule, this.#recording.cueAt(t)), traffic.startedAt + t);
+    const schedule = this.#strike?.schedule ?? this.#recording.shownAt(t, this.#key);
+    const cue = this.#strike ? null : cueFor(schedule, this.#recording.cueAt(t));
+    this.#view.draw(schedule, cue, traffic.startedAt + t);
     for (const row of this.#rows) row.moveCursor(t);
     const stepsSoFar = traffic.steps.filter((step) => step.t <= t);
     drawMessages(stepsSoFar, formatTime);
@@ -67,7 +74,7 @@ export class Player {
     const button = byId(id, HTMLButtonElement);
     button.disabled = !strike;
     button.onclick = () => {
-      if (strike) this.#jumpTo(strike.t, strike.key);
+      if (strike) this.#jumpTo(strike.t, strike.key, strike);
     };
   }
 
@@ -83,18 +90,21 @@ export class Player {
 
   /**
    * Goes to a time, and brings its run to the top of the list.
-   * @type {(t: number, key: string | undefined) => void}
+   * @type {(t: number, key: string | undefined, strike?: Strike) => void}
    */
-  #jumpTo(t, key) {
-    this.#goTo(t, key);
+  #jumpTo(t, key, strike) {
+    this.#goTo(t, key, strike);
     const isThatRun = (/** @type {Run} */ run) =>
       run.start <= t && t <= run.end && (!key || keyOf(run.schedule) === key);
     const row = this.#rows[this.#recording.runs.findIndex(isThatRun)];
-    if (row) byId("runs").scrollTop = row.element.offsetTop;
+    if (!row) return;
+    byId("runs").scrollTop = row.element.offsetTop;
+    row.element.scrollIntoView({ block: "nearest" });
   }
 
-  /** @type {(t: number, key: string | undefined) => void} */
-  #goTo(t, key) {
+  /** @type {(t: number, key: string | undefined, strike?: Strike) => void} */
+  #goTo(t, key, strike) {
+    this.#strike = strike;
     this.#scrubber.valueAsNumber = t;
     this.#key = key;
     this.draw();

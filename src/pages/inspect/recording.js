@@ -16,7 +16,7 @@ import { Traffic } from "./traffic.js";
  * @property {[number, number][]} stalls The start and end of each pause.
  * @property {Schedule["outcome"]} outcome
  *
- * @typedef {{ t: number, key: string }} Strike
+ * @typedef {{ t: number, key: string, schedule: Schedule }} Strike
  */
 
 const MAX_BYTES = 128 * 2 ** 20;
@@ -190,7 +190,7 @@ export class Recording {
     const { outcome } = schedule;
     if (outcome?.result === "struck" && this.#struckAt.get(key) !== outcome.at) {
       this.#struckAt.set(key, outcome.at);
-      this.strikes.push({ t, key });
+      this.strikes.push({ t, key, schedule: upgradeSchedule(schedule) });
     }
   }
 

@@ -36,10 +36,12 @@ function playedMark({ played, move }, x) {
  * @returns {{ element: HTMLElement, moveCursor: (t: number) => void }}
  */
 export function runRow({ schedule, start, end, predicted, stalls, outcome }, goTo) {
-  const length = Math.max(SHORTEST_MS, end - start + 500);
+  // An outcome may have been reported long after it came.
+  const endedAt = outcome ? start + outcome.at - (schedule.started_at ?? 0) : end;
+  const length = Math.max(SHORTEST_MS, endedAt - start + 500);
   const x = (/** @type {number} */ t) => ((t - start) / length) * WIDTH;
   // Holds and checks that were planned for after the run's end never happened, and are not drawn.
-  const cutoff = outcome ? end : Infinity;
+  const cutoff = outcome ? endedAt : Infinity;
   /** @type {(from: number, to: number) => { x: number, width: number }} */
   const span = (from, to) => ({ x: x(from), width: Math.max(0, x(Math.min(to, cutoff)) - x(from)) });
 
@@ -59,9 +61,7 @@ export function runRow({ schedule, start, end, predicted, stalls, outcome }, goT
     picture.append(svg("circle", { class: "real", cx: checkX, cy: 36, r: 3.5 }), playedMark(beat, checkX));
   }
   if (outcome?.result === "struck") {
-    // The strike may have been reported long after it came.
-    const struckAt = start + outcome.at - (schedule.started_at ?? 0);
-    picture.append(svg("path", { class: "strike", d: `M${x(struckAt) - 7} 29l14 14m0-14l-14 14` }));
+    picture.append(svg("path", { class: "strike", d: `M${x(endedAt) - 7} 29l14 14m0-14l-14 14` }));
   }
   const cursor = svg("rect", { class: "cursor", width: 2, height: HEIGHT });
   picture.append(cursor);

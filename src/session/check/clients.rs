@@ -49,7 +49,7 @@ pub fn find_faults(
             requests += 1;
         }
         referee.take_moment(moment);
-        referee.remarks.clear();
+        referee.lateness.clear();
         referee.findings.drain(..).for_each(&mut found);
         Ok(())
     })?;

@@ -84,7 +84,8 @@ fn dated(lines: Vec<Value>, now: u64) -> Vec<Value> {
 /// The findings on these inputs, which follow the example bomb.
 fn findings(parts: &[Vec<Value>]) -> Vec<String> {
     let mut lines = [vec![sent(0, example())], parts.concat()].concat();
-    lines.sort_by_key(|line| line["t"].as_u64());
+    // The log has the bomb first, as it does in the game.
+    lines.sort_by_key(|line| (line["t"].as_u64(), line["in"] != "log"));
     lines.insert(0, json!({"format": "roshambo-session", "version": 1, "started_at": 1_000_000}));
     let text = String::from_iter(lines.iter().map(|line| format!("{line}\n")));
     let mut found = Vec::new();
@@ -114,10 +115,7 @@ fn what_a_real_game_can_do_passes() {
         ),
         ("a stall", vec![at_times(win(1000), |t| if t > 7000 { t + 60_000 } else { t })]),
         ("a late start", vec![at_times(win(1000), |t| t.max(1700))]),
-        (
-            "late checks in a bunch",
-            vec![at_times(win(1000), |t| if t > 1000 { 12_000 } else { t })],
-        ),
+        ("late checks in a bunch", vec![run(1000, &[]), dated(win(1000)[1..].to_vec(), 12_000)]),
         ("a forced restart", vec![run(1000, &WIN[..2]), win(7500)]),
         ("a forced restart before the strike", vec![run(1000, &["paper"]), win(5900)]),
         (
@@ -178,7 +176,7 @@ fn each_bug_gets_one_sentence_that_names_it() {
         ),
         (
             vec![changed(win(1000), 5, json!({"played": "rock"}))],
-            "yet the solve follows; the bridge probably sends wrong batteries, ports or colours, or the button that lights up",
+            "yet the solve follows; the bridge probably sends wrong batteries, ports or colours, or a wrong `played`, such as the button that lights up",
         ),
         (
             vec![changed(win(1000), 4, json!({"played": "nothing"}))],
@@ -200,7 +198,37 @@ fn each_bug_gets_one_sentence_that_names_it() {
                 run(1000, &WIN),
                 vec![sent(12_000, json!({"type": "bomb_event", "event": "defused"}))],
             ],
-            "no solve or strike follows check 5",
+            "the bomb is defused in mid-run",
+        ),
+        (vec![dated(run(1000, &["paper"]), 9000), leaves(9001)], "yet no strike follows"),
+        (vec![run(1000, &["paper"]), one(6100, "stopped")], "yet no strike follows"),
+        (
+            vec![at_times(win(1000), |t| if t > 1000 { 12_000 } else { t })],
+            "check 2 comes 0 ms after check 1",
+        ),
+        (
+            vec![dated([run(0, &["paper"]), one(5100, "struck"), win(6000)].concat(), 30_000)],
+            "a start comes 900 ms after a strike",
+        ),
+        (
+            vec![run(0, &["paper"]), one(5100, "struck"), win(9000)[1..].to_vec()],
+            "does not report the start",
+        ),
+        (
+            vec![log_of_run(1010, &WIN), win(1000)[1..].to_vec(), tick.clone()],
+            "the game's log has a start",
+        ),
+        (
+            vec![log_of_run(1010, &["paper"]), log_of_run(30_010, &WIN)[1..].to_vec(), win(30_000)],
+            "the game's log has a start",
+        ),
+        (
+            vec![
+                log_of_run(1010, &WIN),
+                vec![sent(5, with(example(), json!({"bomb": "1"})))],
+                changed(run(1000, &[]), 0, json!({"bomb": "1"})),
+            ],
+            "the game's log calls this bomb 2V5BQ9",
         ),
         (vec![without(1)], "check 2 comes with no report of check 1"),
         (vec![without(5)], "the solve comes with no report of check 5"),
@@ -234,7 +262,10 @@ fn each_bug_gets_one_sentence_that_names_it() {
             "reports a solve at the end of every run",
         ),
         (vec![win(1000), run(2200, &[])], "took a press in mid-fanfare for a new start"),
-        (vec![win(1000), one(13_000, "solved")], "ignored: The event solved changed nothing"),
+        (
+            vec![win(1000), one(13_000, "solved")],
+            "ignored: The event solved changed nothing, as the module is solved",
+        ),
         (
             vec![log_of_run(1010, &WIN), win(1000), one(13_000, "solved")],
             "ignored: The event solved",

@@ -28,6 +28,7 @@ pub enum Fault {
     StrikeAfterWin,
     /// A strike names another round or button than its check did.
     StrikeUnlikeCheck,
+    MissingStart,
     MissingCheck,
     MissingOutcome,
     TooSoon,
@@ -51,7 +52,9 @@ impl Finding {
 
     /// `None` for a refusal and its like, which the inspector sees for itself.
     pub fn for_inspector(&self, started_at: Timestamp) -> Option<Value> {
-        self.module.as_ref()?;
+        if matches!(self.fault, Fault::Refused | Fault::Ignored | Fault::BadFrame) {
+            return None;
+        }
         Some(json!({"t": self.place.at - started_at, "text": self.to_string()}))
     }
 }
@@ -65,16 +68,9 @@ impl fmt::Display for Finding {
     }
 }
 
-/// Something that is no fault, but that a bridge's author may want to know.
-pub enum Remark {
-    /// A client and the log have both reported an event.
-    Lateness {
-        module: ModuleName,
-        text: String,
-        data: Value,
-    },
-    OtherName {
-        module: ModuleName,
-        text: String,
-    },
+/// How late a client and the log each were with one event. That is no fault.
+pub struct Lateness {
+    pub module: ModuleName,
+    pub text: String,
+    pub data: Value,
 }

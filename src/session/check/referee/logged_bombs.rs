@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use super::finding::{Fault, Finding, Place, Remark};
+use super::finding::{Fault, Finding, Place};
 use crate::engine::{Descriptions, Engine, LONGEST_LAG};
 use crate::fanfare::Timestamp;
 use crate::rules::{Board, Edgework, Indicator, KnownPort, Move, Plate, Port};
@@ -13,8 +13,6 @@ use crate::wire::{Id, ModuleName, Schedule};
 #[derive(Default)]
 pub struct LoggedBombs {
     conflicts: BTreeMap<ModuleName, Conflict>,
-    /// The last bomb that got a remark on its name.
-    last_copy: Option<Id>,
 }
 
 struct Conflict {
@@ -53,20 +51,18 @@ impl LoggedBombs {
         self.note_conflict(name, place, text);
     }
 
-    /// A bomb under another name than the log's is a copy of it, and is not compared. That is what an
-    /// expert wants, but a bridge's author should know.
-    pub fn remark_on_name(&mut self, schedule: &Schedule, engine: &Engine) -> Option<Remark> {
-        let logged_name = Id::of(schedule.answer.serial.as_ref()?);
-        let is_new_copy = schedule.bomb != logged_name
-            && engine.is_followed_in_log(&logged_name)
-            && self.last_copy.as_ref() != Some(&logged_name);
-        if !is_new_copy {
-            return None;
+    /// A bridge reports a run on a bomb that the log may have under its serial.
+    pub fn check_bomb_name(&mut self, schedule: &Schedule, place: Place, engine: &Engine) {
+        let Some(serial) = &schedule.answer.serial else { return };
+        let logged_name = Id::of(serial);
+        if schedule.bomb == logged_name || !engine.is_followed_in_log(&logged_name) {
+            return;
         }
-        let text =
-            format!("the game's log calls this bomb {logged_name}, so the two are not compared");
-        self.last_copy = Some(logged_name);
-        Some(Remark::OtherName { module: schedule.name(), text })
+        let text = format!(
+            "the game's log calls this bomb {serial}, so the two cannot be compared; \
+             the bridge probably does not send the serial as `bomb`."
+        );
+        self.note_conflict(&schedule.name(), place, text);
     }
 
     fn note_conflict(&mut self, name: &ModuleName, place: Place, text: String) {

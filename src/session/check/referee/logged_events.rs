@@ -1,11 +1,11 @@
 //! Holds a client's events against the lines of the game's log. The engine has already worked out
 //! which run each of them belongs to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;
 
-use super::finding::{Fault, Finding, Place, Remark};
+use super::finding::{Fault, Finding, Lateness, Place};
 use crate::engine::{Event, HandledEvent, LONGEST_LAG, RunId};
 use crate::fanfare::Timestamp;
 use crate::wire::{ClientId, EventKind, ModuleName};
@@ -31,6 +31,8 @@ struct Told {
 /// A run that began while the log was being read.
 struct Run {
     module: ModuleName,
+    /// The clients that had mentioned the module when it began, and so saw all of it.
+    witnesses: BTreeSet<ClientId>,
     /// The client that has promised its checks.
     bridge: Option<ClientId>,
     sent: BTreeMap<Stage, Told>,
@@ -41,6 +43,10 @@ struct Run {
 pub struct LoggedEvents {
     runs: BTreeMap<RunId, Run>,
     newest_run: RunId,
+    /// The connected clients that have mentioned each module of the log.
+    mentions: BTreeMap<ModuleName, BTreeSet<ClientId>>,
+    /// The connected clients that have promised the checks of any run.
+    bridges: BTreeSet<ClientId>,
 }
 
 impl LoggedEvents {
@@ -50,9 +56,12 @@ impl LoggedEvents {
         handled: &HandledEvent,
         place: Place,
         is_followed: bool,
-    ) -> (Option<Remark>, Option<Finding>) {
+    ) -> (Option<Lateness>, Option<Finding>) {
         if handled.event.is_from_backlog {
             return (None, None);
+        }
+        if handled.event.promises_checks() {
+            self.bridges.extend(handled.event.by.client());
         }
         let Some(id) = handled.run else { return (None, None) };
         if id > self.newest_run {
@@ -65,22 +74,23 @@ impl LoggedEvents {
         let Some(stage) = run.add(Told { event: handled.event, place }) else {
             return (None, None);
         };
-        let remark = run.lateness(stage);
+        let lateness = run.lateness(stage);
         let finding = run.contradiction();
         if finding.is_some() {
             self.runs.remove(&id);
         }
-        (remark, finding)
+        (lateness, finding)
     }
 
     fn begin(&mut self, id: RunId, module: &ModuleName) {
         if self.runs.len() == MAX_RUNS {
             self.runs.pop_first();
         }
+        let witnesses = self.mentions.get(module).cloned().unwrap_or_default();
         let module = module.clone();
         self.runs.insert(
             id,
-            Run { module, bridge: None, sent: BTreeMap::new(), logged: BTreeMap::new() },
+            Run { module, witnesses, bridge: None, sent: BTreeMap::new(), logged: BTreeMap::new() },
         );
     }
 
@@ -88,22 +98,32 @@ impl LoggedEvents {
     pub fn overdue(&mut self, now: Timestamp) -> Vec<Finding> {
         let mut findings = Vec::new();
         self.runs.retain(|_, run| {
-            let finding = run.lone_event(now);
-            let is_open = finding.is_none() && !run.has_ended_in_both();
+            let finding = run.lone_event(now, &self.bridges);
+            let is_open = finding.is_none() && !run.is_complete_in_both();
             findings.extend(finding);
             is_open
         });
         findings
     }
 
+    pub fn note_mention(&mut self, module: &ModuleName, client: ClientId) {
+        self.mentions.entry(module.clone()).or_default().insert(client);
+    }
+
     // After each of these, one source may have missed a part of the run.
 
     pub fn note_disconnection(&mut self, client: ClientId) {
         self.runs.retain(|_, run| run.bridge != Some(client));
+        self.bridges.remove(&client);
+        self.mentions.retain(|_, clients| {
+            clients.remove(&client);
+            !clients.is_empty()
+        });
     }
 
     pub fn note_removal(&mut self, module: &ModuleName) {
         self.runs.retain(|_, run| run.module != *module);
+        self.mentions.remove(module);
     }
 
     pub fn note_break_in_log(&mut self) {
@@ -137,12 +157,12 @@ impl Run {
         Some(stage)
     }
 
-    fn has_ended_in_both(&self) -> bool {
-        self.sent.contains_key(&Stage::Outcome) && self.logged.contains_key(&Stage::Outcome)
+    fn is_complete_in_both(&self) -> bool {
+        self.logged.contains_key(&Stage::Outcome) && self.logged.keys().eq(self.sent.keys())
     }
 
     /// How long after the event each source reported it, once both have.
-    fn lateness(&self, stage: Stage) -> Option<Remark> {
+    fn lateness(&self, stage: Stage) -> Option<Lateness> {
         let sent = self.sent.get(&stage)?;
         let logged = self.logged.get(&stage)?;
         let happened_at = sent.event.at.min(logged.place.at);
@@ -150,7 +170,7 @@ impl Run {
         let log_ms = (logged.place.at - happened_at).millis();
         let what = describe(stage, logged.event);
         let round = logged.event.round.map(|round| round + 1);
-        Some(Remark::Lateness {
+        Some(Lateness {
             module: self.module.clone(),
             text: format!("{what}: the bridge was {bridge_ms} ms late, and the log {log_ms} ms"),
             data: json!({"event": logged.event.kind, "round": round, "bridge_ms": bridge_ms, "log_ms": log_ms}),
@@ -186,11 +206,14 @@ impl Run {
 
     /// An event that only one source has reported. A person is not held to this, since they report
     /// only some events, and may press a hotkey by mistake.
-    fn lone_event(&self, now: Timestamp) -> Option<Finding> {
-        self.bridge?;
+    fn lone_event(&self, now: Timestamp, bridges: &BTreeSet<ClientId>) -> Option<Finding> {
+        let was_seen_by_bridge = !self.witnesses.is_disjoint(bridges);
+        if self.bridge.is_none() && !was_seen_by_bridge {
+            return None;
+        }
         let is_old = |told: &Told| now - told.place.at > LONGEST_LAG;
         for (&stage, sent) in &self.sent {
-            if is_old(sent) && !self.logged.contains_key(&stage) {
+            if self.bridge.is_some() && is_old(sent) && !self.logged.contains_key(&stage) {
                 let text = format!(
                     "a client reports {}, which the game's log never shows; \
                      the bridge probably sends it for the wrong module, or for nothing.",
@@ -199,9 +222,10 @@ impl Run {
                 return Some(Finding::about(&self.module, sent.place, Fault::DeniedByLog, text));
             }
         }
-        // A bridge may have joined in mid-run.
-        let first_sent = *self.sent.keys().next()?;
-        for (&stage, logged) in self.logged.range(first_sent..) {
+        // Any other bridge may have joined in mid-run.
+        let first_owed =
+            if was_seen_by_bridge { Stage::Start } else { *self.sent.keys().next()? };
+        for (&stage, logged) in self.logged.range(first_owed..) {
             if is_old(logged) && !self.sent.contains_key(&stage) {
                 let text = format!(
                     "the game's log has {}, which the bridge probably fails to report.",

@@ -9,6 +9,7 @@ mod logged_events;
 mod moves;
 mod outcomes;
 mod rulings;
+mod run;
 
-pub use self::finding::{Fault, Finding, Place, Remark};
+pub use self::finding::{Fault, Finding, Place};
 pub use self::rulings::Referee;

@@ -3,7 +3,6 @@
 use crate::rules::{Move, ROUNDS};
 use crate::wire::{Played, Rules, Schedule, Source, WarningCode};
 
-#[derive(Default)]
 pub struct Moves {
     /// `None` where the daemon itself is not sure of a move.
     wanted: [Option<Move>; ROUNDS],
@@ -54,7 +53,7 @@ impl Moves {
         }
         let lit = self.wanted[round].map(|wanted| Played::from(Some(wanted.defeated_move())));
         let wrong_played = if played == lit {
-            "the button that lights up as `played`"
+            "a wrong `played`, such as the button that lights up"
         } else {
             "a wrong `played`"
         };

@@ -20,12 +20,26 @@ struct Owed {
     client: ClientId,
     /// For if it never comes.
     finding: Finding,
+    /// When the check happened.
+    since: Timestamp,
     is_overdue: bool,
 }
 
 impl OwedOutcomes {
-    pub fn add(&mut self, module: &ModuleName, client: ClientId, finding: Finding) {
-        self.by_module.insert(module.clone(), Owed { client, finding, is_overdue: false });
+    pub fn add(
+        &mut self,
+        module: &ModuleName,
+        client: ClientId,
+        since: Timestamp,
+        finding: Finding,
+    ) {
+        self.by_module.insert(module.clone(), Owed { client, finding, since, is_overdue: false });
+    }
+
+    /// Only the outcome itself, which may be just behind, can still settle this one.
+    pub fn add_overdue(&mut self, module: &ModuleName, client: ClientId, finding: Finding) {
+        let since = finding.place.at;
+        self.by_module.insert(module.clone(), Owed { client, finding, since, is_overdue: true });
     }
 
     pub fn remove(&mut self, module: &ModuleName) {
@@ -41,14 +55,7 @@ impl OwedOutcomes {
 
     pub fn note_time(&mut self, now: Timestamp) {
         for owed in self.by_module.values_mut() {
-            owed.is_overdue |= now - owed.finding.place.at > OUTCOME_DUE;
-        }
-    }
-
-    /// A bomb is not defused before each of its modules is solved.
-    pub fn note_defusal(&mut self, module: &ModuleName) {
-        if let Some(owed) = self.by_module.get_mut(module) {
-            owed.is_overdue = true;
+            owed.is_overdue |= now - owed.since > OUTCOME_DUE;
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::account::Account;
-use super::finding::{Fault, Finding, Place, Remark};
+use super::finding::{Fault, Finding, Lateness, Place};
 use super::logged_bombs::LoggedBombs;
 use super::logged_events::LoggedEvents;
 use super::moves::Moves;
@@ -20,9 +20,9 @@ const MAX_MODULES: usize = 2048;
 
 #[derive(Default)]
 pub struct Referee {
-    /// For the caller to take away, as `remarks` is.
+    /// For the caller to take away, as `lateness` is.
     pub findings: Vec<Finding>,
-    pub remarks: Vec<Remark>,
+    pub lateness: Vec<Lateness>,
     modules: BTreeMap<ModuleName, Module>,
     /// How many requests each connected client has sent.
     requests: BTreeMap<ClientId, u64>,
@@ -73,8 +73,8 @@ impl Referee {
                 self.module_of(handled, engine).has_other_source = true;
             }
             let is_followed = engine.is_followed_in_log(&handled.module.bomb);
-            let (remark, finding) = self.logged_events.take(handled, place, is_followed);
-            self.remarks.extend(remark);
+            let (lateness, finding) = self.logged_events.take(handled, place, is_followed);
+            self.lateness.extend(lateness);
             self.findings.extend(finding);
         }
         let has_log_spoken = matches!(input, Input::Log([_, ..]) | Input::Backlog { .. });
@@ -105,14 +105,19 @@ impl Referee {
         *self.requests.entry(client).or_default() += 1;
         let Some(reply) = step.reply() else { return };
         match reply {
-            Response::Error(_) => self.add_rejection(place, Fault::Refused, reply),
+            Response::Error(failure) => {
+                let text = format!("refused: {failure}");
+                self.findings.push(Finding { place, module: None, fault: Fault::Refused, text });
+            }
             Response::Schedule(schedule) => {
                 self.outcomes.note_mention(&schedule.name(), client);
-                self.remarks.extend(self.logged_bombs.remark_on_name(schedule, engine));
+                if engine.is_followed_in_log(&schedule.bomb) {
+                    self.logged_events.note_mention(&schedule.name(), client);
+                }
             }
             Response::BombEnded(ended) if ended.event == BombEnding::Defused => {
                 for name in &ended.modules {
-                    self.outcomes.note_defusal(name);
+                    self.take_defusal(place, client, name);
                 }
             }
             Response::Cleared(cleared) => {
@@ -128,15 +133,27 @@ impl Referee {
         let Some(handled) = own_event else { return };
         let is_excused = self.is_excused(handled, client, engine);
         let is_explained = self.take_event(place, client, handled, is_dated(text), engine);
-        if !is_excused && !is_explained {
-            self.add_rejection(place, Fault::Ignored, reply);
+        if let Some(why) = handled.ignored
+            && !is_excused
+            && !is_explained
+        {
+            let kind = handled.event.kind.name();
+            let text = format!(
+                "ignored: The event {kind} changed nothing, as {why}; {}.",
+                likely_bug(why)
+            );
+            self.findings.push(Finding::about(&handled.module, place, Fault::Ignored, text));
         }
     }
 
-    /// Adds a finding if `reply` says that its request was refused or ignored.
-    fn add_rejection(&mut self, place: Place, fault: Fault, reply: &Response) {
-        if let Some(text) = reply.rejection_reason() {
-            self.findings.push(Finding { place, module: None, fault, text });
+    /// A bomb is not defused before each of its modules is solved.
+    fn take_defusal(&mut self, place: Place, client: ClientId, name: &ModuleName) {
+        let account = self.modules.get(name).and_then(|module| module.accounts.get(&client));
+        if account.is_some_and(|account| account.is_bridge && account.is_in_run()) {
+            let text = "the bomb is defused in mid-run, with no solve; the bridge probably does not \
+                        report it, or passes on another bomb's defusal.";
+            let finding = Finding::about(name, place, Fault::MissingOutcome, text.into());
+            self.outcomes.add_overdue(name, client, finding);
         }
     }
 
@@ -174,8 +191,11 @@ impl Referee {
         if event.promises_checks() && engine.is_followed_in_log(&name.bomb) {
             self.logged_bombs.check_number(name, place, engine);
         }
-        let moves = engine.plain_schedule(name).map(|schedule| Moves::of(&schedule));
-        let moves = moves.unwrap_or_default();
+        let Some(schedule) = engine.plain_schedule(name) else { return false };
+        if event.promises_checks() {
+            self.logged_bombs.check_bomb_name(&schedule, place, engine);
+        }
+        let moves = Moves::of(&schedule);
         let may_be_http = self.may_be_http(client);
         let module = self.module_of(handled, engine);
         let inherited = if may_be_http { module.http_account.take() } else { None };
@@ -198,6 +218,7 @@ impl Referee {
             self.outcomes.add(
                 name,
                 client,
+                event.at,
                 Finding::about(name, place, Fault::MissingOutcome, text),
             );
         }
@@ -241,4 +262,16 @@ impl Referee {
 fn is_dated(request: &str) -> bool {
     let Ok(Request::ModuleEvent(event)) = wire::decode(request) else { return false };
     event.at.is_some() || event.ago_ms.is_some()
+}
+
+const fn likely_bug(why: Ignored) -> &'static str {
+    match why {
+        Ignored::GamePaused => "the bridge probably does not report `resumed`",
+        Ignored::NotPaused => "the bridge probably does not report `paused`",
+        Ignored::OutOfOrder => "the bridge probably gets its `ago_ms` or `at` wrong",
+        Ignored::ModuleSolved | Ignored::BombOver => {
+            "the bridge probably repeats it, or sends the next bomb without `first_report`"
+        }
+        _ => "the bridge probably repeats it, or sends it at the wrong moment",
+    }
 }

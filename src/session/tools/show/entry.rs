@@ -44,7 +44,7 @@ pub enum Kind {
     /// Today's release would send something else than was recorded.
     Difference,
     Summary,
-    /// About the file, or about what could be compared.
+    /// About the file itself.
     Remark,
 }
 

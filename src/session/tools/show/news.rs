@@ -32,6 +32,11 @@ pub fn news(t: TimeSpan, last: Option<&Schedule>, schedule: &Schedule) -> Vec<En
         _ if schedule.started_at.is_some() => {
             let data = json!({"checks_reported": schedule.checks_reported});
             add(Kind::Run, "the fanfare starts", data);
+            // A run whose start was missed begins with a check.
+            for beat in answer.beats.iter().filter(|beat| beat.checked) {
+                let (text, data) = describe_check(beat, beat);
+                add(Kind::Check, &text, data);
+            }
         }
         _ => {}
     }

@@ -8,7 +8,7 @@ use std::io::{self, Read};
 use std::sync::Arc;
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::entry::{Entry, Kind};
 use super::inputs::Inputs;
@@ -17,7 +17,7 @@ use crate::engine::Engine;
 use crate::fanfare::{TimeSpan, Timestamp};
 use crate::session::check::compare::Comparison;
 use crate::session::check::differences::Differences;
-use crate::session::check::referee::{Fault, Finding, Referee, Remark};
+use crate::session::check::referee::{Fault, Finding, Referee};
 use crate::session::driver::{Moment, walk};
 use crate::session::format::reader::{ReadError, Reader, RecordedOutput};
 use crate::session::format::release::upgrade_schedule;
@@ -162,15 +162,9 @@ impl Timeline {
     }
 
     fn tell_findings(&mut self) {
-        for remark in self.referee.remarks.drain(..) {
-            self.entries.push(match remark {
-                Remark::Lateness { module, text, data } => {
-                    Entry::new(self.t, Kind::Lateness, text).about(module, data)
-                }
-                Remark::OtherName { module, text } => {
-                    Entry::new(self.t, Kind::Remark, text).about(module, Value::Null)
-                }
-            });
+        for lateness in self.referee.lateness.drain(..) {
+            let entry = Entry::new(self.t, Kind::Lateness, lateness.text);
+            self.entries.push(entry.about(lateness.module, lateness.data));
         }
         for Finding { place, module, fault, text } in self.referee.findings.drain(..) {
             let kind = match fault {
@@ -199,12 +193,16 @@ impl Timeline {
 
 fn summary(bomb: &PastBomb) -> String {
     let mut fates = Vec::new();
+    let mut last_module = None;
     for entry in &bomb.outcomes {
-        let module = &entry.module;
+        let is_same_module = last_module == Some(&entry.module);
+        last_module = Some(&entry.module);
+        let subject =
+            if is_same_module { "then".into() } else { format!("module {}", entry.module) };
         fates.push(match (entry.outcome.result, entry.outcome.round) {
-            (RunResult::Solved, _) => format!("module {module} solved"),
-            (_, Some(round)) => format!("module {module} struck in round {round}"),
-            _ => format!("module {module} struck"),
+            (RunResult::Solved, _) => format!("{subject} solved"),
+            (_, Some(round)) => format!("{subject} struck in round {round}"),
+            _ => format!("{subject} struck"),
         });
     }
     if bomb.observed.is_some() {
