@@ -2,24 +2,24 @@
 // drafts, and the sender sends the daemon whatever it does not have yet.
 
 import { keyOf } from "../roshambo.js";
+import { onPress, preserveFocus, setEnabled } from "../shared/controls.js";
+import { setUpCopyButton } from "../shared/copy.js";
 import { connect, isStandalone, messageOf, showConnection } from "../shared/daemon.js";
 import { byId, html, setText } from "../shared/dom.js";
 import { animator, cueFor } from "../shared/run.js";
 import { Speaker } from "../shared/voice.js";
 import { VoiceMenu } from "../shared/voice-menu.js";
 import { shownStatus } from "../shared/words.js";
+import { drawOverlayLink } from "../stream/overlay-link.js";
 import { setUpHistory } from "./answer/history.js";
 import { drawNote, noteOf } from "./answer/note.js";
 import { AnswerView } from "./answer/view.js";
 import { drawWorking } from "./answer/working.js";
-import { onPress, preserveFocus, setEnabled } from "./controls.js";
-import { setUpCopyButton } from "./copy.js";
 import { Board } from "./entry/board.js";
 import { COUNTER_KINDS, Counter } from "./entry/counters.js";
 import { SerialPad } from "./entry/serial-pad.js";
 import { StrikePanel } from "./entry/strike.js";
 import { TextBox } from "./entry/text-box.js";
-import { drawOverlayLink } from "./share/overlay-link.js";
 import { SharePanel } from "./share/panel.js";
 import { drawPhoneLink } from "./share/phone-link.js";
 import { findBlocker } from "./state/blockers.js";

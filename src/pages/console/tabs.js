@@ -1,10 +1,10 @@
 // A tab for each module: the daemon's, and those that only this page has.
 
 import { keyOf } from "../roshambo.js";
+import { button, setPressed } from "../shared/controls.js";
 import { byId, html, redraw } from "../shared/dom.js";
 import { cueFor } from "../shared/run.js";
 import { STATUSES, shownStatus } from "../shared/words.js";
-import { button, setPressed } from "./controls.js";
 import { findBlocker } from "./state/blockers.js";
 import { currentValues, isBlank } from "./state/draft.js";
 

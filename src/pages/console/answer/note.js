@@ -1,7 +1,7 @@
 // The one line under the moves: the most pressing thing to settle or to know.
 
+import { onPress } from "../../shared/controls.js";
 import { byId, html, redraw } from "../../shared/dom.js";
-import { onPress } from "../controls.js";
 import { keptFieldsQuestion } from "../state/blockers.js";
 
 /** @import { EventKind, Schedule } from "../../messages.js" */

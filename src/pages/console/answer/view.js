@@ -1,11 +1,11 @@
 // The moves, and what to say to the defuser next.
 
+import { setEnabled } from "../../shared/controls.js";
 import { byId, html, redraw, setText } from "../../shared/dom.js";
 import { Lane } from "../../shared/lane.js";
 import { marksOf, moveCards } from "../../shared/moves.js";
 import { elapsedMs } from "../../shared/run.js";
 import { instructions, MOVES, STATUSES, stillNeeded, warningOf, whyWait } from "../../shared/words.js";
-import { setEnabled } from "../controls.js";
 
 /** @import { Cue, Missing, Schedule, Source, WarningCode } from "../../messages.js" */
 /** @import { ShownStatus } from "../../shared/words.js" */

@@ -1,7 +1,7 @@
 // Batteries, plates and indicators by taps. The rules need two counts of each, and no more.
 
+import { addArrowKeys, button, setPressed } from "../../shared/controls.js";
 import { byId, html, setChildren, setText } from "../../shared/dom.js";
-import { addArrowKeys, button, setPressed } from "../controls.js";
 import { currentValues, setTaps } from "../state/draft.js";
 
 /** @import { Draft } from "../state/draft.js" */

@@ -1,8 +1,8 @@
 // After a strike: what lit up, and the single mistakes that would explain it.
 
+import { addArrowKeys, button, setEnabled, setPressed } from "../../shared/controls.js";
 import { byId, html, redraw, setChildren } from "../../shared/dom.js";
 import { capitalise, MOVES } from "../../shared/words.js";
-import { addArrowKeys, button, setEnabled, setPressed } from "../controls.js";
 import { confirmFields, currentValues, hasUnsentChanges, setFields } from "../state/draft.js";
 import { buildChanges, FIELDS, isEqual, knownFields, patchOf, valuesFrom, valuesOf } from "../state/fields.js";
 

@@ -1,8 +1,8 @@
 // A box to type in. What is not understood is underlined in a copy of the text that lies behind it.
 
+import { button } from "../../shared/controls.js";
 import { byId, html, redraw } from "../../shared/dom.js";
 import { capitalise, formatList } from "../../shared/words.js";
-import { button } from "../controls.js";
 import { overriddenValues, setBoxText, setFields } from "../state/draft.js";
 import { fieldLabel, knownFields } from "../state/fields.js";
 

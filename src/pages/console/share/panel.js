@@ -1,9 +1,9 @@
 // Copies the bomb on show as a link, and opens the links that come in.
 
+import { button, setEnabled } from "../../shared/controls.js";
+import { setUpCopyButton } from "../../shared/copy.js";
 import { isStandalone, messageOf } from "../../shared/daemon.js";
 import { byId, html, setChildren, setText } from "../../shared/dom.js";
-import { button, setEnabled } from "../controls.js";
-import { setUpCopyButton } from "../copy.js";
 import { currentValues, isBlank, isFinished } from "../state/draft.js";
 import { bombLinkFragment, parseBombLink } from "./bomb-link.js";
 

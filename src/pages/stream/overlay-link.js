@@ -1,13 +1,13 @@
 // Builds the overlay's address from the form of options. While an option is invalid, it offers no address.
 
-import { PARTS } from "../../overlay/options.js";
-import { token } from "../../shared/daemon.js";
-import { byId, html, setChildren, setText } from "../../shared/dom.js";
-import { loadStored, saveStored } from "../../shared/storage.js";
-import { capitalise } from "../../shared/words.js";
-import { setEnabled } from "../controls.js";
+import { PARTS } from "../overlay/options.js";
+import { setEnabled } from "../shared/controls.js";
+import { token } from "../shared/daemon.js";
+import { byId, html, setChildren, setText } from "../shared/dom.js";
+import { loadStored, saveStored } from "../shared/storage.js";
+import { capitalise } from "../shared/words.js";
 
-/** @import { ModuleName } from "../../messages.js" */
+/** @import { ModuleName } from "../messages.js" */
 
 const STORAGE_KEY = "roshambo.overlay-options";
 const form = byId("options", HTMLFormElement);

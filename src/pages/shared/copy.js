@@ -1,7 +1,7 @@
 // Buttons that copy text to the clipboard.
 
-import { byId, html, setText } from "../shared/dom.js";
 import { onPress } from "./controls.js";
+import { byId, html, setText } from "./dom.js";
 
 /**
  * @param {string} id The button that copies.

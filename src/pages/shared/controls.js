@@ -1,8 +1,8 @@
 // Helpers for buttons: they keep the keyboard focus, and ignore the second click of a double click.
 
-import { html } from "../shared/dom.js";
+import { html } from "./dom.js";
 
-/** @import { Attributes, Child } from "../shared/dom.js" */
+/** @import { Attributes, Child } from "./dom.js" */
 
 /**
  * A `disabled` button would drop the focus, so these are only marked as disabled.
