@@ -157,6 +157,11 @@ fps?: FramesPerSecond | null,
  */
 observed?: Array<Observation> | null,
 /**
+ * For a copy, or an edit that had to wait: when each field got the value that it has here,
+ * on the daemon's clock. A field that has been changed since then keeps its newer value.
+ */
+changed_at?: { [key in Field]?: Milliseconds } | null,
+/**
  * For a bridge: this is the first that it has told any daemon of this module. Whatever an
  * earlier launch of the game left under the bomb's name is then another bomb.
  */
@@ -318,6 +323,11 @@ strikes_ms: [number, number, number, number, number],
  * How long presses start nothing after a strike.
  */
 lockout_ms: number, };
+
+/**
+ * Something that a `bomb_state` sets, and that has a time of its own.
+ */
+export type Field = "serial" | "battery_holders" | "indicators" | "port_plates" | "rock.position" | "paper.position" | "scissors.position" | "rock.color" | "paper.color" | "scissors.color" | "observed";
 
 /**
  * The game's frames per second. A fraction is rounded.
@@ -784,6 +794,10 @@ manual_differs: boolean, };
  * Our own working, as far as it is known.
  */
 export type Working = { edgework: EdgeworkParts,
+/**
+ * When a client last changed each field. Send it back with a copy of this bomb.
+ */
+changed_at: { [key in Field]?: number },
 /**
  * The 32 contestants by seed: `*` is the player, `-` a guest and `!` the Wizard.
  */

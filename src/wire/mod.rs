@@ -17,7 +17,7 @@ mod working;
 pub use cue::{Action, Cue, CuePush, WaitReason};
 pub use decode::{Refusal, decode, decode_bomb};
 pub use failure::{ErrorCode, Failure};
-pub use fields::{FramesPerSecond, Id};
+pub use fields::{FramesPerSecond, Id, Milliseconds};
 pub use json::read_json;
 pub use names::*;
 pub use patch::{Patch, TextOr};

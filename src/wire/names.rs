@@ -132,6 +132,21 @@ names! {
         ScissorsColor = "scissors.color",
     }
 
+    /// Something that a `bomb_state` sets, and that has a time of its own.
+    Field {
+        Serial = "serial",
+        BatteryHolders = "battery_holders",
+        Indicators = "indicators",
+        PortPlates = "port_plates",
+        RockPosition = "rock.position",
+        PaperPosition = "paper.position",
+        ScissorsPosition = "scissors.position",
+        RockColor = "rock.color",
+        PaperColor = "paper.color",
+        ScissorsColor = "scissors.color",
+        Observed = "observed",
+    }
+
     Winner {
         First = "first",
         Second = "second",

@@ -1,8 +1,10 @@
 //! What clients send.
 
+use std::collections::BTreeMap;
+
 use super::fields::{Cells, FramesPerSecond, Id, Label, Milliseconds, RequestId, Round, Serial};
 use super::macros::{incoming, requests};
-use super::names::{BombEnding, Color, EventKind, Move, Played, Position, Rules, Topic};
+use super::names::{BombEnding, Color, EventKind, Field, Move, Played, Position, Rules, Topic};
 use super::patch::{Patch, TextOr, object_patch, patch};
 
 requests! {
@@ -40,6 +42,9 @@ incoming! {
         /// the serial and the positions stay as they are.
         #[serde(default, deserialize_with = "patch")]
         pub observed: Patch<Vec<Observation>>,
+        /// For a copy, or an edit that had to wait: when each field got the value that it has here,
+        /// on the daemon's clock. A field that has been changed since then keeps its newer value.
+        pub changed_at: Option<BTreeMap<Field, Milliseconds>>,
         /// For a bridge: this is the first that it has told any daemon of this module. Whatever an
         /// earlier launch of the game left under the bomb's name is then another bomb.
         pub first_report: Option<bool>,

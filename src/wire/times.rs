@@ -101,6 +101,11 @@ impl Answer {
                 visit(Time::Stamp(check_at));
             }
         }
+        if let Some(working) = &mut self.working {
+            for changed_at in working.changed_at.values_mut() {
+                visit(Time::Stamp(changed_at));
+            }
+        }
         if let Some(fanfare) = &mut self.fanfare {
             for span in &mut fanfare.notes_ms {
                 visit(Time::Span(span));

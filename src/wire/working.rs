@@ -1,13 +1,18 @@
 //! The working: the steps that lead from the edgework to the moves.
 
+use std::collections::BTreeMap;
+
 use super::macros::outgoing;
-use super::names::{Color, Move};
+use super::names::{Color, Field, Move};
+use crate::fanfare::Timestamp;
 use crate::rules::{self, Edgework, Plate, ROUNDS, Solution};
 
 outgoing! {
     /// Our own working, as far as it is known.
     pub struct Working {
         pub edgework: EdgeworkParts,
+        /// When a client last changed each field. Send it back with a copy of this bomb.
+        pub changed_at: BTreeMap<Field, Timestamp>,
         /// The 32 contestants by seed: `*` is the player, `-` a guest and `!` the Wizard.
         pub key: Option<String>,
         /// The contestants left after each of rounds 1 to 4. Empty without a serial.
@@ -132,6 +137,7 @@ impl Working {
         }
         Self {
             edgework: edgework.into(),
+            changed_at: BTreeMap::new(),
             key,
             survivors,
             bracket: rounds,

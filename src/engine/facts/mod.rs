@@ -4,6 +4,7 @@
 //! add the methods for one kind of change. `protocol/lifecycle.md` defines the terms.
 
 pub mod active;
+pub mod change_times;
 mod copies;
 mod dormancy;
 pub mod history;

@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::IndexSet;
 
 use super::active::Claim;
+use super::change_times::ChangeTimes;
 use super::kept::Origins;
 use super::life::Identity;
 use super::observed::Observed;
@@ -30,6 +31,7 @@ pub struct Module {
     /// How many its bomb has, for the limit on them all.
     pub widgets_and_ports: usize,
     pub origins: Origins,
+    pub change_times: ChangeTimes,
     pub observed: Observed,
     pub progress: Progress,
     /// Its claim to be the active module. With none, it cannot be active.

@@ -12,12 +12,19 @@ pub struct Observed {
     pub moves: SeenMoves,
     /// The module on which it was seen.
     pub on: Identity,
+    /// What the history was last told of how it contradicts the bomb.
+    pub conflict: Option<String>,
 }
 
 impl Observed {
     /// The moves that were seen, or none if the name now stands for another module.
     pub fn moves_on(&self, module: Identity) -> SeenMoves {
         if self.on.is_contradicted_by(module) { SeenMoves::default() } else { self.moves }
+    }
+
+    /// Whether a new list lacks one of these sightings, or changes it.
+    pub fn is_taken_back_by(&self, new: SeenMoves) -> bool {
+        self.moves.into_iter().zip(new).any(|(old, new)| old.is_some() && old != new)
     }
 
     /// Adds what has since been learned of the module, which helps to tell it from the next one.

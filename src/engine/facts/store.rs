@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::active::{Claim, Turns};
+use super::change_times::ChangeTimes;
 use super::history::History;
 use super::kept::{Origins, WIDGETS, parts_of};
 use super::life::{Identity, InLog, Life};
 use super::modules::{Module, Modules};
+use super::observed::SeenMoves;
 use super::precedence;
 use super::verdict::Verdict;
 use crate::engine::run::event::HandledEvent;
@@ -27,6 +29,7 @@ pub struct Shared {
     /// What clients said of its edgework.
     pub said: Edgework,
     pub origins: Origins,
+    pub change_times: ChangeTimes,
     /// Given by a client or measured in a run, whichever came last.
     pub rate: FrameRate,
 }
@@ -175,8 +178,36 @@ impl Facts {
         let board = self.board(name);
         let identity = Identity::new(edgework.serial, board);
         let seen = self.module(name).map(|module| module.observed.moves_on(identity));
-        Verdict::new(edgework, board, self.settings.rules, self.logged(name))
-            .with_seen(seen.unwrap_or_default())
+        let verdict = Verdict::new(edgework, board, self.settings.rules, self.logged(name));
+        verdict.with_seen(seen.unwrap_or_default()).with_change_times(self.change_times(name))
+    }
+
+    /// Those of a module and of its bomb.
+    pub fn change_times(&self, name: &ModuleName) -> ChangeTimes {
+        let of_bomb = self.bombs.get(&name.bomb).map(|bomb| bomb.shared.change_times);
+        let of_module = self.module(name).map(|module| module.change_times);
+        of_bomb.unwrap_or_default().or(of_module.unwrap_or_default())
+    }
+
+    pub fn note_change_times(&mut self, name: &ModuleName, new: ChangeTimes) {
+        let (of_bomb, of_module) = new.split();
+        if let Some(Bomb { shared, .. }) = self.bombs.get_mut(&name.bomb) {
+            shared.change_times = of_bomb.or(shared.change_times);
+        }
+        self.modules.edit(name, |module| module.change_times = of_module.or(module.change_times));
+    }
+
+    /// The history keeps a sighting's conflict after the correction that it led to, but not after
+    /// the sighting itself is taken back.
+    pub fn forget_conflict_if_taken_back(&mut self, name: &ModuleName, new: SeenMoves) {
+        let Some(observed) = self.modules.get(name).map(|module| &module.observed) else { return };
+        if observed.is_taken_back_by(new)
+            && let Some(bomb) = self.bombs.get(&name.bomb)
+            && let Some(record) = self.history.get_mut(bomb.life.number)
+            && record.observed == observed.conflict
+        {
+            record.observed = None;
+        }
     }
 
     /// The parts of a module and its bomb that were entered for another serial than the present
@@ -321,7 +352,8 @@ impl Facts {
                 && let Some(bomb) = self.bombs.get(&name.bomb)
                 && let Some(record) = self.history.get_mut(bomb.life.number)
             {
-                record.observed = Some(conflict);
+                record.observed = Some(conflict.clone());
+                self.modules.edit(&name, |module| module.observed.conflict = Some(conflict));
             }
             self.changes.modules.push((name, verdict));
         }

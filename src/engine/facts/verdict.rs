@@ -1,5 +1,6 @@
 //! The moves to play: our own, unless the module logged others or was seen to want others.
 
+use super::change_times::ChangeTimes;
 use crate::gamelog::{LoggedModule, Stage};
 use crate::rules::{self, Board, Button, Edgework, Move, ROUNDS, Solution};
 use crate::wire::{Basis, Rules, Source, Working};
@@ -19,6 +20,7 @@ pub struct Verdict {
     pub mismatch: Option<String>,
     /// The winning moves that someone has seen on the module.
     pub seen: [Option<Move>; ROUNDS],
+    change_times: ChangeTimes,
 }
 
 impl Verdict {
@@ -47,6 +49,7 @@ impl Verdict {
             source,
             mismatch,
             seen: [None; ROUNDS],
+            change_times: ChangeTimes::default(),
         }
     }
 
@@ -58,8 +61,13 @@ impl Verdict {
         Self { seen, ..self }
     }
 
+    pub fn with_change_times(self, change_times: ChangeTimes) -> Self {
+        Self { change_times, ..self }
+    }
+
     pub fn working(&self) -> Working {
-        Working::new(&self.edgework, &self.solution)
+        let changed_at = self.change_times.to_map();
+        Working { changed_at, ..Working::new(&self.edgework, &self.solution) }
     }
 
     /// Where to find a button. The module knows that better than anyone who describes it.

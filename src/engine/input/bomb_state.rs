@@ -1,10 +1,11 @@
 //! What a `bomb_state` does to the facts.
 
+use super::dates::Dates;
 use super::log;
 use super::patch::Change;
 use crate::engine::facts::life::{Description, WhichBomb};
 use crate::engine::facts::limits::widgets_and_ports_after;
-use crate::engine::facts::observed::{Observed, SeenMoves, seen_moves};
+use crate::engine::facts::observed::{SeenMoves, seen_moves};
 use crate::engine::facts::store::Facts;
 use crate::engine::settings::given_rate;
 use crate::rules::{Board, Serial};
@@ -24,15 +25,18 @@ pub fn apply(
     name: &ModuleName,
     state: BombState,
 ) -> Result<Applied, Failure> {
-    let change = Change::read(state.edgework, state.buttons)?.refuse_problems()?;
-    let seen = match state.observed {
+    let mut change = Change::read(state.edgework, state.buttons)?.refuse_problems()?;
+    let mut seen = match state.observed {
         Some(list) => Some(seen_moves(&list.unwrap_or_default())?),
         None => None,
     };
+    let mut dates = Dates::new(facts, name, state.changed_at.unwrap_or_default());
+    dates.drop_outdated(facts, name, &mut change, &mut seen);
     let description = Description {
         client,
         serial: change.edgework.serial.flatten(),
-        whole_board: change.whole_board(),
+        // A copy is of a bomb that was there before, so it never shows that a seed is played again.
+        whole_board: if dates.is_copy() { None } else { change.whole_board() },
         is_first_report: state.first_report == Some(true),
     };
     let which = facts.which_bomb(name, &description);
@@ -84,6 +88,7 @@ pub fn apply(
             module.described_at = Some(now);
         }
     });
+    facts.note_change_times(name, if which == WhichBomb::Next { dates.all } else { dates.new });
     let edgework_after = facts.edgework(&name.bomb);
     if new_serial == old_serial {
         facts.note_identity(name);
@@ -137,7 +142,11 @@ fn board_to_store(
 
 fn store_sightings(facts: &mut Facts, name: &ModuleName, moves: SeenMoves) {
     let identity = facts.identity(name);
-    facts.edit_module(name, |module| module.observed = Observed { moves, on: identity });
+    facts.forget_conflict_if_taken_back(name, moves);
+    facts.edit_module(name, |module| {
+        module.observed.moves = moves;
+        module.observed.on = identity;
+    });
 }
 
 /// A bridge sends whole modules, and names each bomb by its serial as the log does.

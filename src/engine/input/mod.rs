@@ -1,6 +1,7 @@
 //! What requests and the game's log do to the facts.
 
 pub mod bomb_state;
+mod dates;
 pub mod duel;
 pub mod log;
 pub mod patch;

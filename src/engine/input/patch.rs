@@ -12,7 +12,7 @@ use crate::wire::{
 #[derive(Default)]
 pub struct Change {
     pub edgework: EdgeworkUpdate,
-    buttons: ByMove<ButtonPatch>,
+    pub buttons: ByMove<ButtonPatch>,
     /// The field of typed text that the buttons came from, which an error about them then names.
     /// `None` if they came as an object.
     buttons_typed_in: Option<&'static str>,
@@ -174,7 +174,7 @@ impl Change {
     }
 
     /// The buttons of `current` with the change applied. They may clash.
-    fn buttons_over(&self, current: Board) -> ByMove<Button> {
+    pub fn buttons_over(&self, current: Board) -> ByMove<Button> {
         ByMove::from_fn(|gesture| {
             let old = current.given()[gesture];
             let new = self.buttons[gesture];

@@ -2,6 +2,7 @@
 
 mod active;
 mod answers;
+mod copies;
 mod cues;
 mod errors;
 mod lives;

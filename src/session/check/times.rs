@@ -9,7 +9,7 @@ use super::diff::{FieldDiff, Fields, diff};
 use crate::fanfare::{TimeSpan, Timestamp};
 use crate::wire::{Response, Time};
 
-/// A recorded request with its `at` moved from one clock to another. Any other stays as it is.
+/// A recorded request with its `at` or its `changed_at` moved from one clock to another. Any other stays as it is.
 pub fn shift_request(text: &str, from: Timestamp, to: Timestamp) -> Cow<'_, str> {
     match with_time_moved(text, from, to) {
         Some(request) => Cow::Owned(request.to_string()),
@@ -20,8 +20,15 @@ pub fn shift_request(text: &str, from: Timestamp, to: Timestamp) -> Cow<'_, str>
 fn with_time_moved(text: &str, from: Timestamp, to: Timestamp) -> Option<Value> {
     let mut request: Value = serde_json::from_str(text).ok()?;
     let mut fields = request.as_object_mut()?.iter_mut();
-    let (_, at) = fields.find(|(key, _)| key.eq_ignore_ascii_case("at"))?;
-    *at = json!(Timestamp::deserialize(&*at).ok()?.moved(from, to));
+    let is_time =
+        |key: &str| ["at", "changed_at"].iter().any(|name| key.eq_ignore_ascii_case(name));
+    let times = match fields.find(|(key, _)| is_time(key))?.1 {
+        Value::Object(by_field) => by_field.values_mut().collect(),
+        time => vec![time],
+    };
+    for time in times {
+        *time = json!(Timestamp::deserialize(&*time).ok()?.moved(from, to));
+    }
     Some(request)
 }
 

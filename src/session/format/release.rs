@@ -53,7 +53,7 @@ const ADDED_BY_SECOND: Additions = Additions {
 const ADDED_BY_CURRENT: Additions = Additions {
     types: &["cue"],
     fields: &["cue", "playable", "rounds_won"],
-    inner_fields: &[],
+    inner_fields: &[("working", "changed_at")],
     warnings: &["dormant"],
 };
 
