@@ -171,6 +171,7 @@ impl Host {
             format!("Listening on ws://{address}/ws"),
             format!("  Console    http://{address}/"),
             format!("  Overlay    http://{address}/overlay"),
+            format!("  Stream     http://{address}/stream"),
             format!("  Practice   http://{address}/practice"),
             format!("  Inspect    http://{address}/inspect"),
         ];

@@ -30,6 +30,7 @@ pub fn find(path: &str) -> Option<Asset> {
         "" => "/console/index.html",
         "/overlay" => "/overlay/index.html",
         "/practice" => "/practice/index.html",
+        "/stream" => "/stream/index.html",
         "/inspect" => "/inspect/index.html",
         // A page has one address, and so one policy.
         _ if path.ends_with(".html") => return None,

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { ADDRESS, FILE, openAlone } from "./alone.js";
 import { isAccessible, launch, open, says, showsMoves, until } from "./browser.js";
-import { BUTTONS, control, EDGEWORK, enterExample, PHONE, press, settles, tab } from "./console.js";
+import { BUTTONS, control, EDGEWORK, enterExample, isInView, PHONE, press, settles, tab } from "./console.js";
 import { BOMBS, PROGRAM, ROOT, stateOf } from "./daemon.js";
 import { heard, listen } from "./ears.js";
 import { scratch } from "./scratch.js";
@@ -101,7 +101,8 @@ test("with the network off, a bomb is entered on a phone and then won in practic
   await until(async () => (await heard(page)).length > 0, true);
   await page.getByText("Past bombs").click();
   await says(page, "#past-bombs", /2V5BQ9/);
-  assert.doesNotMatch(await page.innerText("main, header"), /overlay|OBS|game log|Inspect|recording/i);
+  assert.doesNotMatch(await page.innerText("main, header"), /overlay|OBS|game log|Inspect|recording|daemon|offline/i);
+  await says(page, "#connection", "Kept until this tab is closed");
   await says(page, "footer", /The roshambo daemon adds/);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
   await isAccessible(page);
@@ -162,13 +163,15 @@ test("on a phone, Start shows the lane, and a strike that does not fit comes bef
   const page = await openAlone(t, browser, "", { ...PHONE, prepare: (it) => it.clock.install() });
   await enterExample(page);
   await press(page, "Start");
-  const [lane, answer] = [await page.locator("#lane").boundingBox(), await page.locator("#answer").boundingBox()];
-  assert.ok(lane.y >= answer.y + answer.height && lane.y + lane.height <= PHONE.viewport.height + 1);
+  await says(page, "#status", "Running");
+  await until(() => isInView(page, "#lane"), true);
   await page.clock.runFor(20_000);
   await says(page, "#note", /how it ended/);
+  await press(page, "Strike");
+  await until(() => isInView(page, "#strike"), true);
   await page.locator("#lost-round button").nth(4).click();
   await page.locator("#lit-gesture button").nth(1).click();
-  await says(page, "#note", /^Round 5 lit paper, so play scissors/);
+  await says(page, "#notices", /^Round 5 lit paper, so play scissors/);
 });
 
 test("bombs, typos and a fanfare last through a reload, and the fanfare ends by the clock", async (t) => {

@@ -71,3 +71,47 @@ export function slowSocket() {
   };
   return socket;
 }
+
+/** For `open`: a device that can sleep, in which its connection is lost and no new one is made. */
+export function sleeper() {
+  let route;
+  const device = {
+    isAsleep: false,
+    async sleep(page) {
+      device.isAsleep = true;
+      await route.close();
+      await says(page, "#connection", /Not connected/);
+    },
+    async wake(page) {
+      device.isAsleep = false;
+      await says(page, "#connection", "Connected");
+      await settles(page);
+    },
+    prepare: (page) =>
+      page.routeWebSocket(/\/ws/, (next) => {
+        if (device.isAsleep) return next.close();
+        route = next;
+        next.connectToServer();
+      }),
+  };
+  return device;
+}
+
+/** Opens one of the folded parts at the foot of the console. */
+export const unfold = (page, title) => page.locator("summary", { hasText: title }).click();
+
+/** Whether all of an element is on the screen, and none of it under the pinned answer. */
+export const isInView = (page, selector) =>
+  page.evaluate((selector) => {
+    const element = document.querySelector(selector);
+    const { top, bottom, left, right, height } = element.getBoundingClientRect();
+    const answer = document.getElementById("answer");
+    const cover = answer.getBoundingClientRect();
+    const isCovered =
+      !answer.contains(element) &&
+      top < cover.bottom - 1 &&
+      bottom > cover.top &&
+      left < cover.right &&
+      right > cover.left;
+    return height > 0 && top >= -1 && bottom <= innerHeight + 1 && !isCovered;
+  }, selector);

@@ -4,7 +4,7 @@ import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { initials, isAccessible, launch, open, says, showsMoves, until } from "./browser.js";
-import { EDGEWORK, enterExample, liveOffers, openConsole, press, tab, typeOn } from "./console.js";
+import { EDGEWORK, enterExample, liveOffers, openConsole, press, tab, typeOn, unfold } from "./console.js";
 import { BOMBS, PROGRAM, ROOT, startDaemon, stateOf } from "./daemon.js";
 import { scratch } from "./scratch.js";
 
@@ -28,11 +28,13 @@ test("a bomb that is entered by mouse shows on console and overlay", async (t) =
   await press(page, "Rock is blue");
   await Promise.all([showsMoves(page, "rrrrp"), showsMoves(overlay, "rrrrp")]);
   await says(page, "#say", "“Press and hold Rock, top left, for rounds 1 to 4. Then Paper, top middle, for round 5.”");
-  await says(page, "#notices", /The manual is wrong here/);
+  await says(page, "#working summary", /The printed manual differs here/);
+  await says(page, "#working .notice", /manual gives scissors for move 5/);
   await says(page, "#working", new RegExp(BOMBS[0].key.slice(1)));
-  assert.equal(await page.locator(".flag").count(), 2);
+  assert.equal(await page.locator("table .flag").count(), 2);
   assert.equal(await page.inputValue("#edgework"), EDGEWORK);
 
+  await unfold(page, "Twitch Plays");
   await page.fill("#code", "12");
   await press(page, "Copy command");
   assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "!12 r r r r p");
@@ -40,9 +42,13 @@ test("a bomb that is entered by mouse shows on console and overlay", async (t) =
   await says(overlay, "#status", "Running");
   await press(page, "Stop");
   await says(overlay, "#status", "Ready");
+  await page.getByRole("link", { name: "Stream" }).click();
   await page.selectOption("[name=spoilers]", "hide");
   await page.uncheck("[value=bracket]");
   await says(page, "#overlay-url", `${daemon.http}/overlay?parts=header,moves,lane&spoilers=hide`);
+  await page.selectOption("#module", { label: "2V5BQ9 · Module 1" });
+  await says(page, "#overlay-url", /spoilers=hide&bomb=1&module=1$/);
+  await isAccessible(page);
 });
 
 test("the keyboard alone is enough", async (t) => {
@@ -66,6 +72,7 @@ test("the keyboard alone is enough", async (t) => {
 test("a word that is not understood is underlined, and the rest still gives its moves", async (t) => {
   const page = await openConsole(t, browser, await startDaemon(t));
   await enterExample(page);
+  await unfold(page, "Twitch Plays");
   await page.fill("#code", "7");
   await typeOn(page, "#edgework", " 🙂 um");
   assert.deepEqual(await page.locator("#edgework-underlines mark").allTextContents(), ["🙂", "um"]);
@@ -104,11 +111,12 @@ test("the Twitch code belongs to one module, and nothing is copied without it", 
   const page = await openConsole(t, browser, await startDaemon(t));
   await enterExample(page);
   assert.deepEqual(await liveOffers(page), ["ready", "sentence", "start"]);
+  await unfold(page, "Twitch Plays");
   await page.fill("#code", "!12 ");
   await says(page, "#twitch", "!12 r r r r p");
   await press(page, "Add module");
   assert.equal(await page.inputValue("#code"), "");
-  await tab(page, "2V5BQ9 · 1").click();
+  await tab(page, "2V5BQ9 · Module 1").click();
   await says(page, "#twitch", "!12 r r r r p");
 });
 
@@ -126,9 +134,10 @@ test("after a strike, what lit up gives the move and finds the mistake", async (
   await says(page, "#notices", /Round 5 lit rock, so play paper/);
   await isAccessible(page);
   await page.locator("#findings li", { hasText: "colours of rock and paper" }).getByRole("button").click();
-  await says(page, "#findings", /Nothing that is entered disagrees/);
+  await says(page, "#findings", /With that correction, the bomb fits what lit up/);
   await until(() => page.getAttribute("[data-position=top-left]", "aria-label"), "Top left: blue rock");
-  await says(page, "#buttons-message", /Changed since you typed this: rock's colour and paper's colour/i);
+  await says(page, "#buttons-message", /Corrected after the strike: rock's colour and paper's colour/i);
+  assert.equal(await page.locator("#buttons-message button").count(), 0);
   await daemon.event("stopped");
   await says(page, ".card:last-child .mark", "seen");
 });
@@ -229,7 +238,9 @@ test("the pages work with a token", async (t) => {
   const page = await open(t, browser, `${daemon.http}/?token=${token}`);
   await says(page, "#connection", "Connected, read-only");
   assert.equal(await page.isDisabled("#edgework"), true);
-  assert.match(await page.getAttribute("#overlay-file", "href"), new RegExp(token));
+  assert.doesNotMatch(await page.textContent("body"), new RegExp(token));
+  await page.getByRole("link", { name: "Stream" }).click();
+  await until(() => page.getAttribute("#overlay-file", "href"), new RegExp(token));
   assert.doesNotMatch(await page.textContent("body"), new RegExp(token));
   await page.getByRole("link", { name: "Practice" }).click();
   await says(page, "#connection", "Connected, read-only");
@@ -258,8 +269,6 @@ test("past bombs keep their strikes, and one is saved as a recording that replay
   await daemon.ask(stateOf(0));
   await daemon.event("struck", { round: 2, played: "nothing" });
   const [firstMove] = (await daemon.ask(stateOf(1))).moves;
-  // Nothing covers the foot of the page.
-  await press(page, "Copy address");
   await page.getByText("Past bombs").click();
   await says(page, "#past-bombs li:last-child", /2V5BQ9.*Strike in round 2: no button was held/);
   await daemon.ask({ type: "bomb_state", observed: [{ round: 1, opponent_move: firstMove }] });

@@ -128,7 +128,7 @@ test("the expert can say that a run which nobody reported was a solve", async (t
   const page = await openConsole(t, browser, daemon);
   await enterExample(page);
   await daemon.event("started", { ago_ms: 15_000 });
-  await press(page, "It is solved");
+  await press(page, "Solved");
   await says(page, "#status", "Solved");
 });
 

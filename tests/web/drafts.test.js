@@ -17,6 +17,7 @@ import {
   slowSocket,
   tab,
   typeOn,
+  unfold,
 } from "./console.js";
 import { BOMBS, ROOT, startDaemon, stateOf } from "./daemon.js";
 import { scratch } from "./scratch.js";
@@ -124,6 +125,7 @@ test("two consoles keep each other's corrections, and their own places", async (
   await typeOn(two, "#buttons", "rock tl");
   await press(one, "New bomb");
   await typeOn(one, "#edgework", "AB1CD2");
+  await says(two, "#note", "AB1CD2 · Module 1 is in play now.Show it");
   await typeOn(two, "#buttons", " blue");
   assert.deepEqual(
     (await held(daemon)).map((it) => [it.serial, it.buttons.rock.color]),
@@ -147,6 +149,7 @@ test("on a slow socket nothing is offered for the old bomb, and only changes are
   const [daemon, socket] = [await startDaemon(t), slowSocket()];
   const page = await openConsole(t, browser, daemon, socket);
   await enterExample(page);
+  await unfold(page, "Twitch Plays");
   await page.fill("#code", "3");
   assert.equal((await liveOffers(page)).length, 4);
   [socket.isHeld, socket.sent] = [true, []];
@@ -170,17 +173,18 @@ test("repeated clicks are harmless, and a removal can be undone", async (t) => {
   await typeOn(page, "#buttons", "rock br");
   for (let clicks = 0; clicks < 3; clicks++) await press(page, "New bomb");
   await until(count, 3);
-  await tab(page, "2V5BQ9 · 1").click();
+  await tab(page, "2V5BQ9 · Module 1").click();
   await daemon.event("solved");
   await says(page, "#status", "Solved");
   await control(page, "Remove").dblclick();
   await until(count, 1);
+  await says(page, "#modules [aria-pressed=true]", /^2V5BQ9 · Module 2/);
   await press(page, "Undo remove");
   await until(count, 2);
   await says(page, "#status", "Solved");
   assert.equal(await page.inputValue("#buttons"), BUTTONS);
 
-  await tab(page, "2V5BQ9 · 2").click();
+  await tab(page, "2V5BQ9 · Module 2").click();
   await daemon.ask({ type: "clear" });
   await says(page, "#status", "Removed");
   await press(page, "Put it back");

@@ -391,7 +391,7 @@ test("a file that release 352fd56 saved still shows, speaks and counts", async (
 
 test("the address builder never gives an address that says something else", async (t) => {
   const daemon = await startDaemon(t);
-  const page = await open(t, browser, daemon.http);
+  const page = await open(t, browser, `${daemon.http}/stream`);
   for (const part of ["header", "moves", "lane", "bracket"]) await page.uncheck(`[name=parts][value=${part}]`);
   await page.selectOption("[name=spoilers]", "hide");
   await page.reload();
@@ -409,7 +409,7 @@ test("the address builder never gives an address that says something else", asyn
 
 test("every page has a content security policy", async (t) => {
   const daemon = await startDaemon(t);
-  for (const path of ["/", "/overlay", "/practice"]) {
+  for (const path of ["/", "/overlay", "/practice", "/stream"]) {
     const { headers } = await fetch(daemon.http + path);
     assert.match(headers.get("content-security-policy"), /^default-src 'none'; script-src 'self';/);
     assert.equal(headers.get("cache-control"), "no-store");

@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { initials, isAccessible, launch, says, showsMoves, until } from "./browser.js";
-import { control, openConsole, PHONE, settles } from "./console.js";
-import { BOMBS, startDaemon } from "./daemon.js";
+import { control, enterExample, isInView, openConsole, PHONE, press, settles } from "./console.js";
+import { BOMBS, ROOT, startDaemon, stateOf } from "./daemon.js";
+import { scratch } from "./scratch.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -85,4 +88,67 @@ test("a serial is tapped over from any place on, and Start waits for a move", as
   assert.equal(await page.isDisabled("#start"), true);
   for (const key of [..."2V5BQ9", "Place 2: V", ..."E0"]) await control(page.locator("#taps"), key).tap();
   await says(page, "#edgework-message code", /2E0BQ9$/);
+});
+
+/** Each element whose text is cut off, or whose one word is broken over two lines. */
+const spoiledText = (page) =>
+  page.evaluate(() => {
+    const spoiled = [];
+    const texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+      const { parentElement: element, data } = texts.currentNode;
+      if (!element.checkVisibility() || element.closest("svg, #modules, .underlines")) continue;
+      const box = element.closest("button, .card, section, main").getBoundingClientRect();
+      for (const word of data.matchAll(/\w+/g)) {
+        const range = new Range();
+        range.setStart(texts.currentNode, word.index);
+        range.setEnd(texts.currentNode, word.index + word[0].length);
+        const [first, ...others] = range.getClientRects();
+        if (others.length > 0 || first?.right > box.right || first?.left < box.left) spoiled.push(word[0]);
+      }
+    }
+    const boxes = [...document.querySelectorAll("textarea, .message, #say")];
+    return [...spoiled, ...boxes.filter((it) => it.scrollHeight > it.clientHeight + 1).map((it) => it.id)];
+  });
+
+test("at 320 px no word is broken or cut off", async (t) => {
+  const daemon = await startDaemon(t);
+  const page = await openConsole(t, browser, daemon, { ...PHONE, viewport: { width: 320, height: 568 } });
+  assert.deepEqual(await spoiledText(page), []);
+  await enterExample(page);
+  assert.deepEqual(await spoiledText(page), []);
+  await daemon.ask(stateOf(BOMBS.findIndex((it) => it.moves.includes("scissors"))));
+  await press(page, "Strike");
+  await press(page, "Round 2");
+  await press(page, "Scissors lit up");
+  await settles(page);
+  assert.deepEqual(await spoiledText(page), []);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
+});
+
+test("on its side, a phone has the answer beside the entry", async (t) => {
+  const page = await openConsole(t, browser, await startDaemon(t), { ...PHONE, viewport: { width: 844, height: 390 } });
+  await enterExample(page);
+  await page.locator("#board").scrollIntoViewIfNeeded();
+  for (const part of ["#board", "#moves", "#say"]) assert.equal(await isInView(page, part), true, part);
+  assert.deepEqual(await spoiledText(page), []);
+});
+
+test("each person's first screen has what they need", async (t) => {
+  const log = join(scratch(t), "output_log.txt");
+  writeFileSync(log, readFileSync(join(ROOT, "tests/data/example.log"), "utf8").split("[Roshambo #1] Entering")[0]);
+  const [typed, followed] = [await startDaemon(t), await startDaemon(t, "--follow", log)];
+  await typed.ask(stateOf(0));
+  for (const options of [PHONE, { viewport: { width: 1280, height: 800 } }]) {
+    for (const [daemon, parts] of [
+      [typed, ["#edgework", "#moves", "#say"]],
+      [followed, ["#moves", "#voice"]],
+    ]) {
+      const page = await openConsole(t, browser, daemon, options);
+      await says(page, "#status", "Ready");
+      for (const part of parts) assert.equal(await isInView(page, part), true, part);
+      assert.doesNotMatch(await page.innerText("main"), /OBS|Module's code|three equal numbers|After a strike/);
+      assert.equal(await page.isVisible("#struck"), daemon === typed);
+    }
+  }
 });

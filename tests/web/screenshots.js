@@ -90,6 +90,12 @@ try {
   await daemon.event("solved");
   await shoot(overlay, "Solved", "overlay-solved");
 
+  for (const [width, height] of [
+    [320, 568],
+    [844, 390],
+  ]) {
+    await shoot(await visit("/", width, height, "dark"), /./, `console-${width}`);
+  }
   const inspector = await visit("/inspect", 1240, 900, "dark");
   await inspector.setInputFiles("#file", join(ROOT, "tests/sessions/stall.jsonl"));
   await inspector.click(".run");

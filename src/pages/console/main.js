@@ -2,7 +2,7 @@
 // drafts, and the sender sends the daemon whatever it does not have yet.
 
 import { keyOf } from "../roshambo.js";
-import { onPress, preserveFocus, setEnabled } from "../shared/controls.js";
+import { onPress, preserveFocus, rememberOpen, setEnabled } from "../shared/controls.js";
 import { setUpCopyButton } from "../shared/copy.js";
 import { connect, isStandalone, messageOf, showConnection } from "../shared/daemon.js";
 import { byId, html, setText } from "../shared/dom.js";
@@ -10,9 +10,8 @@ import { animator, cueFor } from "../shared/run.js";
 import { Speaker } from "../shared/voice.js";
 import { VoiceMenu } from "../shared/voice-menu.js";
 import { shownStatus } from "../shared/words.js";
-import { drawOverlayLink } from "../stream/overlay-link.js";
 import { setUpHistory } from "./answer/history.js";
-import { drawNote, noteOf } from "./answer/note.js";
+import { drawNote, drawNotices, noteOf } from "./answer/note.js";
 import { AnswerView } from "./answer/view.js";
 import { drawWorking } from "./answer/working.js";
 import { Board } from "./entry/board.js";
@@ -41,12 +40,8 @@ const follower = new Follower(client, store);
 const tabs = new Tabs((name) => handleAction(() => store.show(name)));
 const edgework = new TextBox("edgework", edit, () => sender.debounce());
 const buttons = new TextBox("buttons", edit, () => sender.debounce());
-const panels = [
-  new SerialPad(edit),
-  new Board(edit),
-  ...COUNTER_KINDS.map((kind) => new Counter(kind, edit)),
-  new StrikePanel(client, edit),
-];
+const strike = new StrikePanel(client, edit);
+const panels = [new SerialPad(edit), new Board(edit), ...COUNTER_KINDS.map((kind) => new Counter(kind, edit)), strike];
 const answer = new AnswerView();
 const animate = animator(() => answer.animate(client.now()));
 const speaker = new Speaker();
@@ -99,11 +94,15 @@ function draw() {
   for (const panel of panels) panel.draw(draft);
   byId("indicators").hidden = !draft.last?.missing.includes("indicators") && !currentValues(draft).indicators;
   if (code.value !== draft.code) code.value = draft.code;
-  answer.draw(draft.last, cue, status, blocker, draft.code, isLive);
+  answer.draw(draft, cue, status, blocker, isLive);
+  drawNotices(draft.last);
+  // On a phone, what a player needs comes before the boxes that an expert needs.
+  const isReported = client.log === "following" || draft.isGamesBomb === true;
+  const isInRun = status === "running" || status === "paused";
+  byId("playing").classList.toggle("first", isReported || isInRun);
   drawNote(noteOf(store, blocker, follower.skippedActive, status, report), refresh);
   drawWorking(draft.last);
   sharing.draw(draft, blocker);
-  drawOverlayLink(draft.name);
   animate();
 }
 
@@ -132,23 +131,22 @@ function drawControls(draft, isLive) {
   setEnabled(byId("remove"), store.canRemove);
   setEnabled(byId("undo"), store.removed.length > 0);
   const isActive = client.active !== null && keyOf(client.active) === keyOf(draft.name);
-  setEnabled(byId("activate"), isLive && !isActive && !isFinished(draft));
+  byId("activate").hidden = !isLive || isActive || isFinished(draft);
 }
 
 /**
- * Sends the daemon an event for the module on show.
+ * Sends the daemon an event for the module on show, and waits until the page shows the result.
  * @param {EventKind} event
  */
-function report(event) {
-  handleAction(() => {
-    const reply = client.request({ type: "module_event", ...store.shown.name, event });
-    reply.catch((error) => setText(byId("failure"), messageOf(error)));
-  });
-}
-
-/** Makes the module on show the active one, which also wakes it. */
-function select() {
-  report("selected");
+async function report(event) {
+  setText(byId("failure"), "");
+  try {
+    await client.request({ type: "module_event", ...store.shown.name, event });
+    // The pong comes after the push.
+    await client.request({ type: "ping" });
+  } catch (error) {
+    setText(byId("failure"), messageOf(error));
+  }
 }
 
 client.on("change", refresh);
@@ -163,15 +161,22 @@ onPress(byId("new-bomb"), () => {
 onPress(byId("add-module"), () => handleAction(() => store.addModule()));
 onPress(byId("remove"), () => handleAction(() => store.remove()));
 onPress(byId("undo"), () => handleAction(() => store.undoRemove()));
-onPress(byId("start"), () => report("started"));
-byId("start").addEventListener("click", () => byId("lane").scrollIntoView({ block: "nearest" }));
+onPress(byId("start"), async () => {
+  await report("started");
+  byId("lane").scrollIntoView({ block: "nearest" });
+});
+onPress(byId("solved"), () => report("solved"));
+onPress(byId("struck"), async () => {
+  await report("struck");
+  strike.ask();
+});
 onPress(byId("stop"), () => report("stopped"));
-onPress(byId("activate"), select);
+// Selecting a module also wakes it.
+onPress(byId("activate"), () => report("selected"));
 code.oninput = () =>
   handleAction(() => {
     store.shown.code = code.value;
   });
-byId("options").oninput = () => drawOverlayLink(store.shown.name);
+for (const id of ["twitch-plays", "working-details"]) rememberOpen(id);
 setUpCopyButton("copy-twitch", () => byId("twitch").textContent ?? "");
-setUpCopyButton("copy-url", () => byId("overlay-url", HTMLAnchorElement).href);
 refresh();

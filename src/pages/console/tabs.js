@@ -4,12 +4,13 @@ import { keyOf } from "../roshambo.js";
 import { button, setPressed } from "../shared/controls.js";
 import { byId, html, redraw } from "../shared/dom.js";
 import { cueFor } from "../shared/run.js";
-import { STATUSES, shownStatus } from "../shared/words.js";
-import { findBlocker } from "./state/blockers.js";
+import { shownStatus } from "../shared/words.js";
+import { findBlocker, statusLabel } from "./state/blockers.js";
 import { currentValues, isBlank } from "./state/draft.js";
 
 /** @import { ModuleName } from "../messages.js" */
 /** @import { Roshambo } from "../roshambo.js" */
+/** @import { Draft } from "./state/draft.js" */
 /** @import { DraftStore } from "./state/draft-store.js" */
 
 export class Tabs {
@@ -32,7 +33,8 @@ export class Tabs {
    */
   draw(store, client) {
     const drafts = new Map(store.drafts.map((draft) => [keyOf(draft.name), draft]));
-    const local = store.drafts.filter((draft) => draft === store.shown || !isBlank(draft)).map((draft) => draft.name);
+    const hasTab = (/** @type {Draft} */ draft) => draft === store.shown || (!isBlank(draft) && !draft.ended);
+    const local = store.drafts.filter(hasTab).map((draft) => draft.name);
     const names = new Map([...client.schedules.values(), ...local].map((name) => [keyOf(name), name]));
     for (const [key, tab] of this.#tabs) {
       if (names.has(key)) continue;
@@ -61,10 +63,10 @@ export class Tabs {
       const serial = serialOf(name);
       let bomb = serial ?? `Bomb ${name.bomb}`;
       if (serial && firstBombs.get(serial) !== name.bomb) bomb += ` (${name.bomb})`;
-      const title = `${bomb} · ${name.module}`;
-      const subtitle = blocker?.status ?? STATUSES[status];
+      const title = `${bomb} · Module ${name.module}`;
+      const { label: subtitle, tone } = statusLabel(schedule, status, blocker);
       this.#tabs.set(key, tab);
-      tab.dataset.status = blocker ? "" : status;
+      tab.dataset.status = tone;
       setPressed(tab, draft === store.shown);
       redraw(tab, [title, subtitle], () => [title, html("small", {}, subtitle)]);
     }

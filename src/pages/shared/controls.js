@@ -1,6 +1,7 @@
 // Helpers for buttons: they keep the keyboard focus, and ignore the second click of a double click.
 
-import { html } from "./dom.js";
+import { byId, html } from "./dom.js";
+import { loadStored, saveStored } from "./storage.js";
 
 /** @import { Attributes, Child } from "./dom.js" */
 
@@ -73,4 +74,12 @@ export function preserveFocus(draw) {
   if (!focused || focused === document.body || isVisible(focused)) return;
   const container = containers.find((element) => element && isVisible(element));
   container?.focus({ preventScroll: true });
+}
+
+/** @param {string} id A `<details>` that is to stay open or closed from one visit to the next. */
+export function rememberOpen(id) {
+  const details = byId(id, HTMLDetailsElement);
+  const key = `roshambo.open.${id}`;
+  details.open = loadStored("localStorage", key) === true;
+  details.addEventListener("toggle", () => saveStored("localStorage", key, details.open));
 }

@@ -65,7 +65,7 @@ function connectionText(client) {
     const isRemote = !["127.0.0.1", "localhost", "[::1]"].includes(address.hostname);
     return isRemote || token ? "Not connected. Check the ?token=" : "Not connected. Is roshambo running?";
   }
-  if (isStandalone) return "Works offline";
+  if (isStandalone) return "Kept until this tab is closed";
   return client.hello?.read_only ? "Connected, read-only" : "Connected";
 }
 

@@ -14,7 +14,7 @@ const form = byId("options", HTMLFormElement);
 const checkbox = (/** @type {string} */ value) =>
   html("input", { type: "checkbox", name: "parts", value, checked: true });
 setChildren(byId("parts"), ...PARTS.map((part) => html("label", {}, checkbox(part), capitalise(part))));
-const controls = [...form.elements].filter(
+const controls = [...form.querySelectorAll("[name]")].filter(
   (element) => element instanceof HTMLInputElement || element instanceof HTMLSelectElement,
 );
 
@@ -49,19 +49,18 @@ function chosenOptions() {
   return options;
 }
 
-/** @param {ModuleName} shown */
-export function drawOverlayLink(shown) {
+/** @param {ModuleName | undefined} tiedTo With none, the overlay shows the active module. */
+export function drawOverlayLink(tiedTo) {
   const query = new URLSearchParams(chosenOptions());
   const parts = query.getAll("parts");
   const invalid = controls.find((control) => !control.validity.valid);
   const isMuted = query.has("voice") && query.has("spoilers");
   if (parts.length === PARTS.length) query.delete("parts");
   else query.set("parts", parts.join(",") || "none");
-  if (query.has("follows")) {
-    query.set("bomb", shown.bomb);
-    query.set("module", shown.module);
+  if (tiedTo) {
+    query.set("bomb", tiedTo.bomb);
+    query.set("module", tiedTo.module);
   }
-  query.delete("follows");
   if (token) query.set("token", token);
   const search = `?${query}`.replaceAll("%2C", ",").replace(/\?$/, "");
 
@@ -80,7 +79,7 @@ export function drawOverlayLink(shown) {
   }
   link.href = `/overlay${search}`;
   file.href = `/overlay.html${search}`;
-  // The token is hidden, because the console itself may be on stream.
+  // The token is hidden, because this page itself may be on stream.
   setText(link, token ? link.href.replace(token, "…") : link.href);
   setText(message, isMuted ? "The voice stays silent unless spoilers are shown." : "");
 }

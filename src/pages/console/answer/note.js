@@ -1,20 +1,51 @@
-// The one line under the moves: the most pressing thing to settle or to know.
+// What stands under the moves: every doubt about them, and one line with the most pressing thing to settle or to know.
 
 import { onPress } from "../../shared/controls.js";
+import { isStandalone } from "../../shared/daemon.js";
 import { byId, html, redraw } from "../../shared/dom.js";
+import { formatList } from "../../shared/words.js";
 import { keptFieldsQuestion } from "../state/blockers.js";
+import { currentValues } from "../state/draft.js";
+import { mayLackWidgets } from "../state/fields.js";
 
-/** @import { EventKind, Schedule } from "../../messages.js" */
+/** @import { EventKind, Schedule, Warning } from "../../messages.js" */
 /** @import { ShownStatus } from "../../shared/words.js" */
 /** @import { DraftStore } from "../state/draft-store.js" */
+/** @import { Draft } from "../state/draft.js" */
 /** @import { Choices, Blocker } from "../state/blockers.js" */
 
 /**
  * @typedef {object} Note
  * @property {string} text
  * @property {[string, () => void][]} [actions] The label and the action of each button.
- * @property {boolean} [isRepeat] The notices have this text too, so a wide screen leaves it out here.
+ * @property {boolean} [isQuiet] It is no news.
  */
+
+/** The status, the sentence or the working already says each of these. */
+const SAID_ELSEWHERE = ["manual_differs", "dormant", "mixed_bomb", "check_overdue"];
+
+/** @type {(schedule: Schedule | undefined) => Warning[]} */
+const noticesOf = (schedule) => (schedule?.warnings ?? []).filter((warning) => !SAID_ELSEWHERE.includes(warning.code));
+
+/** @type {(count: number, one: string, many: string) => string} */
+const counted = (count, one, many) => `${count} ${count === 1 ? one : many}`;
+
+/**
+ * The widgets that the answer was worked out from. One that the defuser has not read out yet would change it.
+ * @type {(draft: Draft) => string}
+ */
+function basisOf(draft) {
+  const values = currentValues(draft);
+  const { battery_holders: holders, port_plates: plates, indicators } = values;
+  const parts = [];
+  if (holders) {
+    const batteries = holders.reduce((sum, count) => sum + count, 0);
+    parts.push(`${counted(batteries, "battery", "batteries")} in ${counted(holders.length, "holder", "holders")}`);
+  }
+  if (plates) parts.push(counted(plates.length, "plate", "plates"));
+  if (indicators) parts.push(counted(indicators.length, "indicator", "indicators"));
+  return `This rests on ${formatList(parts)}.${mayLackWidgets(values) ? " Are there more?" : ""}`;
+}
 
 /**
  * @param {DraftStore} store
@@ -27,44 +58,46 @@ import { keptFieldsQuestion } from "../state/blockers.js";
 export function noteOf(store, blocker, skippedActive, status, report) {
   /** @type {(choices: Choices) => Note["actions"]} */
   const edits = (choices) => Object.entries(choices).map(([label, change]) => [label, () => store.edit(change)]);
-  const kept = keptFieldsQuestion(store.shown);
-  const { last } = store.shown;
-  if (blocker?.choices) return { text: "", actions: edits(blocker.choices) };
+  const draft = store.shown;
+  const { last } = draft;
+  if (blocker?.choices) return { text: blocker.keepsMoves ? basisOf(draft) : "", actions: edits(blocker.choices) };
   // A module that is in play matters more than waking this one.
-  if (!skippedActive) {
-    const wake = () => report("selected");
-    if (status === "dormant") return { text: "", actions: [["Wake it", wake]] };
-    if (status === "waiting") {
-      /** @type {Note["actions"]} */
-      const actions = [
-        ["It is solved", () => report("solved")],
-        ["Play it again", wake],
-      ];
-      return { text: last?.outcome?.message ?? "", actions };
-    }
-  }
-  // The moves on show may be wrong, which matters more than any news.
-  const differs = last?.warnings.find((warning) => warning.code === "observed_differs");
-  if (differs) return { text: differs.message, isRepeat: true };
   if (skippedActive) {
-    const text = `${skippedActive.serial ?? `Bomb ${skippedActive.bomb}`} · ${skippedActive.module} is in play now.`;
+    const bomb = skippedActive.serial ?? `Bomb ${skippedActive.bomb}`;
+    const text = `${bomb} · Module ${skippedActive.module} is in play now.`;
     return { text, actions: [["Show it", () => store.show(skippedActive)]] };
   }
+  const wake = () => report("selected");
+  if (status === "dormant") return { text: "", actions: [["Wake it", wake]] };
+  if (status === "waiting") return { text: last?.outcome?.message ?? "", actions: [["Play it again", wake]] };
+  const kept = keptFieldsQuestion(draft);
   if (kept && !kept.isAnotherBomb) return { text: kept.text, actions: edits(kept.choices) };
-  if (store.hasRestored) return { text: "The daemon restarted, and was sent your bomb again." };
-  // Once the module is to be played again, the doubt about its last run is settled.
-  const outcome = last?.outcome?.result === "unreported" ? undefined : last?.outcome;
-  return { text: (outcome ?? last?.warnings[0])?.message ?? "", isRepeat: true };
+  if (store.hasRestored && !isStandalone) return { text: "The daemon restarted, and was sent your bomb again." };
+  // A sighting says more than the guess at why a strike came.
+  const isExplained = last?.outcome?.result === "struck" && currentValues(draft).observed !== null;
+  if (last?.outcome?.result === "solved" || (last?.outcome?.result === "struck" && !isExplained)) {
+    return { text: last.outcome.message };
+  }
+  const isTyped = last?.source === "computed" && !draft.isGamesBomb;
+  // A phone has no room for this beside a doubt.
+  const hasRoom = noticesOf(last).length === 0;
+  return { text: status === "ready" && isTyped && !blocker && hasRoom ? basisOf(draft) : "", isQuiet: true };
+}
+
+/** @param {Schedule | undefined} schedule */
+export function drawNotices(schedule) {
+  const notices = noticesOf(schedule);
+  redraw(byId("notices"), notices, () => notices.map(({ message }) => html("p", { class: "notice" }, message)));
 }
 
 /**
  * @param {Note} note
  * @param {() => void} onAction
  */
-export function drawNote({ text, actions = [], isRepeat }, onAction) {
+export function drawNote({ text, actions = [], isQuiet }, onAction) {
   const element = byId("note");
-  redraw(element, [text, actions.map(([label]) => label)], () => [
-    html("span", { class: isRepeat && "repeat" }, text),
+  redraw(element, [text, isQuiet, actions.map(([label]) => label)], () => [
+    html("span", { class: isQuiet && "quiet" }, text),
     ...actions.map(([label]) => html("button", { type: "button" }, label)),
   ]);
   // `redraw` keeps buttons whose labels are unchanged, but their actions may be new.

@@ -5,16 +5,16 @@ import { byId, html, redraw, setText } from "../../shared/dom.js";
 import { Lane } from "../../shared/lane.js";
 import { marksOf, moveCards } from "../../shared/moves.js";
 import { elapsedMs } from "../../shared/run.js";
-import { instructions, MOVES, STATUSES, stillNeeded, warningOf, whyWait } from "../../shared/words.js";
+import { instructions, MOVES, stillNeeded, warningOf, whyWait } from "../../shared/words.js";
+import { statusLabel } from "../state/blockers.js";
 
-/** @import { Cue, Missing, Schedule, Source, WarningCode } from "../../messages.js" */
+/** @import { Cue, Missing, Schedule, Source } from "../../messages.js" */
 /** @import { ShownStatus } from "../../shared/words.js" */
+/** @import { Draft } from "../state/draft.js" */
 /** @import { Blocker } from "../state/blockers.js" */
 
 /** @type {Record<Source, string>} */
 const SOURCES = { computed: "", confirmed: "Confirmed by the game", log: "As the game logged them" };
-/** @type {Partial<Record<WarningCode, string>>} */
-const HEADLINES = { manual_differs: "The manual is wrong here. ", log_mismatch: "The game disagrees. " };
 const NO_BEATS = [1, 2, 3, 4, 5].map((round) => ({ round, move: null, position: null }));
 
 /** @type {(schedule: Schedule | undefined) => string} */
@@ -44,14 +44,14 @@ export class AnswerView {
   }
 
   /**
-   * @param {Schedule | undefined} schedule
+   * @param {Draft} draft
    * @param {Cue | null} cue
    * @param {ShownStatus} status
    * @param {Blocker | undefined} blocker
-   * @param {string} code The module's code in Twitch Plays.
-   * @param {boolean} isLive Whether the daemon holds this schedule now.
+   * @param {boolean} isLive Whether the daemon holds the draft's module now.
    */
-  draw(schedule, cue, status, blocker, code, isLive) {
+  draw(draft, cue, status, blocker, isLive) {
+    const schedule = draft.last;
     const isIdle = !["running", "paused", "struck", "solved"].includes(status);
     const isPlayable = schedule?.playable === true && !blocker;
     const hidesStatus = blocker !== undefined && isIdle && status !== "over";
@@ -61,19 +61,17 @@ export class AnswerView {
     this.#schedule = schedule && !isLive ? { ...schedule, started_at: null } : schedule;
     this.#cue = cue;
 
-    byId("status").dataset.status = hidesStatus ? "blocked" : status;
-    setText(byId("status"), hidesStatus ? blocker.status : STATUSES[status]);
+    const { label, tone } = statusLabel(schedule, status, hidesStatus ? blocker : undefined);
+    byId("status").dataset.status = tone;
+    setText(byId("status"), label);
     setText(byId("source"), SOURCES[schedule?.source ?? "computed"]);
     byId("moves").classList.toggle("stale", isOutOfPlay || (blocker !== undefined && !blocker.keepsMoves));
     drawPrompt(schedule, cue, status, blocker);
-    drawNotices(schedule);
-    setEnabled(byId("start"), canStart && Boolean(schedule?.moves[0]));
-    setEnabled(byId("stop"), !isIdle);
-    setText(byId("stop"), ["struck", "solved"].includes(status) ? "Reset" : "Stop");
+    drawRunButtons(draft, status, isIdle, canStart && Boolean(schedule?.moves[0]));
 
-    drawTwitchCommand(isPlayable && status !== "waiting" ? schedule.twitch : null, code);
+    drawTwitchCommand(isPlayable && status !== "waiting" ? schedule.twitch : null, draft.code);
     const isLaneInUse = (isPlayable && status === "ready") || status === "running" || status === "paused";
-    byId("lane").classList.toggle("unused", !isLaneInUse);
+    byId("lane").hidden = !isLaneInUse;
     this.#lane.show(schedule?.beats ?? [], schedule?.checks_reported);
   }
 
@@ -89,6 +87,26 @@ export class AnswerView {
     if (schedule) this.#lane.moveTo(elapsedMs(schedule, now), this.#cue);
     return schedule?.status === "running" && schedule.started_at !== null;
   }
+}
+
+/**
+ * @param {Draft} draft
+ * @param {ShownStatus} status
+ * @param {boolean} isIdle
+ * @param {boolean} canStart
+ */
+function drawRunButtons({ last, isGamesBomb }, status, isIdle, canStart) {
+  const isInRun = status === "running" || status === "paused";
+  const isReported = last !== undefined && (last.source !== "computed" || isGamesBomb || last.checks_reported);
+  // An expert on a call may hear how a run ended without ever having pressed Start.
+  for (const id of ["solved", "struck"]) {
+    byId(id).hidden = Boolean(isReported) && status !== "waiting";
+    setEnabled(byId(id), canStart || isInRun);
+  }
+  setEnabled(byId("start"), canStart);
+  byId("start").hidden = !isIdle;
+  byId("stop").hidden = isIdle;
+  setText(byId("stop"), isInRun ? "Stop" : "Reset");
 }
 
 /**
@@ -118,13 +136,4 @@ function drawTwitchCommand(moves, code) {
   const prefix = bareCode ? `!${bareCode} ` : "";
   setText(byId("twitch"), moves ? prefix + moves : "");
   setEnabled(byId("copy-twitch"), Boolean(moves && bareCode));
-}
-
-/** @param {Schedule | undefined} schedule */
-function drawNotices(schedule) {
-  const { warnings = [], outcome } = schedule ?? {};
-  redraw(byId("notices"), [warnings, outcome], () => [
-    outcome && html("p", { class: "notice", "data-status": outcome.result }, outcome.message),
-    ...warnings.map(({ code, message }) => html("p", { class: "notice" }, html("b", {}, HEADLINES[code]), message)),
-  ]);
 }

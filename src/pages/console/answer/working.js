@@ -2,6 +2,7 @@
 
 import { scrollingBracket } from "../../shared/bracket.js";
 import { byId, html, redraw } from "../../shared/dom.js";
+import { warningOf } from "../../shared/words.js";
 import { opponentsTable, wizardTable } from "../../shared/working.js";
 
 /** @import { Schedule } from "../../messages.js" */
@@ -9,15 +10,13 @@ import { opponentsTable, wizardTable } from "../../shared/working.js";
 /** @param {Schedule | undefined} schedule */
 export function drawWorking(schedule) {
   const working = schedule?.working;
+  const manual = warningOf(schedule, "manual_differs");
   byId("working").hidden = !working;
+  byId("manual-flag").hidden = !manual;
   if (!working) return;
-  redraw(byId("working"), [working, schedule.moves], () => [
-    html(
-      "div",
-      { class: "bar" },
-      html("h2", {}, "Working"),
-      working.key && html("p", {}, "Key ", html("code", {}, working.key)),
-    ),
+  redraw(byId("working-steps"), [working, schedule.moves, manual], () => [
+    manual && html("p", { class: "notice" }, manual.message),
+    working.key && html("p", {}, "Key ", html("code", {}, working.key)),
     working.key && scrollingBracket(working, { moves: true }),
     working.key &&
       html("p", { class: "quiet" }, "Neighbours play each other. * is you, ! is the Wizard, and - is a guest."),

@@ -3,10 +3,10 @@
 import { addArrowKeys, button, setEnabled, setPressed } from "../../shared/controls.js";
 import { byId, html, redraw, setChildren } from "../../shared/dom.js";
 import { capitalise, MOVES } from "../../shared/words.js";
-import { confirmFields, currentValues, hasUnsentChanges, setFields } from "../state/draft.js";
+import { confirmFields, currentValues, hasUnsentChanges, isFinished, setFields } from "../state/draft.js";
 import { buildChanges, FIELDS, isEqual, knownFields, patchOf, valuesFrom, valuesOf } from "../state/fields.js";
 
-/** @import { Misreading, Move } from "../../messages.js" */
+/** @import { Misreading, Move, Observation } from "../../messages.js" */
 /** @import { Roshambo } from "../../roshambo.js" */
 /** @import { Child } from "../../shared/dom.js" */
 /** @import { Draft } from "../state/draft.js" */
@@ -15,10 +15,13 @@ export class StrikePanel {
   /** @type {Draft | undefined} */
   #draft;
   /**
-   * The round that the user chose. Until one is chosen, the panel shows the round of the reported strike.
-   * @type {number | undefined}
+   * The round that the user chose. While it is undefined, the panel shows the round of the reported strike. It is null
+   * while the user has yet to say.
+   * @type {number | null | undefined}
    */
   #round;
+  /** The start of the latest run. */
+  #startedAt = 0;
   /**
    * The last bomb that the daemon was asked to explain, as JSON, and its reply once that has come.
    * @type {{ question: string, misreadings?: Misreading[] }}
@@ -55,10 +58,16 @@ export class StrikePanel {
 
   /** @param {Draft} draft */
   draw(draft) {
-    if (draft !== this.#draft) this.#round = undefined;
+    // The round that was chosen belongs to one strike of one module.
+    const startedAt = draft.last?.started_at ?? this.#startedAt;
+    if (draft !== this.#draft || startedAt !== this.#startedAt) this.#round = undefined;
+    this.#startedAt = startedAt;
     this.#draft = draft;
     // If the game logged the moves, there is no mistake of the user's to look for.
-    byId("strike").hidden = (draft.last?.source ?? "computed") !== "computed";
+    const isTyped = draft.last?.source === "computed";
+    const hasSightings = (currentValues(draft).observed ?? draft.observed) !== null;
+    const wasStruck = this.#round === null || draft.last?.outcome?.result === "struck";
+    byId("strike").hidden = !isTyped || isFinished(draft) || !(wasStruck || hasSightings);
     const round = this.#shownRound(draft);
     const lit = currentValues(draft).observed?.find((observation) => observation.round === round)?.opponent_move;
     for (const [index, element] of this.#rounds.entries()) setPressed(element, index + 1 === round);
@@ -66,11 +75,21 @@ export class StrikePanel {
       setPressed(element, MOVES[index] === lit);
       setEnabled(element, round !== undefined);
     }
+    this.#drawSightings(draft);
     this.#drawFindings(draft);
+  }
+
+  /** For a strike that the user reports. The daemon can only guess its round from the clock, so none is chosen. */
+  ask() {
+    this.#round = null;
+    if (this.#draft) this.draw(this.#draft);
+    byId("strike").scrollIntoView({ block: "nearest" });
+    this.#rounds[0]?.focus({ preventScroll: true });
   }
 
   /** @type {(draft: Draft) => number | undefined} */
   #shownRound(draft) {
+    if (this.#round === null) return undefined;
     return this.#round ?? draft.last?.outcome?.round ?? draft.observed?.at(-1)?.round;
   }
 
@@ -90,12 +109,37 @@ export class StrikePanel {
     });
   }
 
+  /**
+   * Every sighting counts, so each is listed, whichever round is chosen above.
+   * @param {Draft} draft
+   */
+  #drawSightings(draft) {
+    const observed = currentValues(draft).observed ?? [];
+    /** @type {(sighting: Observation) => HTMLElement} */
+    const item = ({ round, opponent_move }) => {
+      const label = `Take back round ${round}`;
+      const takeBack = button({ "aria-label": label }, () => this.#takeBack(round), "Take back");
+      return html("li", {}, html("span", {}, `Round ${round} lit ${opponent_move}.`), takeBack);
+    };
+    redraw(byId("sightings"), observed, () => observed.map(item));
+  }
+
+  /** @param {number} round */
+  #takeBack(round) {
+    this.#edit((draft) => {
+      const others = (currentValues(draft).observed ?? []).filter((sighting) => sighting.round !== round);
+      setFields(draft, { observed: others.length > 0 ? others : null });
+    });
+  }
+
   /** @param {Draft} draft */
   #drawFindings(draft) {
     const { observed } = currentValues(draft);
     const differs = draft.last?.warnings.some((warning) => warning.code === "observed_differs");
     const misreadings = differs && !hasUnsentChanges(draft) ? this.#misreadings(draft) : undefined;
-    redraw(byId("findings"), [observed, draft.observed, differs, misreadings, hasUnsentChanges(draft)], () => {
+    const wasCorrected = isEqual(draft.disputed, observed);
+    const state = [observed, draft.observed, differs, misreadings, wasCorrected, hasUnsentChanges(draft)];
+    redraw(byId("findings"), state, () => {
       const note = (/** @type {Child[]} */ ...children) => html("p", { class: "quiet" }, ...children);
       if (!observed && draft.observed) {
         const again = button(
@@ -106,6 +150,7 @@ export class StrikePanel {
         return [note("What lit up was entered before the serial or a position changed. ", again)];
       }
       if (!observed || hasUnsentChanges(draft)) return [];
+      if (!differs && wasCorrected) return [note("With that correction, the bomb fits what lit up. Play it again.")];
       if (!differs) {
         const text =
           "Nothing that is entered disagrees with that. If the round was lost, the button or its timing was wrong.";
@@ -154,6 +199,7 @@ export class StrikePanel {
       const wrong = FIELDS.filter((field) => !isEqual(real[field], shown[field]));
       const corrections = buildChanges(wrong, (field) => real[field]);
       setFields(draft, corrections);
+      draft.corrected = { ...draft.corrected, ...corrections };
       // A new serial or position would make the daemon suspect another bomb, so confirm that the rest still holds.
       confirmFields(draft, "serial" in draft.unsent ? knownFields(values) : ["observed"]);
     });

@@ -3,11 +3,12 @@
 import { button } from "../../shared/controls.js";
 import { byId, html, redraw } from "../../shared/dom.js";
 import { capitalise, formatList } from "../../shared/words.js";
-import { overriddenValues, setBoxText, setFields } from "../state/draft.js";
-import { fieldLabel, knownFields } from "../state/fields.js";
+import { currentValues, overriddenValues, setBoxText, setFields } from "../state/draft.js";
+import { buildChanges, fieldLabel, isEqual, knownFields } from "../state/fields.js";
 
 /** @import { Failure } from "../../messages.js" */
 /** @import { Child } from "../../shared/dom.js" */
+/** @import { Field } from "../state/fields.js" */
 /** @import { Box, Draft } from "../state/draft.js" */
 
 export class TextBox {
@@ -17,6 +18,7 @@ export class TextBox {
   #edit;
   #input;
   #underlines;
+  #fittedText = "";
 
   /**
    * @param {Box} box
@@ -43,17 +45,24 @@ export class TextBox {
     // Writing to the box would lose the caret and the undo history, so that happens only on a switch of module.
     if (draft !== this.#draft) this.#input.value = draft.texts[this.#box];
     this.#draft = draft;
+    this.#fitText();
     const { text, problems, assumptions } = draft.readings[this.#box];
     const marked = text === draft.texts[this.#box] ? problems : [];
     this.#input.setAttribute("aria-invalid", String(problems.length > 0));
     redraw(this.#underlines, marked.length > 0 && [text, marked], () => underlined(draft.texts[this.#box], marked));
     if (marked.length > 0) this.#underlines.scrollTo(0, this.#input.scrollTop);
 
-    const changes = overriddenValues(draft, this.#box);
-    const names = knownFields(changes).map(fieldLabel);
+    const overridden = overriddenValues(draft, this.#box);
+    // Going back to the text would bring back the mistake that caused a strike, so that is not offered.
+    const isCorrected = (/** @type {Field} */ field) =>
+      field in draft.corrected && isEqual(draft.corrected[field], currentValues(draft)[field]);
+    const correctedNames = knownFields(overridden).filter(isCorrected).map(fieldLabel);
+    const changedFields = knownFields(overridden).filter((field) => !isCorrected(field));
+    const changes = buildChanges(changedFields, (field) => overridden[field]);
+    const names = changedFields.map(fieldLabel);
     const helpText = help.map((child) => (child instanceof Node ? child.textContent : child));
     const message = byId(`${this.#box}-message`);
-    redraw(message, [problems, assumptions, changes, helpText], () => {
+    redraw(message, [problems, assumptions, changes, correctedNames, helpText], () => {
       const paragraphs = problems.map((problem) => html("p", { class: "error" }, capitalise(problem.message)));
       if (names.length > 0) {
         const useText = button({}, () => this.#edit((edited) => setFields(edited, changes)), "Use my text");
@@ -61,14 +70,23 @@ export class TextBox {
           html("p", { class: "caution" }, useText, `Changed since you typed this: ${formatList(names)}.`),
         );
       }
+      if (correctedNames.length > 0) {
+        paragraphs.push(html("p", { class: "caution" }, `Corrected after the strike: ${formatList(correctedNames)}.`));
+      }
       for (const assumption of assumptions) paragraphs.push(html("p", { class: "caution" }, assumption));
       paragraphs.push(html("p", { class: "quiet" }, ...help));
       return paragraphs;
     });
-    // The keyboard must be able to scroll what does not fit.
-    requestAnimationFrame(() => {
-      message.tabIndex = message.scrollHeight > message.clientHeight ? 0 : -1;
-    });
+  }
+
+  /** Makes the box as high as its text, up to the limit that its style sets. */
+  #fitText() {
+    const text = this.#input.value;
+    if (text === this.#fittedText) return;
+    this.#fittedText = text;
+    this.#input.style.height = "";
+    const borders = this.#input.offsetHeight - this.#input.clientHeight;
+    this.#input.style.height = `${this.#input.scrollHeight + borders}px`;
   }
 }
 

@@ -1,6 +1,6 @@
 // Finds what blocks the answer on show from being played, such as an outage, a typo or parts of another bomb.
 
-import { capitalise, formatList, warningOf } from "../../shared/words.js";
+import { capitalise, formatList, STATUSES, warningOf } from "../../shared/words.js";
 import {
   confirmFields,
   findConflicts,
@@ -12,6 +12,8 @@ import {
 } from "./draft.js";
 import { BUTTONS, buildChanges, FIELDS, fieldLabel, valueLabel, WIDGETS } from "./fields.js";
 
+/** @import { Schedule } from "../../messages.js" */
+/** @import { ShownStatus } from "../../shared/words.js" */
 /** @import { Roshambo } from "../../roshambo.js" */
 /** @import { Draft } from "./draft.js" */
 
@@ -39,7 +41,7 @@ export function findBlocker(draft, client) {
   }
   // Any edit restores a removed module and clears a refusal, so the next two choices need change nothing.
   if (draft.isGone) {
-    return { status: "Removed", text: "The daemon no longer has this module.", choices: { "Put it back": () => {} } };
+    return { status: "Removed", text: "This module is no longer here.", choices: { "Put it back": () => {} } };
   }
   if (draft.refusal) {
     return { status: "Refused", text: `${capitalise(draft.refusal)}.`, choices: { "Try again": () => {} } };
@@ -57,6 +59,12 @@ export function findBlocker(draft, client) {
   if (problem) {
     const text = "Mend what is underlined. These moves follow from the rest.";
     return { status: "Check text", text, keepsMoves: true };
+  }
+  if (draft.openList && draft.last?.status === "ready" && draft.last.source === "computed" && draft.last.playable) {
+    const text = `Ask: “Is there another ${draft.openList === "indicators" ? "indicator" : "port plate"}?”`;
+    /** @type {Choices} */
+    const choices = { "No more": (edited) => Object.assign(edited, { openList: null }) };
+    return { status: "Any more?", text, choices, keepsMoves: true };
   }
   return undefined;
 }
@@ -93,4 +101,25 @@ export function keptFieldsQuestion(draft) {
   if (BUTTONS.some((field) => fields.includes(field))) names.unshift("the buttons");
   choices["Clear them"] = (edited) => setFields(edited, { ...buildChanges(fields, () => null), observed: null });
   return { text: `${capitalise(formatList(names))} are still those of ${serials[0]}.`, choices, isAnotherBomb };
+}
+
+/**
+ * Whether something that lit up contradicts the bomb as it was entered. The moves may then be wrong, but they are
+ * still the best that is known.
+ * @type {(schedule: Schedule | undefined) => boolean}
+ */
+export const isDoubtful = (schedule) =>
+  schedule?.source === "computed" && warningOf(schedule, "observed_differs") !== undefined;
+
+/**
+ * The word for a module's state, and the value of `data-status` that colours it.
+ * @param {Schedule | undefined} schedule
+ * @param {ShownStatus} status
+ * @param {Blocker | undefined} blocker
+ * @returns {{ label: string, tone: string }}
+ */
+export function statusLabel(schedule, status, blocker) {
+  if (blocker) return { label: blocker.status, tone: "blocked" };
+  if (status === "ready" && isDoubtful(schedule)) return { label: "Doubtful", tone: "blocked" };
+  return { label: STATUSES[status], tone: status };
 }

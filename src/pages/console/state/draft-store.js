@@ -8,6 +8,7 @@ import {
   applySchedule,
   BOXES,
   currentValues,
+  endEvents,
   hasUnsentChanges,
   isBlank,
   isFinished,
@@ -18,12 +19,12 @@ import {
 } from "./draft.js";
 import { areSerialsFarApart, isEqual, knownFields, valuesOf } from "./fields.js";
 
-/** @import { ModuleName } from "../../messages.js" */
+/** @import { ModuleName, Schedule } from "../../messages.js" */
 /** @import { Roshambo } from "../../roshambo.js" */
 /** @import { Draft } from "./draft.js" */
 /** @import { SharedBomb } from "../share/bomb-link.js" */
 
-/** Raise the number when the shape of a draft changes, so that an older draft is never misread. */
+/** Raise the number when a property of a draft changes its meaning, so that an older draft is never misread. */
 const STORAGE_KEY = "roshambo.drafts.1";
 /** A draft that was last edited longer ago than this is not sent to a restarted daemon unless the user asks. */
 const RESTORE_WITHIN_MS = 60 * 60 * 1000;
@@ -46,6 +47,7 @@ function nextId(ids) {
  */
 function isWorthKeeping(draft) {
   const wasEdited = draft.editedAt > 0;
+  if (draft.ended) return true;
   if (draft.isGone) return wasEdited && !isFinished(draft) && !isBlank(draft);
   return wasEdited || draft.isToBeMade || Boolean(draft.code);
 }
@@ -75,6 +77,8 @@ export class DraftStore {
   shown;
   /** Whether the daemon restarted and was sent drafts again, until the next edit. */
   hasRestored = false;
+  /** When the present connection opened. An edit from before then has had to wait. */
+  connectedAt = 0;
   #wasConnected = false;
   #removedAt = -Infinity;
   #client;
@@ -84,8 +88,9 @@ export class DraftStore {
     /** @type {{ drafts: Draft[], removed: Draft[], shown: number } | undefined} */
     const stored = loadStored("sessionStorage", STORAGE_KEY);
     this.#client = client;
-    this.drafts = stored?.drafts ?? [];
-    this.removed = stored?.removed ?? [];
+    const withDefaults = (/** @type {Draft} */ draft) => ({ ...newDraft(draft.name), ...draft });
+    this.drafts = stored?.drafts.map(withDefaults) ?? [];
+    this.removed = stored?.removed.map(withDefaults) ?? [];
     this.shown = this.drafts[stored?.shown ?? 0] ?? this.#findOrCreate({ bomb: "1", module: "1" });
   }
 
@@ -100,7 +105,8 @@ export class DraftStore {
    */
   edit(change) {
     const draft = this.shown;
-    if (draft.isGone) queueRestore(draft, undefined);
+    if (draft.isGone) this.#queueRestore(draft);
+    draft.ended = undefined;
     draft.editedAt = Date.now();
     draft.refusal = "";
     this.hasRestored = false;
@@ -154,16 +160,28 @@ export class DraftStore {
     this.#removedAt = performance.now();
     this.removed = [...this.removed, draft].slice(-MAX_UNDOS);
     this.#discard(draft);
-    this.shown = this.#findOrCreate(this.#unusedBombName());
+    this.shown = this.#findOrCreate(this.#nameAfterRemoving(draft.name));
+  }
+
+  /**
+   * Another module of the same bomb, or else the latest module that remains, or else a blank one.
+   * @type {(removed: ModuleName) => ModuleName}
+   */
+  #nameAfterRemoving(removed) {
+    const ownNames = this.drafts.filter((draft) => !draft.isGone && !isBlank(draft)).map((draft) => draft.name);
+    const others = [...ownNames, ...this.#client.schedules.values()].filter((name) => keyOf(name) !== keyOf(removed));
+    return others.find((name) => name.bomb === removed.bomb) ?? others.at(-1) ?? this.#unusedBombName();
   }
 
   undoRemove() {
     const draft = this.removed.pop();
     if (!draft) return;
     if (this.#isNameTaken(draft)) draft.name = this.#unusedBombName();
+    // An edit would otherwise queue its copy a second time.
+    draft.isGone = false;
     this.drafts = [...this.drafts.filter((other) => keyOf(other.name) !== keyOf(draft.name)), draft];
     this.show(draft.name);
-    this.edit((restored) => queueRestore(restored, undefined));
+    this.edit((restored) => this.#queueRestore(restored));
   }
 
   /** Brings the drafts up to date with the daemon. */
@@ -172,6 +190,7 @@ export class DraftStore {
     const hasJustConnected = connected && !this.#wasConnected;
     this.#wasConnected = connected;
     if (!connected) return;
+    if (hasJustConnected) this.connectedAt = Date.now();
     const displaced = this.drafts.filter((draft) => (hasJustConnected || draft.isGone) && this.#isNameTaken(draft));
     this.#moveToUnusedBombs(displaced);
     for (const draft of this.drafts) {
@@ -179,6 +198,7 @@ export class DraftStore {
       if (hasJustConnected) this.#restoreAfterReconnect(draft, draft.launch !== hello?.launch);
       draft.launch = hello?.launch;
       if (schedule) {
+        this.#endIfRevived(draft, schedule);
         applySchedule(draft, schedule);
         // Only the game names a bomb by its serial.
         draft.isGamesBomb = [...schedules.values()].some((other) => other.bomb === schedule.serial);
@@ -206,8 +226,35 @@ export class DraftStore {
     const mayBeSolved = draft.last.started_at !== null || draft.last.outcome?.result === "unreported";
     const isInPlay = !isFinished(draft) && !mayBeSolved && !warningOf(draft.last, "dormant");
     const isLost = hasRestarted && isTyped && isInPlay;
-    if (isLost || (!schedule && hasUnsentChanges(draft))) queueRestore(draft, schedule);
+    if (isLost || (!schedule && hasUnsentChanges(draft))) this.#queueRestore(draft);
     if (isLost) this.hasRestored = true;
+    if (hasRestarted && isTyped && isFinished(draft) && !draft.isToBeMade) draft.ended = draft.last;
+  }
+
+  /** @param {Draft} draft */
+  #queueRestore(draft) {
+    queueRestore(draft, this.#anyModuleOf(draft.name.bomb));
+  }
+
+  /** @type {(bomb: string) => Schedule | undefined} */
+  #anyModuleOf(bomb) {
+    return [...this.#client.schedules.values()].find((schedule) => schedule.bomb === bomb);
+  }
+
+  /**
+   * A console that slept through the end of a bomb sends it to a restarted daemon as if it were still in play.
+   * @param {Draft} draft
+   * @param {Schedule} schedule What the daemon has under the draft's name.
+   */
+  #endIfRevived(draft, schedule) {
+    const { ended } = draft;
+    if (!ended) return;
+    draft.ended = undefined;
+    // A copy has the time at which its serial was first entered. The same seed, typed anew, has a later one.
+    const enteredAt = (/** @type {Schedule} */ state) => state.working?.changed_at?.serial;
+    const isCopy = schedule.serial === ended.serial && enteredAt(schedule) === enteredAt(ended);
+    if (!isCopy || !schedule.playable) return;
+    for (const request of endEvents(ended)) this.#client.request(request).catch(() => {});
   }
 
   /**
@@ -235,8 +282,7 @@ export class DraftStore {
       const daemonsValues = valuesOf(schedules.get(keyOf(draft.name)));
       return draft.editedAt > 0 && knownFields(daemonsValues).length > 0;
     }
-    const daemonsBomb = [...schedules.values()].find((schedule) => schedule.bomb === draft.name.bomb);
-    const daemonsSerial = daemonsBomb?.serial;
+    const daemonsSerial = this.#anyModuleOf(draft.name.bomb)?.serial;
     return (
       areSerialsFarApart(draft.last.serial, daemonsSerial) &&
       areSerialsFarApart(currentValues(draft).serial, daemonsSerial)

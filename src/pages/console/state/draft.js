@@ -4,10 +4,20 @@
 // Nothing here changes the user's text. The daemon parses it, and each field that changed goes into `unsent`, where it
 // stays until the daemon has it.
 
-import { BUTTON_FIELDS, BUTTONS, buildChanges, FIELDS, isEqual, knownFields, valuesOf } from "./fields.js";
+import { warningOf } from "../../shared/words.js";
+import {
+  BUTTON_FIELDS,
+  BUTTONS,
+  buildChanges,
+  FIELDS,
+  isEqual,
+  knownFields,
+  mayLackWidgets,
+  valuesOf,
+} from "./fields.js";
 
-/** @import { Answer, Failure, ModuleName, Observation, Schedule } from "../../messages.js" */
-/** @import { Changes, Field, Value, Values } from "./fields.js" */
+/** @import { Answer, Failure, ModuleName, Observation, Request, Schedule } from "../../messages.js" */
+/** @import { Changes, DatedChanges, Field, Times, Value, Values } from "./fields.js" */
 
 /** @typedef {"edgework" | "buttons"} Box */
 
@@ -28,8 +38,13 @@ import { BUTTON_FIELDS, BUTTONS, buildChanges, FIELDS, isEqual, knownFields, val
  * @property {Partial<Record<Field, (string | number | null)[]>>} taps Input by taps, for fields that the daemon does not have yet.
  * @property {string} code The module's code in Twitch Plays.
  * @property {Changes} unsent Changes that the daemon does not have yet.
- * @property {Changes[]} toRestore What the daemon has lost. It is sent in this order, ahead of `unsent`.
+ * @property {Times} unsentAt When the user made each of those, by this device's clock.
+ * @property {DatedChanges[]} toRestore What the daemon has lost. It is sent in this order, ahead of `unsent`.
  * @property {Observation[] | null} observed The opponents' moves that were last entered. It outlasts the daemon's copy.
+ * @property {Observation[] | null} disputed The sightings, as they were when they last contradicted the bomb.
+ * @property {Changes} corrected What was changed to explain a strike.
+ * @property {Field | null} openList The list that was typed last, if it may have more items to come.
+ * @property {Schedule} [ended] The module as it was solved or over, before the daemon restarted.
  * @property {string} refusal Why the daemon did not take the last changes.
  * @property {Schedule} [last] The module as it was last seen.
  * @property {number} [launch] The `launch` of the daemon that last had the module. It changes at a restart.
@@ -54,8 +69,12 @@ export const newDraft = ({ bomb, module }) => ({
   taps: {},
   code: "",
   unsent: {},
+  unsentAt: {},
   toRestore: [],
   observed: null,
+  disputed: null,
+  corrected: {},
+  openList: null,
   refusal: "",
   editedAt: 0,
   isOwn: false,
@@ -106,7 +125,10 @@ export function setFields(draft, changes) {
   const fields = FIELDS.filter((field) => field in changes);
   for (const field of fields) {
     // The daemon carries nothing over from a bomb that has ended, so then even an unchanged value is sent.
-    if (draft.last?.over || !isEqual(before[field], changes[field])) draft.unsent[field] = changes[field];
+    if (!draft.last?.over && isEqual(before[field], changes[field])) continue;
+    draft.unsent[field] = changes[field];
+    draft.unsentAt[field] = draft.editedAt;
+    draft.openList = null;
   }
   if ("observed" in changes) draft.observed = currentValues(draft).observed;
   const reentered = keptFields(draft).filter((field) => fields.includes(field));
@@ -132,7 +154,10 @@ export function setTaps(draft, field, taps, value) {
  */
 export function confirmFields(draft, fields) {
   const values = currentValues(draft);
-  for (const field of fields) draft.unsent[field] = values[field];
+  for (const field of fields) {
+    if (!(field in draft.unsent)) draft.unsentAt[field] = draft.editedAt;
+    draft.unsent[field] = values[field];
+  }
 }
 
 /**
@@ -189,6 +214,7 @@ export function applyParseResult(draft, box, text, answer) {
     }
   }
   setFields(draft, changes);
+  noteOpenList(draft, changes);
   // Whatever is in the same text as a new serial or a new button was typed for the same bomb.
   const inText = knownFields(parsed).filter((field) => isEqual(currentValues(draft)[field], parsed[field]));
   const keptButtons = keptFields(draft).filter((field) => BUTTONS.includes(field) && inText.includes(field));
@@ -199,6 +225,18 @@ export function applyParseResult(draft, box, text, answer) {
     .filter((warning) => warning.code.startsWith("edgework_"))
     .map((warning) => warning.message);
   draft.readings[box] = { text, problems, assumptions, said };
+}
+
+/**
+ * Someone who types plates or indicators as they hear them has a whole list after each one.
+ * @param {Draft} draft
+ * @param {Changes} typed What the last few keys changed.
+ */
+function noteOpenList(draft, typed) {
+  const [field, ...others] = knownFields(typed);
+  if (others.length > 0 || (field !== "port_plates" && field !== "indicators")) return;
+  const values = currentValues(draft);
+  if (values[field]?.length && mayLackWidgets(values)) draft.openList = field;
 }
 
 /**
@@ -253,26 +291,48 @@ export function applySchedule(draft, schedule) {
     if (!hasNewerValue) delete draft.taps[field];
   }
   if (after.observed && !isEqual(after.observed, valuesOf(draft.last).observed)) draft.observed = after.observed;
+  if (warningOf(schedule, "observed_differs")) draft.disputed = after.observed;
   draft.last = schedule;
   draft.isGone = false;
 }
 
 /**
- * Queues the fields that the daemon has lost. Those that it still has are left alone, since they may be corrections.
+ * Queues the draft's copy of the module for sending. Each field goes with its time, so that it cannot overwrite a later
+ * correction, and does overwrite an older copy that another console was quicker to send.
  * @param {Draft} draft
- * @param {Schedule | undefined} held What the daemon has of the module now.
+ * @param {Schedule | undefined} held What the daemon has of the bomb now.
  */
 export function queueRestore(draft, held) {
-  const mine = valuesOf(draft.last);
-  const theirs = valuesOf(held);
-  const lost = knownFields(mine).filter((field) => theirs[field] === null);
+  const values = valuesOf(draft.last);
+  const times = draft.last?.working?.changed_at ?? {};
+  const timeOf = (/** @type {Field} */ field) => times[field] ?? 0;
+  const kept = draft.last?.kept ?? [];
+  // A field that is unknown but has a time was taken back, which is a correction too.
+  const fields = FIELDS.filter((field) => values[field] !== null || field in times);
+  const current = fields.filter((field) => kept.every((entry) => entry.part !== field));
+
+  /** @type {DatedChanges[]} */
+  const copies = [];
   // Fields that were entered for an earlier serial go first, with that serial, so that the daemon still flags them.
-  const kept = lost.includes("serial") ? (draft.last?.kept ?? []).filter((entry) => lost.includes(entry.part)) : [];
-  const rest = lost.filter((field) => kept.every((entry) => entry.part !== field));
-  draft.toRestore = [
-    ...kept.map(({ part, serial }) => ({ serial, [part]: mine[part] })),
-    buildChanges(rest, (field) => mine[field]),
-  ];
+  for (const { part, serial } of held?.serial ? [] : kept) {
+    copies.push({ serial, [part]: values[part], changed_at: { serial: 0, [part]: timeOf(part) } });
+  }
+  const changed_at = Object.fromEntries(current.map((field) => [field, timeOf(field)]));
+  copies.push({ ...buildChanges(current, (field) => values[field]), changed_at });
+  // What was queued before may be newer, if the daemon went away again before it had that.
+  draft.toRestore = [...draft.toRestore, ...copies];
   draft.isToBeMade = true;
   draft.isGone = false;
+}
+
+/**
+ * The events that mark a module as solved, or its bomb as over, if it is so in this schedule.
+ * @type {(schedule: Schedule) => Request[]}
+ */
+export function endEvents({ bomb, module, status, over }) {
+  /** @type {Request[]} */
+  const requests = [];
+  if (status === "solved") requests.push({ type: "module_event", bomb, module, event: "solved" });
+  if (over) requests.push({ type: "bomb_event", bomb, event: "abandoned" });
+  return requests;
 }

@@ -11,6 +11,8 @@ import { capitalise, MOVES, positionName } from "../../shared/words.js";
  * @typedef {keyof Values} Field
  * @typedef {Values[Field]} Value
  * @typedef {Partial<Record<Field, Value>>} Changes
+ * @typedef {Partial<Record<Field, number>>} Times When each field got its value.
+ * @typedef {Changes & { changed_at?: Times }} DatedChanges The daemon keeps any value that is newer than these.
  */
 
 /** @type {Field[]} */
@@ -65,8 +67,8 @@ export const knownFields = (values) => FIELDS.filter((field) => values[field] !=
 
 /**
  * The changes in the shape of a `bomb_state` request. Other fields are undefined, so the JSON leaves them out.
- * @param {Changes} changes
- * @returns {Pick<BombState, "edgework" | "buttons" | "observed">}
+ * @param {DatedChanges} changes
+ * @returns {Pick<BombState, "edgework" | "buttons" | "observed" | "changed_at">}
  */
 export function patchOf(changes) {
   const { serial, battery_holders, indicators, port_plates, observed } = /** @type {Partial<Values>} */ (changes);
@@ -78,7 +80,17 @@ export function patchOf(changes) {
     edgework: { serial, battery_holders, indicators, port_plates },
     buttons: Object.fromEntries(MOVES.map(button)),
     observed,
+    changed_at: changes.changed_at,
   };
+}
+
+/**
+ * Whether a bomb has fewer widgets so far than the five of an ordinary bomb.
+ * @type {(values: Values) => boolean}
+ */
+export function mayLackWidgets({ battery_holders, indicators, port_plates }) {
+  const count = (battery_holders?.length ?? 0) + (indicators?.length ?? 0) + (port_plates?.length ?? 0);
+  return count < 5;
 }
 
 /** @type {(field: Field) => string} */

@@ -74,7 +74,11 @@ export class Follower {
       this.#handEnteredKey = key;
       return;
     }
-    if (key === this.#handledKey) return;
+    if (key === this.#handledKey) {
+      // The offer follows the module as it is entered.
+      if (this.skippedActive) this.skippedActive = target;
+      return;
+    }
     this.#handledKey = key;
     const isHandEntered = key === this.#handEnteredKey;
     // After a reload the page stays with the draft that it showed.
@@ -82,6 +86,6 @@ export class Follower {
     const isAboutToType = hasCaret || (shown.isOwn && !shown.editedAt);
     const stays = isBusy(shown) || isReloadedDraft || (isHandEntered && isAboutToType);
     if (!stays) this.#store.show(target);
-    this.skippedActive = stays && !isShown && !isHandEntered ? target : undefined;
+    this.skippedActive = stays && !isShown ? target : undefined;
   }
 }

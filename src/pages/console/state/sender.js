@@ -2,14 +2,14 @@
 
 import { RoshamboError } from "../../roshambo.js";
 import { messageOf } from "../../shared/daemon.js";
-import { applyParseResult, currentValues, findConflicts, unparsedBoxes } from "./draft.js";
+import { applyParseResult, currentValues, endEvents, findConflicts, unparsedBoxes } from "./draft.js";
 import { buildChanges, FIELDS, isEqual, patchOf } from "./fields.js";
 
 /** @import { Request } from "../../messages.js" */
 /** @import { Roshambo } from "../../roshambo.js" */
 /** @import { DraftStore } from "./draft-store.js" */
 /** @import { Draft } from "./draft.js" */
-/** @import { Field } from "./fields.js" */
+/** @import { Changes, DatedChanges, Field, Times } from "./fields.js" */
 
 const TYPING_PAUSE_MS = 200;
 /** More than the daemon parses, so that it reports the text as too long, but too few to close the connection. */
@@ -95,16 +95,16 @@ export class Sender {
     // Restoring a draft gives it a new array, so comparing with this one later shows whether that happened.
     const { toRestore } = draft;
     const sent = buildChanges(fields, (field) => draft.unsent[field]);
-    // The daemon had this module once, and is now to get it again.
-    const isRestored = draft.isToBeMade && draft.last !== undefined;
     /** @type {Request[]} */
-    const requests = [...toRestore, sent].map((changes) => ({
+    const requests = [...toRestore, this.#dated(draft, sent)].map((changes) => ({
       type: "bomb_state",
       ...draft.name,
       ...patchOf(changes),
     }));
-    if (isRestored) {
-      requests.push(...endEvents(draft));
+    // The daemon had this module once, and is now to get it again.
+    if (draft.last && draft.isToBeMade) {
+      const isSameBomb = draft.last.serial === currentValues(draft).serial;
+      if (isSameBomb) requests.push(...endEvents({ ...draft.last, ...draft.name }));
       // Restoring a module must not change which one is active.
       if (active) requests.push({ type: "module_event", ...active, event: "selected" });
     }
@@ -123,6 +123,22 @@ export class Sender {
     draft.isToBeMade = false;
     draft.toRestore = [];
   }
+
+  /**
+   * Dates the edits that had to wait for this connection, so that they lose to any correction since.
+   * @type {(draft: Draft, changes: Changes) => DatedChanges}
+   */
+  #dated(draft, changes) {
+    /** @type {Times} */
+    const changed_at = {};
+    for (const field of FIELDS) {
+      const madeAt = draft.unsentAt[field] ?? Date.now();
+      if (!(field in changes) || madeAt >= this.#store.connectedAt) continue;
+      const ageMs = Date.now() - madeAt;
+      changed_at[field] = Math.max(0, Math.round(this.#client.now() - ageMs));
+    }
+    return Object.keys(changed_at).length > 0 ? { ...changes, changed_at } : changes;
+  }
 }
 
 /**
@@ -138,18 +154,4 @@ function sanitise(text) {
 function sendableFields(draft) {
   const heldBack = findConflicts(draft).flatMap((conflict) => conflict.all);
   return FIELDS.filter((field) => field in draft.unsent && !heldBack.includes(field));
-}
-
-/**
- * The events that mark a restored module as solved, or its bomb as over, if it was so before.
- * @type {(draft: Draft) => Request[]}
- */
-function endEvents(draft) {
-  const { last, name } = draft;
-  if (!last || last.serial !== currentValues(draft).serial) return [];
-  /** @type {Request[]} */
-  const requests = [];
-  if (last.status === "solved") requests.push({ type: "module_event", ...name, event: "solved" });
-  if (last.over) requests.push({ type: "bomb_event", bomb: name.bomb, event: "abandoned" });
-  return requests;
 }

@@ -1,0 +1,151 @@
+// The latest correction wins, and what is doubtful stands beside the moves.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { launch, says, showsMoves, until } from "./browser.js";
+import {
+  BUTTONS,
+  enterExample,
+  isInView,
+  liveOffers,
+  openConsole,
+  PHONE,
+  press,
+  settles,
+  sleeper,
+  tab,
+  typeOn,
+  unfold,
+} from "./console.js";
+import { startDaemon } from "./daemon.js";
+
+const browser = await launch();
+after(() => browser.close());
+
+const hasBatteries = (page, count) => says(page, "#edgework-message code", new RegExp(`^${count}B 3H`));
+
+async function twoDevices(t) {
+  const daemon = await startDaemon(t);
+  const devices = [sleeper(), sleeper()];
+  const pages = [];
+  for (const device of devices) pages.push(await openConsole(t, browser, daemon, device));
+  const [phone, desktop] = pages.map((page, index) => ({
+    page,
+    sleep: () => devices[index].sleep(page),
+    wake: () => devices[index].wake(page),
+  }));
+  await enterExample(desktop.page);
+  await says(phone.page, "#status", "Ready");
+  return { daemon, phone, desktop };
+}
+
+for (const first of ["phone", "desktop"]) {
+  const wakeBoth = async ({ daemon, phone, desktop }) => {
+    await daemon.stop();
+    await daemon.start();
+    for (const device of first === "phone" ? [phone, desktop] : [desktop, phone]) await device.wake();
+  };
+
+  for (const isSent of [true, false]) {
+    const tap = isSent ? "a tap" : "a tap that was never sent";
+    test(`a correction beats ${tap} after a restart, with the ${first} back first`, async (t) => {
+      const all = await twoDevices(t);
+      const { phone, desktop } = all;
+      if (!isSent) await phone.sleep();
+      await press(phone.page, "Batteries: 4");
+      if (isSent) {
+        await hasBatteries(desktop.page, 4);
+        await settles(phone.page);
+        await phone.sleep();
+      }
+      await press(desktop.page, "Batteries: 6");
+      await hasBatteries(desktop.page, 6);
+      await desktop.sleep();
+      await wakeBoth(all);
+      for (const { page } of [phone, desktop]) await hasBatteries(page, 6);
+    });
+  }
+
+  test(`a bomb that ended while the phone slept stays over, with the ${first} back first`, async (t) => {
+    const all = await twoDevices(t);
+    const { daemon, phone, desktop } = all;
+    await press(phone.page, "Batteries: 4");
+    await settles(phone.page);
+    await phone.sleep();
+    await daemon.ask({ type: "bomb_event", event: "exploded" });
+    await says(desktop.page, "#status", "Over");
+    await desktop.sleep();
+    await wakeBoth(all);
+    for (const { page } of [phone, desktop]) await says(page, "#status", "Over");
+  });
+}
+
+test("Undo remove and Put it back keep the edgework that was corrected meanwhile", async (t) => {
+  const daemon = await startDaemon(t);
+  const page = await openConsole(t, browser, daemon);
+  await enterExample(page);
+  await press(page, "Add module");
+  await typeOn(page, "#buttons", "r 9 y p 1 b s 5");
+  await press(page, "Remove");
+  await says(page, "#modules", /^2V5BQ9 · Module 1Ready$/);
+  await press(page, "Batteries: 4");
+  await hasBatteries(page, 4);
+  await press(page, "Undo remove");
+  await says(page, "#modules [aria-pressed=true]", "2V5BQ9 · Module 2Ready");
+  await hasBatteries(page, 4);
+
+  await daemon.ask({ type: "clear", bomb: "1", module: "2" });
+  await daemon.ask({ type: "bomb_state", edgework: "6 in 3" });
+  await tab(page, "Module 2").click();
+  await press(page, "Put it back");
+  await says(page, "#status", "Ready");
+  await hasBatteries(page, 6);
+});
+
+for (const [name, options] of Object.entries({ desktop: { viewport: { width: 1280, height: 800 } }, phone: PHONE })) {
+  test(`on a ${name}, Strike leads to what lit up, and each sighting is in view until it is taken back`, async (t) => {
+    const daemon = await startDaemon(t);
+    const page = await openConsole(t, browser, daemon, options);
+    await enterExample(page);
+    assert.equal(await page.isVisible("#strike"), false);
+    await press(page, "Start");
+    await says(page, "#status", "Running");
+    await press(page, "Strike");
+    await until(() => isInView(page, "#observation"), true);
+    assert.equal(await page.locator("#lost-round [aria-pressed=true]").count(), 0);
+    await press(page, "Round 4");
+    await press(page, "Rock lit up");
+    await says(page, "#status", "Doubtful");
+    await says(page, "#notices", /the later moves may be wrong too/);
+    assert.equal(await isInView(page, "#notices"), true);
+
+    await press(page, "Round 5");
+    await press(page, "Rock lit up");
+    await until(() => page.locator("#sightings span").allTextContents(), ["Round 4 lit rock.", "Round 5 lit rock."]);
+    await press(page, "Take back round 4");
+    await says(page, "#status", "Ready");
+    await showsMoves(page, "rrrrp");
+    await says(page, "#findings", /Nothing that is entered disagrees/);
+    await unfold(page, "Past bombs");
+    await says(page, "#past-bombs", /2V5BQ9.*Strike/);
+    assert.doesNotMatch(await page.textContent("#past-bombs"), /lit rock/);
+    await press(page, "Solved");
+    await says(page, "#status", "Solved");
+  });
+}
+
+test("after the first of two plates it asks for more, and a whole answer says what it rests on", async (t) => {
+  const page = await openConsole(t, browser, await startDaemon(t));
+  await page.fill("#buttons", BUTTONS);
+  await typeOn(page, "#edgework", "2V5BQ9 5 in 3", " [par ser]");
+  await says(page, "#status", "Any more?");
+  await says(page, "#say", "Ask: “Is there another port plate?”");
+  assert.deepEqual(await liveOffers(page), []);
+  await press(page, "No more");
+  await says(page, "#status", "Ready");
+  await says(page, "#note", "This rests on 5 batteries in 3 holders and 1 plate. Are there more?");
+  await typeOn(page, "#edgework", " [rj]");
+  await says(page, "#status", "Ready");
+  await says(page, "#note", "This rests on 5 batteries in 3 holders and 2 plates.");
+  await showsMoves(page, "rrrrp");
+});
