@@ -14,6 +14,6 @@ export const KEPT_LINK =
 
 export async function openAlone(t, browser, fragment = "", options = {}) {
   const page = await open(t, browser, ADDRESS + fragment, { offline: true, ...options });
-  await says(page, "#connection", "Works offline");
+  await says(page, "#connection", "Kept until this tab is closed");
   return page;
 }

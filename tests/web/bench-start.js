@@ -39,7 +39,7 @@ async function measure(name, address, awaited) {
 const browser = await launch();
 try {
   console.log(`roshambo.html: ${statSync(FILE).size} bytes (target 1,500,000)`);
-  await measure("is usable (target 1,000)", ADDRESS, ["connection", "Works offline"]);
+  await measure("is usable (target 1,000)", ADDRESS, ["connection", "Kept until this tab is closed"]);
   await measure("shows a link's moves", ADDRESS + KEPT_LINK, ["status", "Ready"]);
 } finally {
   await browser.close();
