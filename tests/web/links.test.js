@@ -2,15 +2,26 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { parseBombLink } from "../../src/pages/console/share/bomb-link.js";
 import { ADDRESS, KEPT_LINK, openAlone } from "./alone.js";
 import { launch, open, says, showsMoves, until } from "./browser.js";
-import { control, enterExample, openConsole, press, settles } from "./console.js";
+import { enterExample, openConsole, press, settles } from "./console.js";
 import { BOMBS, ROOT, startDaemon, stateOf } from "./daemon.js";
 
 const browser = await launch();
 after(() => browser.close());
 
+const openSharing = (page) =>
+  page.$eval("#copy-link", (button) => button.closest("details")?.toggleAttribute("open", true));
+
+async function paste(page, link) {
+  await openSharing(page);
+  await page.fill("#pasted-link", link);
+  await press(page, "Open link");
+}
+
 async function copiedLink(page) {
+  await openSharing(page);
   await page.evaluate(() => addEventListener("copy", () => (window.copied = document.activeElement.value)));
   await page.click("#copy-link");
   return page.evaluate(() => window.copied);
@@ -21,10 +32,11 @@ const tabs = (page) => page.locator("#modules button").count();
 
 test("a link from the file opens in the file and on the daemon's console, once", async (t) => {
   const sender = await openAlone(t, browser);
-  assert.equal(await control(sender, "Copy link").getAttribute("aria-disabled"), "true");
+  assert.equal(await sender.getAttribute("#copy-link", "aria-disabled"), "true");
   await enterExample(sender);
   const link = await copiedLink(sender);
-  assert.equal(link, ADDRESS + KEPT_LINK);
+  assert.equal(link, `roshambo.html${KEPT_LINK}`, "the sender's folder is left out");
+  await says(sender, "#link-hint", /pastes it under “Share this bomb”/);
 
   const daemon = await startDaemon(t);
   for (const page of [await openAlone(t, browser, KEPT_LINK), await open(t, browser, `${daemon.http}/${KEPT_LINK}`)]) {
@@ -32,8 +44,7 @@ test("a link from the file opens in the file and on the daemon's console, once",
     await showsMoves(page, "rrrrp");
     await page.reload();
     await says(page, "#status", "Ready");
-    await page.fill("#pasted-link", ` <${link.slice(0, -30)}\n${link.slice(-30)}>. `);
-    await press(page, "Open link");
+    await paste(page, ` <${link.slice(0, -30)}\n${link.slice(-30)}>. `);
     await until(() => page.inputValue("#pasted-link"), "");
     assert.equal(await tabs(page), 1);
   }
@@ -51,6 +62,7 @@ test("a link holds what is known and what lit up, and no token", async (t) => {
   const sent = await daemon.ask({ type: "bomb_state", ...partial });
   await showsMoves(sender, "prr??");
   const link = await copiedLink(sender);
+  assert.equal(link, `${daemon.http}/${fragment(link)}`);
   assert.ok(!link.includes(token));
 
   const other = await startDaemon(t);
@@ -59,17 +71,67 @@ test("a link holds what is known and what lit up, and no token", async (t) => {
   for (const key of ["edgework", "buttons", "missing", "beats"]) assert.deepEqual(got[key], sent[key], key);
 });
 
-test("the links that release 352fd56 made still give their bombs", async (t) => {
+test("the links that release 352fd56 made still give their bombs, and ours are the same", async (t) => {
   const samples = JSON.parse(readFileSync(join(ROOT, "tests/released/352fd56/links.json"), "utf8"));
   assert.equal(samples.length, 2);
   for (const { link, ...bomb } of samples) {
     const daemon = await startDaemon(t);
     const wanted = bomb.moves.map((move) => move?.[0] ?? "?").join("");
-    await showsMoves(await openAlone(t, browser, fragment(link)), wanted);
+    const file = await openAlone(t, browser, fragment(link));
+    await showsMoves(file, wanted);
+    assert.equal(fragment(await copiedLink(file)), fragment(link));
     await showsMoves(await open(t, browser, `${daemon.http}/${fragment(link)}`), wanted);
     const [{ edgework, buttons, moves }] = (await daemon.ask({ type: "subscribe" })).schedules;
     assert.deepEqual({ edgework, buttons, moves }, bomb);
   }
+});
+
+const BLANKS = [" ", "\t", "\n", "\r\n", "\u00a0"];
+const QUOTES = ["\n> ", "\r\n> > ", '"', "'", "`", "“", "”", "‘", "’", "„", "«", "»"];
+const INVISIBLES = [..."\u200b\u200c\u200d\u2060\ufeff\u00ad\u200e\u200f\u061c\u202a\u202c\u2066\u2069\ufe0f"];
+const ADDITIONS = [...BLANKS, ...QUOTES, ...INVISIBLES].flatMap((text) => {
+  const encoded = encodeURIComponent(text);
+  return [text, encoded, encoded.toLowerCase(), encodeURIComponent(encoded)];
+});
+const insert = (text, index, addition) => text.slice(0, index) + addition + text.slice(index);
+
+test("whatever a chat adds, at any place, a link gives the same bomb", () => {
+  const bomb = parseBombLink(KEPT_LINK);
+  assert.match(bomb.edgework, /2V5BQ9$/);
+  const plain = `http://127.0.0.1:7773/${KEPT_LINK}`;
+  for (const link of [plain, `https://example.org/?to=${encodeURIComponent(plain)}&from=100%`]) {
+    for (const addition of ADDITIONS) {
+      for (let index = 0; index <= link.length; index++) {
+        const sent = insert(link, index, addition);
+        assert.deepEqual(parseBombLink(sent), bomb, JSON.stringify(sent));
+      }
+    }
+  }
+});
+
+test("a link that lost, gained or changed a character is refused, also where a chat's addition took its place", () => {
+  for (let index = "#bomb=".length; index < KEPT_LINK.length; index++) {
+    const shortened = KEPT_LINK.slice(0, index) + KEPT_LINK.slice(index + 1);
+    const replacements = ["", "_", "%5F", " ", "%0A", "\n> ", "\u200b"];
+    const changed = replacements.map((text) => insert(shortened, index, text));
+    for (const damaged of [...changed, insert(KEPT_LINK, index, "_"), KEPT_LINK.slice(0, index)]) {
+      assert.throws(() => parseBombLink(damaged), /damaged or cut short/, JSON.stringify(damaged));
+    }
+  }
+});
+
+test("a link with a chat's additions opens from the address bar, and when it is pasted", async (t) => {
+  const additions = [" ", "%0A", "%20", "\n> ", '"', "”", "\u200b", "%C2%AD", "\u200e"];
+  const everywhere = [...KEPT_LINK].map((character, index) => character + additions[index % additions.length]);
+  const sent = everywhere.join("");
+  const daemon = await startDaemon(t);
+  for (const page of [await openAlone(t, browser, sent), await open(t, browser, `${daemon.http}/${sent}`)]) {
+    await showsMoves(page, "rrrrp");
+    await until(() => new URL(page.url()).hash, "");
+  }
+  const page = await openAlone(t, browser);
+  await paste(page, `> “roshambo.html${sent}”`);
+  await showsMoves(page, "rrrrp");
 });
 
 test("a damaged link opens nothing, says so, and leaves the work alone", async (t) => {
@@ -82,8 +144,7 @@ test("a damaged link opens nothing, says so, and leaves the work alone", async (
     await says(page, "#link-news", /damaged or cut short/);
     await press(page, "Dismiss");
   }
-  await page.fill("#pasted-link", "<img src=x>");
-  await press(page, "Open link");
+  await paste(page, "<img src=x>");
   await says(page, "#link-news", /holds no bomb/);
   assert.deepEqual([await tabs(page), await page.inputValue("#edgework")], [1, "KT4NE8"]);
   assert.equal(await page.locator("main img").count(), 0);
@@ -94,8 +155,7 @@ test("a link opens from inside another address, and beside a changed bomb of its
   await showsMoves(page, "rrrrp");
   await page.fill("#buttons", "rock bl red, paper tr blue, scissors tl yellow");
   await settles(page);
-  await page.fill("#pasted-link", `https://example.org/?to=${encodeURIComponent(ADDRESS + KEPT_LINK)}&from=mail`);
-  await press(page, "Open link");
+  await paste(page, `https://example.org/?to=${encodeURIComponent(ADDRESS + KEPT_LINK)}&from=mail`);
   await says(page, "#link-news", /This is the link's 2V5BQ9/);
   await showsMoves(page, "rrrrp");
   await says(page, "#modules", /^2V5BQ9 · 1.*2V5BQ9 \(3\) · 1/);

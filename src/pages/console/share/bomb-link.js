@@ -9,6 +9,10 @@ import { valuesOf } from "../state/fields.js";
 /** @typedef {{ edgework: string, buttons: string, observed?: Observation[] }} SharedBomb */
 
 const MAX_LENGTH = 20_000;
+/** What chat and mail programs add to a link. None of it is in a link's own alphabet. */
+const NOISE = /[\s\p{Cc}\p{Default_Ignorable_Code_Point}\p{Quotation_Mark}`<>]/gu;
+/** The address bar encodes what a chat has added, and each redirect that wraps the link encodes it again. */
+const MAX_ENCODINGS = 4;
 
 /**
  * 32-bit FNV-1a. Without a checksum, a link that lost or changed a character could open as another bomb.
@@ -37,14 +41,37 @@ export function bombLinkFragment(answer) {
 }
 
 /**
- * Reads the bomb in a link, or throws an error to show to the user. It ignores the punctuation and line breaks that
- * chat and mail programs add.
+ * Unlike `decodeURIComponent`, it does not give up at a stray `%`.
+ * @type {(text: string) => string}
+ */
+function percentDecode(text) {
+  return text.replace(/(%[0-9a-f]{2})+/gi, (escapes) => {
+    const bytes = Uint8Array.from(escapes.split("%").slice(1), (hex) => Number.parseInt(hex, 16));
+    return new TextDecoder().decode(bytes);
+  });
+}
+
+/** @type {(link: string) => string} */
+function withoutNoise(link) {
+  let text = link.replace(NOISE, "");
+  for (let pass = 0; pass < MAX_ENCODINGS; pass++) text = percentDecode(text).replace(NOISE, "");
+  return text;
+}
+
+/**
+ * Whether it is meant to hold a bomb. It may still be damaged.
+ * @type {(link: string) => boolean}
+ */
+export const isBombLink = (link) => withoutNoise(link).includes("#bomb");
+
+/**
+ * Reads the bomb in a link, or throws an error to show to the user.
  * @type {(link: string) => SharedBomb}
  */
 export function parseBombLink(link) {
   if (link.length > MAX_LENGTH) throw new Error("This link is too long to be one of ours.");
-  if (!/(#|%23)bomb/.test(link)) throw new Error("This link holds no bomb. Such a link has #bomb= in it.");
-  const [, body = "", sum] = link.replace(/\s/g, "").match(/(?:#|%23)bomb(?:=|%3D)([\w-]+)\.([0-9a-f]{8})/i) ?? [];
+  if (!isBombLink(link)) throw new Error("This link holds no bomb. Such a link has #bomb= in it.");
+  const [, body = "", sum] = withoutNoise(link).match(/#bomb=([\w-]+)\.([0-9a-f]{8})/) ?? [];
   const bomb = sum === checksum(body) ? decodeBomb(body) : undefined;
   if (!bomb) throw new Error("This link is damaged or cut short, so no bomb was opened. Ask for it again.");
   return bomb;

@@ -5,7 +5,7 @@ import { setUpCopyButton } from "../../shared/copy.js";
 import { isStandalone, messageOf } from "../../shared/daemon.js";
 import { byId, html, setChildren, setText } from "../../shared/dom.js";
 import { currentValues, isBlank, isFinished } from "../state/draft.js";
-import { bombLinkFragment, parseBombLink } from "./bomb-link.js";
+import { bombLinkFragment, isBombLink, parseBombLink } from "./bomb-link.js";
 
 /** @import { Roshambo } from "../../roshambo.js" */
 /** @import { Child } from "../../shared/dom.js" */
@@ -13,6 +13,13 @@ import { bombLinkFragment, parseBombLink } from "./bomb-link.js";
 /** @import { Draft } from "../state/draft.js" */
 /** @import { SharedBomb } from "./bomb-link.js" */
 /** @import { Blocker } from "../state/blockers.js" */
+
+const isOnTheWeb = ["http:", "https:"].includes(location.protocol);
+/** A query can hold a token, and a file's path its owner's name, so a link has neither. */
+const PAGE_ADDRESS = isOnTheWeb ? location.origin + location.pathname : "roshambo.html";
+const HINT = isOnTheWeb
+  ? "The link itself holds the bomb, and can be pasted into any console."
+  : "A link from a file cannot be clicked. The other person pastes it under “Share this bomb” in their own console.";
 
 export class SharePanel {
   #link = "";
@@ -47,15 +54,13 @@ export class SharePanel {
    */
   draw(draft, blocker) {
     const obstacle = whyNotShareable(draft, blocker);
-    // The query is left out, because it can hold a token.
-    const pageAddress = location.href.split(/[?#]/)[0];
-    this.#link = draft.last && !obstacle ? `${pageAddress}${bombLinkFragment(draft.last)}` : "";
+    this.#link = draft.last && !obstacle ? `${PAGE_ADDRESS}${bombLinkFragment(draft.last)}` : "";
     setEnabled(byId("copy-link"), this.#link !== "");
-    setText(byId("link-hint"), obstacle ?? "The link itself holds the bomb, and can be pasted into any console.");
+    setText(byId("link-hint"), obstacle ?? HINT);
   }
 
   #readAddress() {
-    if (!this.#client.connected || !location.hash.startsWith("#bomb")) return;
+    if (!this.#client.connected || !isBombLink(location.hash)) return;
     // Any site can send the browser here. Ask first during a game, or that site's bomb would appear on the overlay.
     const asksFirst = !isStandalone && this.#client.active !== null;
     this.#acceptLink(location.hash, asksFirst);
