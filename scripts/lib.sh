@@ -40,6 +40,20 @@ need_browser() {
     [ -n "${CHROMIUM:-}" ] || have google-chrome || have chromium-browser || need chromium chromium fonts-liberation
 }
 
+# Debian 12 has no geckodriver, so it comes from conda-forge, or else from Mozilla's crate.
+need_firefox() {
+    local folder=$PWD/target/tools/geckodriver
+    need firefox firefox-esr fonts-liberation
+    PATH="$folder/bin:$PATH"
+    if have geckodriver; then
+        return
+    elif have micromamba; then
+        conda_install "$folder" geckodriver
+    else
+        cargo install --locked --debug --root "$folder" geckodriver
+    fi
+}
+
 need_python() {
     need python3 python3 python3-venv
     python3 -c 'import ensurepip' 2>/dev/null || apt_install python3-venv
