@@ -185,7 +185,7 @@ fn a_slip_in_the_address_or_method_is_forgiven_or_explained() {
         ("POST", "/", "405", "POST goes to /request"),
         ("GET", "/overlays/mine.html", "404", "--overlays"),
         ("GET", "/bomb.jsonl?number=x", "400", "?number=3"),
-        ("GET", "/nowhere", "404", "The pages are"),
+        ("GET", "/nowhere", "404", "The console is at"),
     ] {
         let response = daemon.http(method, path, "", "");
         assert!(status(&response) == code && body(&response).contains(words), "{response}");

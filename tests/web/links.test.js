@@ -129,6 +129,10 @@ test("a link with a chat's additions opens from the address bar, and when it is 
     await showsMoves(page, "rrrrp");
     await until(() => new URL(page.url()).hash, "");
   }
+  for (const addition of ["%20", "%E2%80%8B", "%0A%3E%20"]) {
+    const other = await startDaemon(t);
+    await showsMoves(await open(t, browser, `${other.http}/${addition}${KEPT_LINK}`), "rrrrp");
+  }
   const page = await openAlone(t, browser);
   await paste(page, `> “roshambo.html${sent}”`);
   await showsMoves(page, "rrrrp");
@@ -158,7 +162,7 @@ test("a link opens from inside another address, and beside a changed bomb of its
   await paste(page, `https://example.org/?to=${encodeURIComponent(ADDRESS + KEPT_LINK)}&from=mail`);
   await says(page, "#link-news", /This is the link's 2V5BQ9/);
   await showsMoves(page, "rrrrp");
-  await says(page, "#modules", /^2V5BQ9 · 1.*2V5BQ9 \(3\) · 1/);
+  await says(page, "#modules", /^2V5BQ9 · Module 1.*2V5BQ9 \(3\) · Module 1/);
 });
 
 test("while a module is in play, the daemon's console asks before it opens a link", async (t) => {

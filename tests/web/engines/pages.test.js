@@ -107,6 +107,14 @@ const JOBS = {
     await isLaidOut(page, `${name}-line`);
   },
 
+  async stream(page, daemon, name) {
+    await page.open(`${daemon.http}/stream`);
+    await page.says("#connection", "Connected");
+    await page.click("[name=tally]");
+    await page.says("#overlay-url", `${daemon.http}/overlay?tally=on`);
+    await isLaidOut(page, name);
+  },
+
   async practice(page, daemon, name) {
     await daemon.ask(stateOf(0));
     await page.open(`${daemon.http}/practice`);

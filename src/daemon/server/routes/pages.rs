@@ -5,7 +5,8 @@ use std::sync::Arc;
 use axum::Extension;
 use axum::extract::State;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Redirect, Response};
+use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use crate::daemon::server::access::{HttpError, Permission};
@@ -14,7 +15,7 @@ use crate::pages;
 
 const NOT_FOUND: HttpError = HttpError(
     StatusCode::NOT_FOUND,
-    "Nothing is here. The pages are /, /overlay, /practice and /inspect.",
+    "Nothing is here. The console is at /, and links to the other pages.",
 );
 const WRONG_SOCKET_ADDRESS: HttpError =
     HttpError(StatusCode::NOT_FOUND, "The WebSocket is at /ws.");
@@ -23,6 +24,11 @@ pub async fn embedded(uri: Uri, request_headers: HeaderMap) -> Result<Response, 
     let path = uri.path().trim_end_matches('/');
     if path.is_empty() && request_headers.contains_key(header::UPGRADE) {
         return Err(WRONG_SOCKET_ADDRESS);
+    }
+    // A chat may add a space or a mark before the `#` of a link. A redirect keeps what follows the `#`.
+    let decoded = percent_decode_str(path).decode_utf8_lossy();
+    if !path.is_empty() && !decoded.contains(char::is_alphanumeric) {
+        return Ok(Redirect::to("/").into_response());
     }
     let asset = pages::find(path).ok_or(NOT_FOUND)?;
     let headers = [
