@@ -4,8 +4,9 @@
 import { keyOf } from "../roshambo.js";
 import { onPress, preserveFocus, rememberOpen, setEnabled } from "../shared/controls.js";
 import { setUpCopyButton } from "../shared/copy.js";
-import { connect, isStandalone, messageOf, showConnection } from "../shared/daemon.js";
+import { connect, isStandalone, messageOf, showConnection, showLogState } from "../shared/daemon.js";
 import { byId, html, setText } from "../shared/dom.js";
+import { drawPhoneLink } from "../shared/phone-link.js";
 import { animator, cueFor } from "../shared/run.js";
 import { Speaker } from "../shared/voice.js";
 import { VoiceMenu } from "../shared/voice-menu.js";
@@ -20,7 +21,6 @@ import { SerialPad } from "./entry/serial-pad.js";
 import { StrikePanel } from "./entry/strike.js";
 import { TextBox } from "./entry/text-box.js";
 import { SharePanel } from "./share/panel.js";
-import { drawPhoneLink } from "./share/phone-link.js";
 import { findBlocker } from "./state/blockers.js";
 import { currentValues, isBlank, isFinished } from "./state/draft.js";
 import { DraftStore } from "./state/draft-store.js";
@@ -30,8 +30,6 @@ import { Tabs } from "./tabs.js";
 
 /** @import { EventKind } from "../messages.js" */
 /** @import { Draft } from "./state/draft.js" */
-
-const LOG_STATES = { off: "No game log", waiting: "Waiting for the game's log", following: "Following the game's log" };
 
 const client = connect({ topics: ["working", "log", "active", "cue", "outcome"] }, "console");
 const store = new DraftStore(client);
@@ -82,7 +80,8 @@ function draw() {
   // A typo must not silence a fanfare that is playing.
   const isTrusted = !blocker || draft.last?.started_at;
   speaker.follow(isTrusted ? cue : null, voice.value);
-  drawBadges();
+  showConnection(client, byId("connection"));
+  showLogState(client, byId("log"));
   drawControls(draft, isLive);
   tabs.draw(store, client);
   if (draft.last && !isBlank(draft)) {
@@ -104,16 +103,6 @@ function draw() {
   drawWorking(draft.last);
   sharing.draw(draft, blocker);
   animate();
-}
-
-function drawBadges() {
-  showConnection(client, byId("connection"));
-  const badge = byId("log");
-  const text = client.logWarning?.message ?? LOG_STATES[client.log];
-  setText(badge, client.connected ? text : "");
-  if (client.logWarning) badge.dataset.state = "bad";
-  else if (client.log === "following") badge.dataset.state = "good";
-  else badge.dataset.state = "";
 }
 
 /**
@@ -151,7 +140,7 @@ async function report(event) {
 
 client.on("change", refresh);
 setUpHistory(client);
-if (!isStandalone) client.on("open", drawPhoneLink);
+if (!isStandalone) client.on("open", () => drawPhoneLink(byId("phone")));
 client.on("open", () => voice.prepare());
 onPress(byId("new-bomb"), () => {
   handleAction(() => store.newBomb());

@@ -1,6 +1,7 @@
 // How our pages reach the daemon that served them.
 
 import { Roshambo } from "../roshambo.js";
+import { setText } from "./dom.js";
 
 /** @import { Options } from "../roshambo.js" */
 
@@ -10,6 +11,10 @@ export const address = new URL(document.documentElement.dataset.address ?? locat
 export const isStandalone = "alone" in document.documentElement.dataset;
 export const token = address.searchParams.get("token") ?? undefined;
 
+const isRemote = !["127.0.0.1", "localhost", "[::1]"].includes(address.hostname);
+const LOG_STATES = { off: "No game log", waiting: "Waiting for the game's log", following: "Following the game's log" };
+
+if (isRemote || token) document.querySelector("nav .on-this-computer")?.remove();
 // The links between our pages pass the token on.
 if (token) {
   for (const link of document.querySelectorAll("nav a")) {
@@ -59,10 +64,21 @@ export function showConnection(client, badge) {
   badge.dataset.state = client.connected ? "good" : "bad";
 }
 
+/**
+ * @param {Roshambo} client
+ * @param {HTMLElement} badge
+ */
+export function showLogState(client, badge) {
+  const text = client.logWarning?.message ?? LOG_STATES[client.log];
+  setText(badge, client.connected ? text : "");
+  if (client.logWarning?.code === "wrong_log_file") badge.dataset.state = "bad";
+  else if (client.log === "following") badge.dataset.state = "good";
+  else badge.dataset.state = "";
+}
+
 /** @type {(client: Roshambo) => string} */
 function connectionText(client) {
   if (!client.connected) {
-    const isRemote = !["127.0.0.1", "localhost", "[::1]"].includes(address.hostname);
     return isRemote || token ? "Not connected. Check the ?token=" : "Not connected. Is roshambo running?";
   }
   if (isStandalone) return "Kept until this tab is closed";

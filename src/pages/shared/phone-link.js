@@ -1,17 +1,21 @@
 // The console's address as a QR code, where the daemon listens on the network.
 
-import { fetchFromDaemon } from "../../shared/daemon.js";
-import { byId, setChildren, svg } from "../../shared/dom.js";
+import { fetchFromDaemon } from "./daemon.js";
+import { byId, setChildren, svg } from "./dom.js";
 
 /** Scanners need this many light squares around a code. */
 const MARGIN = 4;
 
-export async function drawPhoneLink() {
+/**
+ * @param {HTMLElement} panel It holds `#qr`, and is hidden while there is no code.
+ * @returns {Promise<boolean>} Whether there is a code.
+ */
+export async function drawPhoneLink(panel) {
   const response = await fetchFromDaemon("/phone-link").catch(() => undefined);
   /** @type {{ url: string, rows: string[] } | null} */
   const link = response ? await response.json() : null;
-  byId("phone").hidden = !link;
-  if (!link) return;
+  panel.hidden = !link;
+  if (!link) return false;
   const size = link.rows.length + 2 * MARGIN;
   let path = "";
   for (const [y, row] of link.rows.entries()) {
@@ -26,4 +30,5 @@ export async function drawPhoneLink() {
     "shape-rendering": "crispEdges",
   };
   setChildren(byId("qr"), svg("svg", attributes, svg("path", { d: path })));
+  return true;
 }
