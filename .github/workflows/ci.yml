@@ -68,6 +68,9 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - run: rustup toolchain install "$PINNED_RUST" --profile minimal --target "$TARGET" && rustup default "$PINNED_RUST"
+      # The parser of Steam's list of libraries has a little assembly code.
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install --yes musl-tools
       - uses: actions/download-artifact@v8
         with:
           name: portable

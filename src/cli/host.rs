@@ -14,7 +14,7 @@ use tracing::level_filters::LevelFilter;
 use super::signals::{runtime, shutdown_signal};
 use crate::daemon::{
     Access, BackgroundWriter, Clock, Hub, Limits, Listeners, Origin, OwnOverlays, Recorder, Server,
-    Token, network_address,
+    SettingsPage, Token,
 };
 use crate::engine::Settings;
 
@@ -27,12 +27,12 @@ enum LogFormat {
     Json,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Listening")]
 pub struct HostArgs {
     /// The port for the WebSocket and the pages; 0 picks a free one
     #[arg(long, env = "ROSHAMBO_PORT", default_value_t = 7773)]
-    port: u16,
+    pub port: u16,
     /// Listen on this address too, for a second computer. It needs a token
     #[arg(long, env = "ROSHAMBO_BIND", value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
     bind: IpAddr,
@@ -42,7 +42,7 @@ pub struct HostArgs {
     /// The secret that lets another computer watch
     #[arg(long, env = "ROSHAMBO_READ_TOKEN", value_name = "TOKEN", hide_env_values = true)]
     read_token: Option<String>,
-    /// Let pages from this site connect, such as http://localhost:5173
+    /// Let pages from this site connect, such as http://localhost:5173, or null for local files
     #[arg(long, env = "ROSHAMBO_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
     allow_origin: Vec<Origin>,
     /// Serve this folder of your own overlays at /overlays/
@@ -70,6 +70,7 @@ pub struct Host {
     pub terminal: BackgroundWriter,
     pub access: Access,
     pub clock: Clock,
+    pub settings: Option<SettingsPage>,
     runtime: tokio::runtime::Runtime,
     listeners: Listeners,
     own_overlays: Option<OwnOverlays>,
@@ -101,11 +102,12 @@ impl Host {
         let own_overlays = args.overlays.map(open_folder).transpose()?;
         let runtime = runtime()?;
         let listeners = runtime.block_on(async { Listeners::bind(args.bind, args.port) })?;
-        access.network_address = network_address(args.bind, listeners.local.port());
+        access.set_bind(args.bind, listeners.local.port());
         Ok(Self {
             terminal: BackgroundWriter::terminal(io::stdout())?,
             access,
             clock: Clock::start(),
+            settings: None,
             runtime,
             listeners,
             own_overlays,
@@ -152,9 +154,11 @@ impl Host {
                     result = work => result,
                 }
             };
-            let server =
-                Server::new(Arc::clone(hub), self.access, Limits::default(), self.own_overlays);
-            self.listeners.serve(server, stop).await
+            let mut server =
+                Server::new(Arc::clone(hub), self.listeners, self.access, Limits::default());
+            server.own_overlays = self.own_overlays;
+            server.settings = self.settings;
+            server.serve(stop).await
         });
         let is_recording_complete = hub.finish_recording();
         tracing::info!("stopped");
@@ -175,6 +179,9 @@ impl Host {
             format!("  Practice   http://{address}/practice"),
             format!("  Inspect    http://{address}/inspect"),
         ];
+        if self.settings.is_some() {
+            lines.push(format!("  Settings   http://{address}/settings"));
+        }
         if self.own_overlays.is_some() {
             lines.push(format!("  Your own   http://{address}/overlays/"));
         }

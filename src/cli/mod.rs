@@ -1,5 +1,6 @@
 //! Arguments and printing, a file per command.
 
+mod config;
 mod cut;
 mod demo;
 mod duel;
@@ -9,6 +10,7 @@ mod host;
 mod import;
 mod options;
 mod output;
+mod port;
 mod record;
 mod replay;
 mod serve;
@@ -21,10 +23,11 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::output::{COULD_NOT_RUN, print_error};
 use self::start::{Start, is_dropped_file};
+use crate::daemon::{ConfigFile, SavedSettings};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -72,10 +75,7 @@ pub fn run() -> ExitCode {
         arguments.splice(program_name, ["roshambo".into(), "serve".into()]);
     }
 
-    let code = match Cli::try_parse_from(arguments) {
-        Ok(cli) => exit_code(dispatch(cli.command, start)),
-        Err(usage) => print_usage(&usage, is_file_drop),
-    };
+    let code = exit_code(parse_and_run(arguments, start, is_file_drop));
 
     // After a double-click, or from a shortcut, the window would close with the error in it.
     let has_own_window = start != Start::Command || is_file_drop;
@@ -84,6 +84,30 @@ pub fn run() -> ExitCode {
         _ = io::stdin().read_line(&mut String::new());
     }
     code.into()
+}
+
+fn parse_and_run(arguments: Vec<OsString>, start: Start, is_file_drop: bool) -> anyhow::Result<u8> {
+    let file = if start == Start::Command { None } else { config::users_file() };
+    let mut command = Cli::command();
+    if start == Start::Clicked {
+        let open = |option: clap::Arg| option.default_value("true");
+        command = command.mut_subcommand("serve", |serve| serve.mut_arg("open", open));
+    }
+    if let Some(file) = &file {
+        let settings = file.read()?;
+        command = command.mut_subcommand("serve", |serve| config::apply(file, settings, serve));
+    }
+    let matches = match command.try_get_matches_from(arguments) {
+        Ok(matches) => matches,
+        Err(usage) => return Ok(print_usage(&usage, is_file_drop)),
+    };
+    let saved = saved_settings(file, &matches);
+    dispatch(Cli::from_arg_matches(&matches)?.command, start, saved)
+}
+
+fn saved_settings(file: Option<ConfigFile>, matches: &ArgMatches) -> Option<SavedSettings> {
+    let overrides = config::overrides(matches.subcommand_matches("serve")?);
+    Some(SavedSettings { file: file?, overrides })
 }
 
 /// Prints a usage error, the help or the version, and returns the exit code.
@@ -110,9 +134,9 @@ fn exit_code(result: anyhow::Result<u8>) -> u8 {
     }
 }
 
-fn dispatch(command: Command, start: Start) -> anyhow::Result<u8> {
+fn dispatch(command: Command, start: Start, saved: Option<SavedSettings>) -> anyhow::Result<u8> {
     match command {
-        Command::Serve(args) => serve::run(args, start),
+        Command::Serve(args) => serve::run(args, start, saved),
         Command::Solve(args) => solve::run(&args),
         Command::Demo(args) => demo::run(args),
         Command::Replay(args) => replay::run(args),

@@ -1,17 +1,8 @@
-//! How the program was started, and what a player's second start does.
+//! How the program was started.
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::time::Duration;
-
-use serde_json::Value;
-use tokio::time::timeout;
-
-use super::signals::runtime;
-use crate::client::Connection;
-
-const HELLO_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Start {
@@ -45,20 +36,4 @@ impl Start {
 /// A file that is dropped on the program becomes its only argument, with its whole path.
 pub fn is_dropped_file(arguments: &[OsString]) -> bool {
     matches!(arguments, [_, file] if Path::new(file).is_absolute())
-}
-
-/// Whether the port is held by a daemon that follows the game. A demo's bombs would mislead a player.
-pub fn has_following_daemon(port: u16) -> io::Result<bool> {
-    let hello = runtime()?.block_on(async { timeout(HELLO_TIMEOUT, read_hello(port)).await });
-    match hello {
-        Ok(Ok(hello)) => Ok(hello["log"] == "following" || hello["log"] == "waiting"),
-        _ => Ok(false),
-    }
-}
-
-async fn read_hello(port: u16) -> anyhow::Result<Value> {
-    let mut connection = Connection::open(&format!("ws://127.0.0.1:{port}/ws")).await?;
-    let hello = connection.receive().await?;
-    connection.close().await;
-    Ok(hello)
 }

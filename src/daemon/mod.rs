@@ -2,6 +2,7 @@
 
 mod background_writer;
 mod clock;
+mod config;
 mod follow;
 mod hub;
 mod outbox;
@@ -12,9 +13,10 @@ mod traffic;
 
 pub use self::background_writer::BackgroundWriter;
 pub use self::clock::Clock;
-pub use self::follow::{default_log_paths, follow, log_names};
+pub use self::config::{ConfigFile, SavedSettings, Setting};
+pub use self::follow::{FollowedPlace, LogPlace, follow, log_names};
 pub use self::hub::Hub;
 pub use self::record::{Recorder, RecordingLimits, folder as recording_folder, live_file};
 pub use self::server::{
-    Access, CannotListen, Limits, Listeners, Origin, OwnOverlays, Server, Token, network_address,
+    Access, CannotListen, Limits, Listeners, Origin, OwnOverlays, Server, SettingsPage, Token,
 };

@@ -18,7 +18,7 @@ macro_rules! policy {
     };
 }
 
-const POLICY: &str = policy!("style-src 'self'; img-src 'self'; frame-ancestors 'none'");
+pub const POLICY: &str = policy!("style-src 'self'; img-src 'self'; frame-ancestors 'none'");
 /// OBS puts a streamer's Custom CSS in the page, and that may use fonts and pictures from the web.
 /// The files that the first release saved show the overlay in a frame.
 const OVERLAY_POLICY: &str = policy!(
@@ -39,6 +39,15 @@ pub fn find(path: &str) -> Option<Asset> {
     let (content_type, body) = files::file(file)?;
     let policy = if path == "/overlay" { OVERLAY_POLICY } else { POLICY };
     Some(Asset { content_type, body, policy })
+}
+
+/// The Settings page. It is not public, because it holds the `key` for its requests.
+pub fn settings(key: &str) -> String {
+    include_str!("settings/index.html").replacen(
+        "<html ",
+        &format!(r#"<html data-key="{key}" "#),
+        1,
+    )
 }
 
 /// The whole overlay as one file, which needs nothing but the WebSocket of the daemon at `host`.

@@ -2,11 +2,13 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::candidates::Candidates;
 use super::log_names::{EARLIER_LOGS, is_named};
+use super::places::LogPlace;
 use super::tail::{Change, Tail};
 use crate::daemon::hub::Hub;
 use crate::engine::{Engine, Input, WrongLog};
@@ -24,26 +26,55 @@ const POLLS_PER_SEARCH: u32 = 32;
 const SIGN_OF_LIFE_INTERVAL: Duration = Duration::from_secs(30);
 /// This has room for the start-up lines of more modules than the engine holds.
 const MAX_BACKLOG_LINES: usize = 20_000;
+/// A log whose age is unknown counts as this old, so that its bombs are dormant until it grows.
+const UNKNOWN_AGE: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// Where to look for the log. The Settings page changes it while the follower runs.
+#[derive(Clone)]
+pub struct FollowedPlace(Arc<Mutex<LogPlace>>);
+
+impl FollowedPlace {
+    pub fn new(place: LogPlace) -> Self {
+        Self(Arc::new(Mutex::new(place)))
+    }
+
+    pub fn get(&self) -> LogPlace {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub fn set(&self, place: LogPlace) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = place;
+    }
+}
 
 struct Follower {
     hub: Arc<Hub>,
-    places: Vec<PathBuf>,
+    wanted_place: FollowedPlace,
+    place: LogPlace,
+    paths: Vec<PathBuf>,
+    candidates: Candidates,
     file: Option<(Tail, Scanner)>,
-    state: LogState,
+    /// `None` until the terminal has been told about the present file or place.
+    state: Option<LogState>,
     wrong: Option<WrongLog>,
     last_warning: Option<String>,
     /// When the engine last heard that the file grew.
     told_growth_at: Option<Instant>,
 }
 
-/// Follows whichever of `places` was written last, for as long as the process runs.
-pub fn follow(hub: Arc<Hub>, places: Vec<PathBuf>) -> io::Result<()> {
-    hub.step(Input::LogState(LogState::Waiting));
+/// Follows whichever file in `place` was written last, for as long as the process runs.
+pub fn follow(hub: Arc<Hub>, place: FollowedPlace) -> io::Result<()> {
+    if place.get() != LogPlace::Off {
+        hub.step(Input::LogState(LogState::Waiting));
+    }
     let mut follower = Follower {
         hub,
-        places,
+        place: place.get(),
+        wanted_place: place,
+        paths: Vec::new(),
+        candidates: Candidates::default(),
         file: None,
-        state: LogState::Off,
+        state: None,
         wrong: None,
         last_warning: None,
         told_growth_at: None,
@@ -55,8 +86,12 @@ pub fn follow(hub: Arc<Hub>, places: Vec<PathBuf>) -> io::Result<()> {
 impl Follower {
     fn run(&mut self) {
         for count in (0..POLLS_PER_SEARCH).cycle() {
-            if count == 0 || self.state != LogState::Following {
-                self.choose_newest_file();
+            let has_moved = self.move_to_wanted_place();
+            if count == 0 || has_moved {
+                self.paths = self.place.paths();
+            }
+            if count == 0 || self.state != Some(LogState::Following) {
+                self.choose_file();
             }
             self.poll();
             let is_in_fanfare = self.hub.read(Engine::is_fanfare_playing);
@@ -64,13 +99,28 @@ impl Follower {
         }
     }
 
-    fn choose_newest_file(&mut self) {
-        let modified = |path: &Path| path.metadata().ok()?.modified().ok();
-        let files = self.places.iter().filter_map(|path| Some((modified(path)?, path)));
-        let Some((_, newest)) = files.max() else { return };
-        let is_followed = self.file.as_ref().is_some_and(|(tail, _)| tail.path == *newest);
-        if !is_followed {
-            self.file = Some((Tail::new(newest.clone()), Scanner::default()));
+    /// Returns whether that is another place.
+    fn move_to_wanted_place(&mut self) -> bool {
+        let wanted = self.wanted_place.get();
+        if wanted == self.place {
+            return false;
+        }
+        self.place = wanted;
+        self.state = None;
+        let paths = self.place.paths();
+        if self.file.take_if(|(tail, _)| !paths.contains(&tail.path)).is_some() {
+            // Nothing would ever say that the bombs of the old file are over.
+            self.hub.step(Input::Backlog { lines: &[], age: UNKNOWN_AGE.into() });
+        }
+        true
+    }
+
+    fn choose_file(&mut self) {
+        let followed = self.file.as_ref().map(|(tail, _)| tail.path.as_path());
+        let Some(latest) = self.candidates.search(&self.paths, followed) else { return };
+        if followed != Some(latest) {
+            self.file = Some((Tail::new(latest.to_owned()), Scanner::default()));
+            self.state = None;
         }
     }
 
@@ -82,14 +132,15 @@ impl Follower {
         } else {
             self.warn_once(&format!("cannot read it: {error}"));
         }
-        self.set_state(LogState::Waiting);
+        self.set_state(if self.place == LogPlace::Off { LogState::Off } else { LogState::Waiting });
     }
 
     fn read(&mut self) -> io::Result<()> {
         let (tail, scanner) = self.file.as_mut().ok_or(io::ErrorKind::NotFound)?;
+        let was_seen_changing = self.candidates.has_seen_change(&tail.path);
         let mut lines = VecDeque::new();
         match tail.poll()? {
-            Change::None => return Ok(()),
+            Change::None => {}
             Change::Grown(mut growth) => {
                 while let Some(chunk) = growth.next_chunk()? {
                     scanner.feed(chunk, false, |_, text| lines.push_back(text.to_owned()));
@@ -109,10 +160,9 @@ impl Follower {
                         keep_current_mission(&mut lines, &line, text)
                     });
                 }
-                self.hub.step(Input::Backlog {
-                    lines: lines.make_contiguous(),
-                    age: content.age().into(),
-                });
+                let assumed_age = if was_seen_changing { Duration::ZERO } else { UNKNOWN_AGE };
+                let age = content.age().unwrap_or(assumed_age).into();
+                self.hub.step(Input::Backlog { lines: lines.make_contiguous(), age });
             }
         }
         let wrong = if scanner.is_ktane_log() {
@@ -147,24 +197,25 @@ impl Follower {
     }
 
     fn set_state(&mut self, state: LogState) {
-        if self.state == state {
+        if self.state.replace(state) == Some(state) {
             return;
         }
-        self.state = state;
         self.hub.step(Input::LogState(state));
         let terminal = &self.hub.terminal;
-        if state == LogState::Following
-            && let Some((tail, _)) = &self.file
-        {
-            terminal.line(&format!("Following {}", printable_path(&tail.path)));
-            return;
-        }
-        terminal.line(
-            "Waiting for the game's log. Start the game, or name the log with serve --follow LOG. \
-             Looking at:",
-        );
-        for path in &self.places {
-            terminal.line(&format!("  {}", printable_path(path)));
+        match (state, &self.file) {
+            (LogState::Off, _) => terminal.line("The game's log is not followed."),
+            (LogState::Following, Some((tail, _))) => {
+                terminal.line(&format!("Following {}", printable_path(&tail.path)));
+            }
+            _ => {
+                terminal.line(
+                    "Waiting for the game's log. Start the game, or name the log in Settings or \
+                     with --follow LOG. Looking at:",
+                );
+                for path in &self.paths {
+                    terminal.line(&format!("  {}", printable_path(path)));
+                }
+            }
         }
     }
 }

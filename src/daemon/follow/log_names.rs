@@ -7,7 +7,7 @@ pub const WINDOWS_LOG: &str = "output_log.txt";
 pub const UNIX_LOG: &str = "Player.log";
 /// The log of the latest launch.
 pub const LOGS: [&str; 2] = [WINDOWS_LOG, UNIX_LOG];
-/// What the game renames its log to at the next launch.
+/// The log of the launch before. The mod Tweaks writes the first two, and newer Unity the third.
 pub const EARLIER_LOGS: [&str; 3] = ["output_log_2.txt", "Player_2.log", "Player-prev.log"];
 /// The game's other log, which holds no mod output.
 pub const KTANE_LOG: &str = "ktane.log";

@@ -1,7 +1,7 @@
 //! What was added to a file since the last poll. The file is only open during a poll, and never
 //! locked, so the game can truncate, replace or rename it.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
@@ -10,6 +10,8 @@ use std::time::{Duration, SystemTime};
 /// shows whether the file is still the same one.
 const REMEMBERED_BYTES: usize = 64 * 1024;
 const CHUNK_BYTES: u64 = 64 * 1024;
+/// A file's date may be this far ahead because of rounding, or of a network drive's own clock.
+const CLOCK_TOLERANCE: Duration = Duration::from_secs(10);
 
 pub struct Tail {
     pub path: PathBuf,
@@ -23,9 +25,21 @@ pub struct Tail {
 
 /// While this stays the same, the file need not be opened.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Version {
+pub struct Version {
     length: u64,
     modified: Option<SystemTime>,
+}
+
+impl Version {
+    pub fn of(metadata: &Metadata) -> Self {
+        Self { length: metadata.len(), modified: metadata.modified().ok() }
+    }
+
+    /// When the file was written. A date ahead of the clock says nothing about that.
+    pub fn date(self, now: SystemTime) -> Option<SystemTime> {
+        let modified = self.modified?;
+        if modified > now + CLOCK_TOLERANCE { None } else { Some(modified.min(now)) }
+    }
 }
 
 pub enum Change<'a> {
@@ -50,7 +64,7 @@ impl Tail {
         // After any error, the next poll must open the file again.
         let last_version = self.version.take();
         let metadata = self.path.metadata()?;
-        let version = Version { length: metadata.len(), modified: metadata.modified().ok() };
+        let version = Version::of(&metadata);
         if last_version == Some(version) {
             self.version = last_version;
             return Ok(Change::None);
@@ -80,9 +94,10 @@ impl Tail {
 }
 
 impl Chunks<'_> {
-    /// How long ago the file was last written.
-    pub fn age(&self) -> Duration {
-        self.version.modified.and_then(|modified| modified.elapsed().ok()).unwrap_or_default()
+    /// How long ago the file was last written, if its date tells.
+    pub fn age(&self) -> Option<Duration> {
+        let now = SystemTime::now();
+        now.duration_since(self.version.date(now)?).ok()
     }
 
     pub fn next_chunk(&mut self) -> io::Result<Option<&[u8]>> {

@@ -8,8 +8,9 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, Request, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use subtle::ConstantTimeEq;
+use tokio_util::sync::CancellationToken;
 
-use super::phone::PhoneLink;
+use super::phone::{PhoneLink, network_address};
 
 /// Where the folder of `--overlays` is served.
 pub const OVERLAYS_PATH: &str = "/overlays";
@@ -20,13 +21,13 @@ const TOKEN_COOKIE: &str = "roshambo_token";
 
 const FOREIGN_HOST: HttpError =
     HttpError(StatusCode::FORBIDDEN, "Use 127.0.0.1 or localhost as the host.");
-const FOREIGN_ORIGIN: HttpError =
+pub const FOREIGN_ORIGIN: HttpError =
     HttpError(StatusCode::FORBIDDEN, "This origin is not allowed; see --allow-origin.");
-const WRONG_TOKEN: HttpError =
+pub const WRONG_TOKEN: HttpError =
     HttpError(StatusCode::UNAUTHORIZED, "Add the right ?token=... to the address.");
 
 /// A refusal, with a sentence for the person who sees it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct HttpError(pub StatusCode, pub &'static str);
 
 impl IntoResponse for HttpError {
@@ -49,8 +50,18 @@ impl Token {
         Ok(Self(secret))
     }
 
+    pub(super) fn random() -> anyhow::Result<Self> {
+        let mut bytes = [0; 16];
+        getrandom::fill(&mut bytes)?;
+        Ok(Self(data_encoding::HEXLOWER.encode(&bytes)))
+    }
+
+    pub(super) fn secret(&self) -> &str {
+        &self.0
+    }
+
     /// The time that this takes does not show how much of a guess was right.
-    fn matches(&self, offered: &str) -> bool {
+    pub(super) fn matches(&self, offered: &str) -> bool {
         self.0.as_bytes().ct_eq(offered.as_bytes()).into()
     }
 }
@@ -62,6 +73,13 @@ fn needs_no_escaping(character: char) -> bool {
 /// An origin in the form that browsers send.
 #[derive(Clone, Debug)]
 pub struct Origin(String);
+
+impl Origin {
+    /// A local page sends `null` in some browsers, and `file://` in others.
+    fn admits(&self, origin: &str) -> bool {
+        self.0 == origin || (self.0 == "null" && origin == "file://")
+    }
+}
 
 impl FromStr for Origin {
     type Err = &'static str;
@@ -91,9 +109,13 @@ impl FromStr for Origin {
 }
 
 /// What a request that was let in may do.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Permission {
     pub read_only: bool,
+    /// It is from this computer, and needed neither a token nor an allowed origin.
+    pub is_own: bool,
+    /// Cancelled when the token that let it in is withdrawn.
+    pub withdrawn: CancellationToken,
 }
 
 #[derive(Default)]
@@ -103,11 +125,24 @@ pub struct Access {
     pub read_token: Option<Token>,
     /// Makes every connection read-only.
     pub read_only: bool,
-    /// Where other devices reach the daemon.
+    pub is_on_network: bool,
+    /// Where other devices reach the daemon. It may be on the network and have no address yet.
     pub network_address: Option<SocketAddr>,
+    pub withdrawn: CancellationToken,
 }
 
 impl Access {
+    pub fn set_bind(&mut self, bind: IpAddr, port: u16) {
+        self.is_on_network = !bind.is_loopback();
+        self.network_address = network_address(bind, port);
+    }
+
+    /// Also ends every connection that a token has let in.
+    pub(super) fn replace_token(&mut self, token: Option<Token>) {
+        self.token = token;
+        std::mem::take(&mut self.withdrawn).cancel();
+    }
+
     pub const fn has_token(&self) -> bool {
         self.token.is_some() || self.read_token.is_some()
     }
@@ -129,11 +164,10 @@ impl Access {
 
     /// Whether the request comes from a page that may read what the daemon holds.
     pub(super) fn allows_origin(&self, headers: &HeaderMap) -> bool {
-        let Some(Ok(origin)) = headers.get(ORIGIN).map(HeaderValue::to_str) else { return false };
-        let origin = origin.to_ascii_lowercase();
+        let Some(origin) = origin(headers) else { return false };
         is_own_page(&origin, headers)
             || origin == OBS_LOCAL_FILE
-            || self.origins.iter().any(|allowed| allowed.0 == origin)
+            || self.origins.iter().any(|allowed| allowed.admits(&origin))
     }
 
     /// Decides on a request for anything that is not public.
@@ -146,13 +180,19 @@ impl Access {
         if headers.contains_key(ORIGIN) && !self.allows_origin(headers) {
             return Err(FOREIGN_ORIGIN);
         }
+        // It may have connected just before the daemon left the network.
+        if !peer_is_local && !self.is_on_network {
+            return Err(WRONG_TOKEN);
+        }
         if self.has_token()
             && let Some(offered) = token_in_query(request.uri()).or_else(|| bearer_token(headers))
         {
             return self.check_token(&offered);
         }
         if peer_is_local && has_loopback_host(headers) {
-            return Ok(Permission { read_only: self.read_only });
+            let is_own = origin(headers).is_none_or(|origin| is_own_page(&origin, headers));
+            let withdrawn = CancellationToken::new();
+            return Ok(Permission { read_only: self.read_only, is_own, withdrawn });
         }
         let is_for_overlays = request.uri().path().starts_with(&format!("{OVERLAYS_PATH}/"));
         match token_in_cookie(headers) {
@@ -162,14 +202,20 @@ impl Access {
     }
 
     fn check_token(&self, offered: &str) -> Result<Permission, HttpError> {
-        if self.token.as_ref().is_some_and(|token| token.matches(offered)) {
-            Ok(Permission { read_only: self.read_only })
-        } else if self.read_token.as_ref().is_some_and(|token| token.matches(offered)) {
-            Ok(Permission { read_only: true })
+        let matches = |token: &Option<Token>| token.as_ref().is_some_and(|it| it.matches(offered));
+        let read_only = if matches(&self.token) {
+            self.read_only
+        } else if matches(&self.read_token) {
+            true
         } else {
-            Err(WRONG_TOKEN)
-        }
+            return Err(WRONG_TOKEN);
+        };
+        Ok(Permission { read_only, is_own: false, withdrawn: self.withdrawn.clone() })
     }
+}
+
+pub fn origin(headers: &HeaderMap) -> Option<String> {
+    Some(headers.get(ORIGIN)?.to_str().ok()?.to_ascii_lowercase())
 }
 
 fn host(headers: &HeaderMap) -> Option<Authority> {
@@ -319,7 +365,11 @@ mod tests {
     #[test]
     fn another_computer_needs_a_token() {
         let token = |secret: &str| Token::new(secret.into()).ok();
-        let access = Access { token: token(FULL), read_token: token(READ), ..Access::default() };
+        let mut access =
+            Access { token: token(FULL), read_token: token(READ), ..Access::default() };
+        let with_token = request(&format!("/ws?token={READ}"), "pc:7773", None);
+        assert!(access.admit(&with_token, false).is_err(), "it is not on the network");
+        access.is_on_network = true;
         let from_afar = |path: &str, header| {
             let permission = access.admit(&request(path, "pc:7773", header), false).ok()?;
             Some(permission.read_only)

@@ -6,10 +6,6 @@ use std::net::IpAddr;
 
 /// Windows gives this error for a port in a range that is set aside.
 const RESERVED_PORT: i32 = 10013;
-/// Many players never see a shell.
-const SHORTCUT: &str = "Without a terminal: right-click roshambo.exe, choose Create shortcut, open \
-    the shortcut's Properties, and add a space and \"--open --port 27773\", without the quotes, \
-    to the end of Target";
 
 #[derive(Debug)]
 pub struct CannotListen {
@@ -22,6 +18,10 @@ impl CannotListen {
     pub fn is_port_taken(&self) -> bool {
         self.error.kind() == ErrorKind::AddrInUse
     }
+
+    pub fn needs_another_port(&self) -> bool {
+        self.error.kind() != ErrorKind::AddrNotAvailable
+    }
 }
 
 impl std::error::Error for CannotListen {}
@@ -29,7 +29,7 @@ impl std::error::Error for CannotListen {}
 impl fmt::Display for CannotListen {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { address, port, error } = self;
-        if error.kind() == ErrorKind::AddrNotAvailable {
+        if !self.needs_another_port() {
             return write!(out, "{address} is no address of this computer. Check --bind");
         }
         let is_reserved = error.raw_os_error() == Some(RESERVED_PORT);
@@ -44,8 +44,7 @@ impl fmt::Display for CannotListen {
         } else {
             write!(out, "cannot listen on {address}, port {port}: {error}. Try")?;
         }
-        write!(out, " another with --port")?;
-        if is_reserved || cfg!(windows) { write!(out, ".\n{SHORTCUT}") } else { Ok(()) }
+        write!(out, " another with --port")
     }
 }
 
@@ -54,10 +53,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_reserved_port_gets_advice_that_needs_no_shell() {
+    fn a_reserved_port_is_named_as_that() {
         let error = io::Error::from_raw_os_error(10013);
         let advice = CannotListen { address: [127, 0, 0, 1].into(), port: 7773, error }.to_string();
-        for words in ["reserved port 7773", "Restart the computer", "Create shortcut"] {
+        for words in ["reserved port 7773", "Restart the computer", "--port"] {
             assert!(advice.contains(words), "{advice}");
         }
     }

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use axum::Extension;
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
-use axum::http::header::{ORIGIN, UPGRADE};
 use axum::middleware::Next;
 use axum::response::Response;
 
-use super::access::HttpError;
+use super::access::{Access, HttpError};
 use super::state::Server;
 use crate::pages;
 
@@ -40,22 +39,18 @@ pub async fn guard(
     if peer.is_over_limit {
         return Err(TOO_MANY_CONNECTIONS);
     }
-    server.access.check_host(request.headers())?;
-    if is_public(request.uri().path()) {
-        return Ok(next.run(request).await);
+    if let Err(error) = admit(&server.access(), &mut request, peer) {
+        server.refusals.note(request.uri(), request.headers(), error);
+        return Err(error);
     }
-    match server.access.admit(&request, peer.is_local) {
-        Ok(permission) => {
-            request.extensions_mut().insert(permission);
-            Ok(next.run(request).await)
-        }
-        Err(error) => {
-            // A browser does not tell a page why its WebSocket failed, so only our log can.
-            if request.headers().contains_key(UPGRADE) {
-                let origin = request.headers().get(ORIGIN);
-                tracing::warn!(?origin, "refused a WebSocket: {}", error.1);
-            }
-            Err(error)
-        }
+    Ok(next.run(request).await)
+}
+
+fn admit(access: &Access, request: &mut Request, peer: Peer) -> Result<(), HttpError> {
+    access.check_host(request.headers())?;
+    if !is_public(request.uri().path()) {
+        let permission = access.admit(request, peer.is_local)?;
+        request.extensions_mut().insert(permission);
     }
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! Sockets, HTTP and the guards in front of them.
 
+mod accept;
 mod access;
 mod cannot_listen;
 mod guard;
@@ -8,7 +9,9 @@ mod inspector;
 mod listen;
 mod own_overlays;
 mod phone;
+mod refusals;
 mod routes;
+mod settings;
 mod socket;
 mod state;
 
@@ -16,7 +19,7 @@ pub use self::access::{Access, Origin, Token};
 pub use self::cannot_listen::CannotListen;
 pub use self::listen::Listeners;
 pub use self::own_overlays::OwnOverlays;
-pub use self::phone::network_address;
+pub use self::settings::SettingsPage;
 pub use self::state::{Limits, Server};
 
 #[cfg(test)]

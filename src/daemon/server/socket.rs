@@ -13,6 +13,7 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Bytes, Error, Message};
 
+use super::access::Permission;
 use super::state::Server;
 use crate::daemon::outbox::{CloseReason, Outbox, TOO_SLOW};
 use crate::engine::Input;
@@ -27,6 +28,7 @@ const FRAMES_PER_TURN: u32 = 8;
 const MAX_UNANSWERED_PINGS: u32 = 2;
 /// How long the closing handshake may take.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
+const TOKEN_WITHDRAWN: CloseReason = (CloseCode::Policy, "the token was withdrawn");
 
 pub type Socket = WebSocketStream<TcpStream>;
 
@@ -40,11 +42,15 @@ pub async fn open(stream: TcpStream, already_read: Vec<u8>) -> Socket {
     Socket::from_partially_read(stream, already_read, Role::Server, Some(config)).await
 }
 
-pub async fn serve(server: &Server, mut socket: Socket, read_only: bool) {
-    let (client, outbox) = server.hub.connect(read_only);
+pub async fn serve(server: &Server, mut socket: Socket, permission: &Permission) {
+    let (client, outbox) = server.hub.connect(permission.read_only);
     tracing::debug!(client, "connected");
 
-    let reason = exchange_messages(server, &mut socket, client, &outbox).await;
+    let reason = tokio::select! {
+        biased;
+        () = permission.withdrawn.cancelled() => Some(TOKEN_WITHDRAWN),
+        reason = exchange_messages(server, &mut socket, client, &outbox) => reason,
+    };
     server.hub.disconnect(client, reason);
     drop(outbox);
     tracing::debug!(client, reason = reason.map(|(_, text)| text), "disconnected");

@@ -1,12 +1,15 @@
 //! What every connection shares.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use tokio_util::task::TaskTracker;
 
 use super::access::Access;
+use super::listen::Listeners;
 use super::own_overlays::OwnOverlays;
+use super::refusals::RefusalLog;
+use super::settings::SettingsPage;
 use crate::daemon::hub::Hub;
 
 /// Tests shorten these.
@@ -34,20 +37,31 @@ impl Default for Limits {
 
 pub struct Server {
     pub(super) hub: Arc<Hub>,
-    pub(super) access: Access,
+    pub(super) listeners: Listeners,
+    pub(super) access: Mutex<Access>,
+    pub(super) refusals: RefusalLog,
     pub(super) limits: Limits,
-    pub(super) own_overlays: Option<OwnOverlays>,
+    pub own_overlays: Option<OwnOverlays>,
+    pub settings: Option<SettingsPage>,
     /// One task per connection.
     pub(super) connections: TaskTracker,
 }
 
 impl Server {
-    pub fn new(
-        hub: Arc<Hub>,
-        access: Access,
-        limits: Limits,
-        own_overlays: Option<OwnOverlays>,
-    ) -> Arc<Self> {
-        Arc::new(Self { hub, access, limits, own_overlays, connections: TaskTracker::new() })
+    pub fn new(hub: Arc<Hub>, listeners: Listeners, access: Access, limits: Limits) -> Self {
+        Self {
+            hub,
+            listeners,
+            access: Mutex::new(access),
+            refusals: RefusalLog::default(),
+            limits,
+            own_overlays: None,
+            settings: None,
+            connections: TaskTracker::new(),
+        }
+    }
+
+    pub(super) fn access(&self) -> MutexGuard<'_, Access> {
+        self.access.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

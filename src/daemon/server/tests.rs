@@ -24,7 +24,7 @@ fn with_server(limits: Limits, test: impl FnOnce(SocketAddr) + Send + 'static) {
         );
         let address = listeners.local;
         let test = tokio::task::spawn_blocking(move || test(address));
-        listeners.serve(Server::new(hub, Access::default(), limits, None), test).await
+        Server::new(hub, listeners, Access::default(), limits).serve(test).await
     });
     tested.unwrap();
 }

@@ -4,13 +4,14 @@ mod overlays;
 mod pages;
 mod recordings;
 mod requests;
+mod settings;
 mod websocket;
 
 use std::sync::Arc;
 
 use axum::extract::DefaultBodyLimit;
 use axum::http::request::Parts;
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::routing::{get, post};
 use axum::{Router, middleware};
 use tower::ServiceBuilder;
@@ -18,7 +19,7 @@ use tower_http::cors::{AllowOrigin, CorsLayer};
 use tower_http::normalize_path::NormalizePath;
 use tower_http::set_header::SetResponseHeaderLayer;
 
-use super::access::HttpError;
+use super::access::{FOREIGN_ORIGIN, HttpError};
 use super::guard::guard;
 use super::state::Server;
 use crate::wire::MAX_MESSAGE_BYTES;
@@ -42,6 +43,8 @@ pub fn router(server: &Arc<Server>) -> Router {
         .route("/inspect/findings", post(recordings::findings).fallback(async || ONLY_POST))
         .route("/health", get(requests::health))
         .route("/phone-link", get(pages::phone_link))
+        .route("/settings", get(settings::page))
+        .route("/settings.json", get(settings::read).post(settings::change))
         .route("/overlay.html", get(pages::overlay_file))
         .method_not_allowed_fallback(async || ONLY_GET)
         .fallback(get(pages::embedded).fallback(async || ONLY_GET))
@@ -71,7 +74,12 @@ pub fn router(server: &Arc<Server>) -> Router {
 fn cors(server: Arc<Server>) -> CorsLayer {
     let is_allowed = move |_: &HeaderValue, request: &Parts| {
         let path = request.uri.path().trim_end_matches('/');
-        CROSS_ORIGIN_ROUTES.contains(&path) && server.access.allows_origin(&request.headers)
+        let is_allowed_origin = server.access().allows_origin(&request.headers);
+        // After a refused preflight, the browser never sends the request that the guard would log.
+        if request.method == Method::OPTIONS && !is_allowed_origin {
+            server.refusals.note(&request.uri, &request.headers, FOREIGN_ORIGIN);
+        }
+        CROSS_ORIGIN_ROUTES.contains(&path) && is_allowed_origin
     };
     CorsLayer::new()
         .allow_origin(AllowOrigin::predicate(is_allowed))

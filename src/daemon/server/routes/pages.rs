@@ -54,7 +54,7 @@ pub async fn phone_link(
     State(server): State<Arc<Server>>,
     Extension(permission): Extension<Permission>,
 ) -> impl IntoResponse {
-    let link = server.access.phone_link(permission.read_only);
+    let link = server.access().phone_link(permission.read_only);
     let json = link.map_or(Value::Null, |link| link.for_page());
     ([(header::CONTENT_TYPE, "application/json")], json.to_string())
 }

@@ -11,7 +11,7 @@ use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
 use crate::daemon::outbox::SharedMessage;
-use crate::daemon::server::access::{HttpError, Permission};
+use crate::daemon::server::access::{HttpError, Permission, WRONG_TOKEN};
 use crate::daemon::server::state::Server;
 use crate::engine::Engine;
 use crate::wire::{self, ErrorCode, Move};
@@ -32,6 +32,10 @@ pub async fn request(
     body: Result<Bytes, BytesRejection>,
 ) -> Result<Response, HttpError> {
     let body = body.map_err(|_| TOO_LARGE)?;
+    // The body may have taken a while to arrive.
+    if permission.withdrawn.is_cancelled() {
+        return Err(WRONG_TOKEN);
+    }
     let text = str::from_utf8(&body).map_err(|_| NOT_UTF8)?;
     let reply = server.hub.ask(permission.read_only, text).ok_or(SHUTTING_DOWN)?;
     let status = match &reply.message.body {

@@ -29,7 +29,7 @@ pub async fn client(
     server.connections.clone().spawn(async move {
         // The box is freed once the socket is open. Otherwise it would stay part of this task.
         if let Some(socket) = Box::pin(open(upgrade)).await {
-            socket::serve(&server, socket, permission.read_only).await;
+            socket::serve(&server, socket, &permission).await;
         }
     });
     Ok(response)
@@ -37,12 +37,13 @@ pub async fn client(
 
 pub async fn inspector(
     State(server): State<Arc<Server>>,
+    Extension(permission): Extension<Permission>,
     request: Request,
 ) -> Result<Response, HttpError> {
     let (response, upgrade) = accept(request)?;
     server.connections.clone().spawn(async move {
         if let Some(socket) = open(upgrade).await {
-            inspector::serve(&server, socket).await;
+            permission.withdrawn.run_until_cancelled(inspector::serve(&server, socket)).await;
         }
     });
     Ok(response)

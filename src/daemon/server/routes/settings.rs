@@ -1,0 +1,104 @@
+//! The Settings page, which only this computer may use.
+//!
+//! A page in the folder of `--overlays` has our origin, but may be a stranger's work. So each
+//! request needs a key that is in the Settings page, and no script can get at that page.
+
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{Html, IntoResponse, Response};
+
+use crate::daemon::server::access::{HttpError, Permission};
+use crate::daemon::server::settings::{Change, SettingsPage};
+use crate::daemon::server::state::Server;
+use crate::pages;
+
+const KEY_HEADER: &str = "x-settings-key";
+
+const NOT_OWN: HttpError = HttpError(
+    StatusCode::FORBIDDEN,
+    "Settings open only in a tab on the game's computer, with no token in the address.",
+);
+const WRONG_KEY: HttpError = HttpError(StatusCode::FORBIDDEN, "Reload the Settings page.");
+const NO_SETTINGS: HttpError = HttpError(
+    StatusCode::NOT_FOUND,
+    "This roshambo was started with a command such as serve, so it has only the options that it \
+     was given. To use Settings, start it with none, as a double-click does.",
+);
+const NOT_A_CHANGE: HttpError =
+    HttpError(StatusCode::BAD_REQUEST, "Send one of follow, port and phone.");
+
+pub async fn page(
+    State(server): State<Arc<Server>>,
+    Extension(permission): Extension<Permission>,
+    headers: HeaderMap,
+) -> Result<Response, HttpError> {
+    let settings = own_settings(&server, &permission)?;
+    let is_for_script = headers.get("sec-fetch-dest").is_some_and(|target| target != "document");
+    if is_for_script {
+        return Err(NOT_OWN);
+    }
+    let headers = [
+        (header::CONTENT_SECURITY_POLICY.as_str(), pages::POLICY),
+        // A page that opens this one in a window gets no hold of it.
+        ("cross-origin-opener-policy", "same-origin"),
+    ];
+    Ok((headers, Html(pages::settings(settings.key.secret()))).into_response())
+}
+
+pub async fn read(
+    State(server): State<Arc<Server>>,
+    Extension(permission): Extension<Permission>,
+    headers: HeaderMap,
+) -> Result<Response, HttpError> {
+    respond(server, &permission, &headers, None).await
+}
+
+pub async fn change(
+    State(server): State<Arc<Server>>,
+    Extension(permission): Extension<Permission>,
+    headers: HeaderMap,
+    body: String,
+) -> Result<Response, HttpError> {
+    let change = serde_json::from_str(&body).map_err(|_| NOT_A_CHANGE)?;
+    respond(server, &permission, &headers, Some(change)).await
+}
+
+fn own_settings<'a>(
+    server: &'a Server,
+    permission: &Permission,
+) -> Result<&'a SettingsPage, HttpError> {
+    if !permission.is_own {
+        return Err(NOT_OWN);
+    }
+    server.settings.as_ref().ok_or(NO_SETTINGS)
+}
+
+/// Makes the change, if there is one, and answers with the settings or with why it failed.
+async fn respond(
+    server: Arc<Server>,
+    permission: &Permission,
+    headers: &HeaderMap,
+    change: Option<Change>,
+) -> Result<Response, HttpError> {
+    let key = headers.get(KEY_HEADER).and_then(|key| key.to_str().ok()).unwrap_or_default();
+    if !own_settings(&server, permission)?.key.matches(key) {
+        return Err(WRONG_KEY);
+    }
+    // A slow disk must not delay a cue.
+    let work = tokio::task::spawn_blocking(move || {
+        let Server { settings: Some(settings), listeners, access, .. } = &*server else {
+            return NO_SETTINGS.into_response();
+        };
+        if let Some(change) = change
+            && let Err(error) = settings.change(change, listeners, access)
+        {
+            return (StatusCode::BAD_REQUEST, format!("{error:#}")).into_response();
+        }
+        let json = settings.describe(listeners, access).to_string();
+        ([(header::CONTENT_TYPE, "application/json")], json).into_response()
+    });
+    Ok(work.await.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response()))
+}
