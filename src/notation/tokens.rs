@@ -2,8 +2,11 @@
 
 use crate::rules::Indicator;
 
-/// Fifty times a long line of edgework, yet short enough that reading it delays no beat.
+/// Fifty times a long line of edgework.
 const MAX_CHARS: usize = 8192;
+/// Enough for a hundred indicators and a hundred full plates, yet so few that reading them delays
+/// no beat.
+const MAX_WORDS: usize = 800;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TextError {
@@ -59,7 +62,8 @@ pub struct Token {
 impl Token {
     /// Whether this is one of `words`, which are separated by spaces.
     pub fn is(&self, words: &str) -> bool {
-        self.kind == Kind::Word && words.split(' ').any(|word| self.text.eq_ignore_ascii_case(word))
+        let mut words = words.as_bytes().split(|&byte| byte == b' ');
+        self.kind == Kind::Word && words.any(|word| word.eq_ignore_ascii_case(self.text.as_bytes()))
     }
 
     pub fn error(&self, message: impl Into<String>) -> TextError {
@@ -85,7 +89,8 @@ impl Token {
 
     /// Whether this is one of the game's own indicator labels.
     pub fn is_known_label(&self) -> bool {
-        Indicator::LABELS.iter().any(|label| self.is(label))
+        self.kind == Kind::Word
+            && Indicator::LABELS.iter().any(|label| self.text.eq_ignore_ascii_case(label))
     }
 
     /// Whether `next` follows with no space in between.
@@ -164,7 +169,9 @@ pub fn tokenize(text: &str, from: usize) -> Result<Vec<Token>, TextError> {
             let text = chars[start..at].iter().collect();
             tokens.push(Token { kind, text, span: [start, at] });
         } else {
-            while continues_word(&chars[start..at], &chars[at..]) {
+            let mut has_letter = first.is_alphabetic();
+            while continues_word(&chars[start..at], has_letter, &chars[at..]) {
+                has_letter |= chars[at].is_alphabetic();
                 at += 1;
             }
             let word: String = chars[start..at].iter().collect();
@@ -174,7 +181,16 @@ pub fn tokenize(text: &str, from: usize) -> Result<Vec<Token>, TextError> {
             }
         }
     }
+    check_word_limit(&tokens)?;
     Ok(tokens)
+}
+
+pub fn check_word_limit(tokens: &[Token]) -> Result<(), TextError> {
+    let mut words = tokens.iter().filter(|token| matches!(token.kind, Kind::Word | Kind::Quoted));
+    match words.nth(MAX_WORDS) {
+        Some(word) => Err(word.error(format!("typed text has at most {MAX_WORDS} words"))),
+        None => Ok(()),
+    }
 }
 
 /// In `DVI+RJ` and `DVI + RJ`, the plus only joins two things, so it becomes a space. In `+FRK` it
@@ -195,12 +211,10 @@ fn blank_joining_pluses(chars: &mut [char], raw: &[char]) {
 }
 
 /// Whether the first character of `rest` belongs to `word`.
-fn continues_word(word: &[char], rest: &[char]) -> bool {
+fn continues_word(word: &[char], has_letter: bool, rest: &[char]) -> bool {
     match (word, rest) {
         // Dates and times.
-        ([.., '0'..='9'], ['/' | ':', '0'..='9', ..]) => {
-            !word.iter().any(|character| character.is_alphabetic())
-        }
+        ([.., '0'..='9'], ['/' | ':', '0'..='9', ..]) => !has_letter,
         // PS/2 and S/N.
         (['p' | 'P', 's' | 'S'], ['/', '2', ..]) | (['s' | 'S'], ['/', 'n' | 'N', ..]) => true,
         (_, [] | [' ' | '"', ..]) => false,

@@ -1,27 +1,40 @@
 //! Reads single names in any letter case and common spelling, and suggests names for typos.
 
+use std::borrow::Cow;
+
 use crate::rules::{Color, KnownPort, Move, Port, Position, SPELLINGS};
+
+/// What a name may be written with or without.
+const SEPARATORS: [char; 4] = [' ', '-', '_', '/'];
 
 /// Whether `text` is `name`, apart from letter case, spaces and `-`, `_` or `/`.
 pub fn same(text: &str, name: &str) -> bool {
-    fn letters(word: &str) -> impl Iterator<Item = u8> {
-        word.bytes().filter(|byte| !b" -_/".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+    fn letters(word: &str) -> impl Iterator<Item = char> {
+        word.chars().filter(|next| !SEPARATORS.contains(next)).map(|next| next.to_ascii_lowercase())
     }
     letters(text).eq(letters(name))
 }
 
-/// The value that `table` has for the name `text`.
-fn look_up<T: Copy>(text: &str, table: &[(&str, T)]) -> Option<T> {
-    table.iter().find(|(name, _)| same(text, name)).map(|&(_, value)| value)
+/// The value that `table` has for the name `text`. The table's names have no separators.
+pub(super) fn look_up<'a, T>(
+    text: &str,
+    table: impl IntoIterator<Item = (&'a str, T)>,
+) -> Option<T> {
+    let mut text = Cow::Borrowed(text);
+    if text.contains(SEPARATORS) {
+        text.to_mut().retain(|character| !SEPARATORS.contains(&character));
+    }
+    let (_, value) = table.into_iter().find(|(name, _)| text.eq_ignore_ascii_case(name))?;
+    Some(value)
 }
 
 pub fn gesture(text: &str) -> Option<Move> {
-    let named = Move::ALL.into_iter().find(|gesture| same(text, gesture.name()));
-    named.or_else(|| look_up(text, &[("scissor", Move::Scissors)]))
+    let names = Move::ALL.map(|gesture| (gesture.name(), gesture));
+    look_up(text, names.into_iter().chain([("scissor", Move::Scissors)]))
 }
 
 pub fn color(text: &str) -> Option<Color> {
-    Color::ALL.into_iter().find(|color| same(text, color.name()))
+    look_up(text, Color::ALL.map(|color| (color.name(), color)))
 }
 
 /// Words (`top-left`, `upper left`, `centre`), initials (`TL`) or a column and row (`A1`).
@@ -29,7 +42,8 @@ pub fn position(text: &str) -> Option<Position> {
     const MIDDLE: &[&str] = &["middle", "centre", "center", "mid", "m", "c"];
     const ROWS: [&[&str]; 3] = [&["top", "upper", "t"], MIDDLE, &["bottom", "lower", "b"]];
     const COLUMNS: [&[&str]; 3] = [&["left", "l"], MIDDLE, &["right", "r"]];
-    let text: String = text.to_ascii_lowercase().replace([' ', '-', '_'], "");
+    let mut text = text.to_ascii_lowercase();
+    text.retain(|character| !matches!(character, ' ' | '-' | '_'));
     if ["middle", "centre", "center", "deadcentre", "deadcenter"].contains(&text.as_str()) {
         return Some(Position::ALL[4]);
     }
@@ -53,14 +67,12 @@ pub fn position(text: &str) -> Option<Position> {
 pub fn spelled(text: &str) -> Option<char> {
     const VARIANTS: [(&str, char); 4] =
         [("alfa", 'A'), ("juliett", 'J'), ("whisky", 'W'), ("niner", '9')];
-    match SPELLINGS.iter().position(|spelling| same(text, spelling)) {
-        Some(value) => char::from_digit(value as u32, 36),
-        None => look_up(text, &VARIANTS),
-    }
+    let symbols = ('0'..='9').chain('a'..='z');
+    look_up(text, SPELLINGS.into_iter().zip(symbols).chain(VARIANTS))
 }
 
 pub fn port(text: &str) -> Option<KnownPort> {
-    const SHORT: &[(&str, KnownPort)] = &[
+    const SHORT: [(&str, KnownPort); 9] = [
         ("par", KnownPort::Parallel),
         ("para", KnownPort::Parallel),
         ("ps", KnownPort::Ps2),
@@ -71,8 +83,8 @@ pub fn port(text: &str) -> Option<KnownPort> {
         ("component", KnownPort::Component),
         ("composite", KnownPort::Composite),
     ];
-    let named = KnownPort::ALL.into_iter().find(|port| same(text, port.name()));
-    named.or_else(|| look_up(text, SHORT))
+    let names = KnownPort::ALL.map(|port| (port.name(), port));
+    look_up(text, names.into_iter().chain(SHORT))
 }
 
 /// A port by any name, known or not.
@@ -105,10 +117,13 @@ pub const PORT_NAMES: [&str; 15] = [
 /// The one of `names` that `text` is most likely a typo for, or `None` if none is close or `text`
 /// is one of them.
 pub fn nearest<T: AsRef<str>>(text: &str, names: impl IntoIterator<Item = T>) -> Option<T> {
-    let text: String = text.to_lowercase().chars().take(40).collect();
+    let text: String = text.chars().take(40).flat_map(char::to_lowercase).collect();
+    let length = text.chars().count();
+    let max_edits = (length + 1) / 3;
     let distance = |name: &str| strsim::osa_distance(&text, &name.to_lowercase());
-    let best = names.into_iter().min_by_key(|name| distance(name.as_ref()))?;
-    let max_edits = (text.chars().count() + 1) / 3;
+    // Each edit changes the length by one at most, and lengths are much cheaper to compare.
+    let may_be_near = |name: &T| name.as_ref().chars().count().abs_diff(length) <= max_edits;
+    let best = names.into_iter().filter(may_be_near).min_by_key(|name| distance(name.as_ref()))?;
     if (1..=max_edits).contains(&distance(best.as_ref())) { Some(best) } else { None }
 }
 

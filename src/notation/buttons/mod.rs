@@ -13,6 +13,8 @@ use crate::rules::{Button, ByMove, Color, Move};
 
 /// After this many, the rest of the text is not read.
 const MAX_PROBLEMS: usize = 20;
+/// A gesture, a position and a colour.
+const FACTS_PER_BUTTON: usize = 3;
 
 /// A fact, and the first of the words that gave it.
 #[derive(Clone, Copy)]
@@ -114,6 +116,7 @@ pub(super) fn from_tokens(tokens: &[Token]) -> Result<ByMove<Button>, TextError>
 fn mentions(clause: &[Token]) -> Result<Vec<Mention<'_>>, TextError> {
     let mut cursor = Cursor::new(clause);
     let mut found = Vec::new();
+    let names_color = clause.iter().any(|token| words::color(&token.text).is_some());
     while let Some(token) = cursor.peek() {
         let before = cursor;
         let Some(fact) = ambiguous_initial(&mut cursor, &found).or_else(|| fact(&mut cursor))
@@ -122,7 +125,7 @@ fn mentions(clause: &[Token]) -> Result<Vec<Mention<'_>>, TextError> {
             continue;
         };
         let read = cursor.since(before);
-        if may_hide_color(read, clause) {
+        if may_hide_color(read) && !names_color {
             let why = "this could be one position, or a position and a colour; write the word out";
             return Err(Token::joining(read, String::new()).error(why));
         }
@@ -132,16 +135,20 @@ fn mentions(clause: &[Token]) -> Result<Vec<Mention<'_>>, TextError> {
 }
 
 /// `top r` is top-right, or top and red. It is top-right if the clause writes out a colour.
-fn may_hide_color(position: &[Token], clause: &[Token]) -> bool {
+fn may_hide_color(position: &[Token]) -> bool {
     position.len() == 2
         && position.iter().any(|token| token.is("r b"))
         && position.iter().any(|token| short_position(&token.text).is_some())
-        && !clause.iter().any(|token| words::color(&token.text).is_some())
 }
 
 /// `r` is rock, red or right, and `b` is blue or bottom. What the button still lacks tells which.
 fn ambiguous_initial(cursor: &mut Cursor<'_>, found: &[Mention<'_>]) -> Option<Fact> {
-    let since_gesture = found.rsplit(Mention::is_gesture).next().unwrap_or_default();
+    if !cursor.peek()?.is("r b") {
+        return None;
+    }
+    // A button has only a position and a colour, so there is no need to look further back.
+    let latest = &found[found.len().saturating_sub(FACTS_PER_BUTTON)..];
+    let since_gesture = latest.rsplit(Mention::is_gesture).next().unwrap_or_default();
     let has_color = since_gesture.iter().any(|mention| matches!(mention.fact, Fact::Color(_)));
     let has_position =
         since_gesture.iter().any(|mention| matches!(mention.fact, Fact::Position(_)));

@@ -4,6 +4,10 @@ use crate::notation::buttons::vocabulary::{Fact, fact, is_filler, may_be_half};
 use crate::notation::cursor::Cursor;
 use crate::notation::tokens::{Kind, Token};
 
+/// A run that does not look like buttons after so many tokens is given up. Otherwise a long one
+/// would be read to its end from each of its words.
+const MAX_DOUBTFUL_TOKENS: usize = 12;
+
 /// An unbroken run of words about buttons.
 pub struct Phrase<'a> {
     pub tokens: &'a [Token],
@@ -18,6 +22,8 @@ pub fn phrase<'a>(
 ) -> Option<Phrase<'a>> {
     let start = *cursor;
     let mut has_gesture = false;
+    // Single letters and digits alone are more likely the pieces of a serial.
+    let mut may_be_serial = true;
     let mut may_be_cut_short = false;
     loop {
         let mut ahead = *cursor;
@@ -30,17 +36,22 @@ pub fn phrase<'a>(
         let Some(found) = fact(&mut ahead) else { break };
         has_gesture |= matches!(found, Fact::Gesture(_));
         may_be_cut_short = may_be_half(ahead.since(before_fact));
+        may_be_serial &= ahead.since(*cursor).iter().all(may_be_piece_of_serial);
         *cursor = ahead;
+        let is_doubtful = !has_gesture || may_be_serial;
+        if is_doubtful && cursor.since(start).len() > MAX_DOUBTFUL_TOKENS {
+            return None;
+        }
     }
     cursor.take_if(|token| token.text == ")");
-    let tokens = cursor.since(start);
-    // Single letters and digits alone are more likely the pieces of a serial.
-    let may_be_serial =
-        tokens.iter().all(|token| token.kind != Kind::Comma && token.text.len() <= 1);
     if !has_gesture || may_be_serial {
         return None;
     }
-    Some(Phrase { tokens, may_be_cut_short })
+    Some(Phrase { tokens: cursor.since(start), may_be_cut_short })
+}
+
+fn may_be_piece_of_serial(token: &Token) -> bool {
+    token.kind != Kind::Comma && token.text.len() <= 1
 }
 
 /// What may stand between two facts about buttons.

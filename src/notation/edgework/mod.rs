@@ -13,7 +13,7 @@ mod plates;
 mod serial;
 mod spelling;
 
-use super::tokens::{TextError, Token, tokenize};
+use super::tokens::{TextError, Token, check_word_limit, tokenize};
 use super::typed::Typed;
 use crate::rules::{ByMove, EdgeworkUpdate};
 
@@ -35,12 +35,8 @@ fn is_chat_prefix(prefix: &str) -> bool {
 
 /// Reads `text` from its code point `from` on.
 fn read_from(text: &str, from: usize) -> Typed {
-    let mut typed = match tokenize(text, from) {
-        Ok(tokens) => {
-            let tokens = batteries::split_compact(tokens);
-            let tokens = spelling::join_labels(&tokens);
-            read_tokens(&tokens)
-        }
+    let mut typed = match prepared_tokens(text, from) {
+        Ok(tokens) => read_tokens(&tokens),
         Err(problem) => read_serial_before(problem, text, from),
     };
     let says_nothing =
@@ -50,6 +46,13 @@ fn read_from(text: &str, from: usize) -> Typed {
         typed.problems.push(TextError::new([0, text.chars().count()], message));
     }
     typed
+}
+
+/// The tokens of `text`, in the form that the readers of the parts expect.
+fn prepared_tokens(text: &str, from: usize) -> Result<Vec<Token>, TextError> {
+    let tokens = batteries::split_compact(tokenize(text, from)?);
+    check_word_limit(&tokens)?;
+    Ok(spelling::join_labels(&tokens))
 }
 
 /// Reads a text that breaks off at `problem`. A list of widgets may go on after that point, so only

@@ -63,9 +63,11 @@ pub fn read(tokens: &[Token]) -> Typed {
         }
         let unread = cursor.rest;
         if let Err(problem) = parts.read_phrase(cursor.since(start), &mut cursor) {
-            // Go on after the faulty text, and always by one token at least.
+            // Go on after the faulty text and all that its reader took, so that nothing is read
+            // twice, and always by one token at least.
             let faulty = unread.partition_point(|token| token.span[0] < problem.span[1]);
-            cursor = Cursor::new(&unread[faulty.max(1)..]);
+            let taken = unread.len() - cursor.rest.len();
+            cursor = Cursor::new(&unread[faulty.max(taken).max(1)..]);
             parts.problems.push(problem);
         }
     }
@@ -75,6 +77,11 @@ pub fn read(tokens: &[Token]) -> Typed {
 impl Parts {
     /// Reads the phrase at the cursor, which comes after the tokens `earlier`.
     fn read_phrase(&mut self, earlier: &[Token], cursor: &mut Cursor<'_>) -> Result<(), TextError> {
+        let is_punctuation = cursor.next_is(Kind::Comma) || cursor.next_is(Kind::Colon);
+        if is_punctuation {
+            cursor.take();
+            return Ok(());
+        }
         serial::refuse_if_also_port(earlier, *cursor).map_err(about(Part::Plates))?;
         let starts_section = earlier.last().is_none_or(|token| token.kind == Kind::Break);
         let is_twitch = self.is_slashed && self.batteries.is_given();

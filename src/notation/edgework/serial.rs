@@ -84,17 +84,19 @@ fn not_a_serial(word: &Token) -> TextError {
 
 /// In `plate parallel serial AB1CD2`, the word `serial` could end the plate or begin the serial.
 pub fn refuse_if_also_port(earlier: &[Token], cursor: Cursor<'_>) -> Result<(), TextError> {
+    let [word, number, ..] = cursor.rest else { return Ok(()) };
+    if !word.is("serial") || usual(number).is_none() {
+        return Ok(());
+    }
     let previous = earlier.iter().rfind(|token| token.kind != Kind::Colon && !token.is("and with"));
     let is_among_ports = previous
         .is_some_and(|token| token.is("plate port ports") || words::port(&token.text).is_some());
-    match cursor.rest {
-        [word, number, ..] if is_among_ports && word.is("serial") && usual(number).is_some() => {
-            let why = "this could be a port or the serial's label; \
-                       put ports in brackets, as in [Parallel, Serial]";
-            Err(word.error(why))
-        }
-        _ => Ok(()),
+    if !is_among_ports {
+        return Ok(());
     }
+    let why = "this could be a port or the serial's label; \
+               put ports in brackets, as in [Parallel, Serial]";
+    Err(word.error(why))
 }
 
 /// A serial in spelling words and groups of characters, as in `alpha bravo 1 CD2`. Such groups

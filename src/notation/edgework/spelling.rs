@@ -9,6 +9,8 @@ use crate::rules::Serial;
 
 /// Each way to join a serial costs a reading of the text, so only so many problems are tried.
 const PROBLEMS_TRIED: usize = 3;
+/// For the same reason, none is tried in a text of more tokens than anyone types.
+const MAX_TOKENS_TRIED: usize = 150;
 
 const LABEL_LENGTH: usize = 3;
 
@@ -68,6 +70,9 @@ pub struct WithSerial {
 
 /// Each way to join a serial that covers one of the problems.
 pub fn serials_around(tokens: &[Token], problems: &[TextError]) -> Vec<WithSerial> {
+    if tokens.len() > MAX_TOKENS_TRIED {
+        return Vec::new();
+    }
     // Keyed by the serial's first token, since two problems can lead to the same serial.
     let mut found = BTreeMap::new();
     for problem in problems.iter().take(PROBLEMS_TRIED) {

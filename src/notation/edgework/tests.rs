@@ -330,6 +330,16 @@ fn a_hint_is_never_the_word_itself_nor_about_another_part() {
     }
 }
 
+#[test]
+fn the_limit_on_words_leaves_room_for_the_most_widgets_with_the_games_ports() {
+    let text = "200B 100H, 50 lit 50 unlit, 100x[par ser dvi ps2 rj rca], AB1CD2";
+    let largest = read_onto(text, Edgework::default());
+    assert_eq!(read_onto(&edgework_text(&largest), Edgework::default()), largest);
+    for text in ["the ".repeat(801), "1d".repeat(401)] {
+        assert!(parse_edgework(&text).unwrap_err().message.contains("at most 800 words"));
+    }
+}
+
 fn any_edgework() -> impl Strategy<Value = Edgework> {
     use prop::collection::vec;
     use prop::option::of;

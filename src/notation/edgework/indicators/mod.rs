@@ -134,6 +134,9 @@ impl Indicators {
     /// Warns of each label that may be a typo.
     fn note_modded_labels(&mut self, items: &[Item<'_>]) {
         for label in items.iter().filter_map(Item::label) {
+            if self.assumptions.len() >= MAX_ASSUMPTIONS {
+                return;
+            }
             let is_plain_word =
                 label.kind == Kind::Word && label.text.is_ascii() && !label.is_digits();
             if is_plain_word && !label.is_known_label() {
