@@ -87,8 +87,8 @@ struct Candidates<'a> {
 
 impl Candidates<'_> {
     fn add(&mut self, description: String, edgework: Edgework, board: Board) {
-        let is_unchanged = *self.edgework == edgework && self.board == board;
-        let is_same = |other: &Misreading| other.edgework == edgework && other.board == board;
+        let is_unchanged = self.board == board && *self.edgework == edgework;
+        let is_same = |other: &Misreading| other.board == board && other.edgework == edgework;
         if !is_unchanged && !self.found.iter().any(is_same) {
             self.found.push(Misreading { description, edgework, board });
         }

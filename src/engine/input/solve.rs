@@ -1,13 +1,18 @@
 //! Solves a bomb that is not stored anywhere.
 
 use super::patch::Change;
+use crate::engine::facts::limits::widgets_and_ports;
 use crate::engine::facts::observed::seen_moves;
 use crate::engine::facts::verdict::Verdict;
 use crate::engine::settings::{Settings, given_rate};
 use crate::engine::view::schedule;
 use crate::fanfare::{Cues, LOCKOUT, Timeline};
 use crate::rules::{self, Edgework};
-use crate::wire::{Answer, Failure, Fanfare, Misreading, Solve};
+use crate::wire::{Answer, ErrorCode, Failure, Fanfare, Misreading, Solve};
+
+/// Each misreading repeats the whole edgework, so the list for a larger bomb would delay a beat.
+/// The game's own bombs have five widgets.
+const MAX_MISREAD_WIDGETS_AND_PORTS: usize = 150;
 
 pub fn solve_once(request: Solve, settings: Settings) -> Result<Answer, Failure> {
     let is_lenient = request.lenient == Some(true);
@@ -40,9 +45,22 @@ pub fn solve_once(request: Solve, settings: Settings) -> Result<Answer, Failure>
         answer.problems = Some(change.problems);
     }
     if seen.is_some() {
+        check_size_for_misreadings(&verdict.edgework)?;
         answer.misreadings = Some(misreadings(&verdict));
     }
     Ok(answer)
+}
+
+fn check_size_for_misreadings(edgework: &Edgework) -> Result<(), Failure> {
+    let size = widgets_and_ports(edgework);
+    if size <= MAX_MISREAD_WIDGETS_AND_PORTS {
+        return Ok(());
+    }
+    let message = format!(
+        "misreadings are listed for at most {MAX_MISREAD_WIDGETS_AND_PORTS} widgets and ports, \
+         not {size}; leave out `observed`, or send it in a bomb_state"
+    );
+    Err(Failure::new(ErrorCode::LimitReached, "observed", message))
 }
 
 fn misreadings(verdict: &Verdict) -> Vec<Misreading> {

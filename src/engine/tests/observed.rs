@@ -142,3 +142,12 @@ fn a_sighting_against_the_logged_answer_is_doubted_and_one_against_ours_is_belie
     let message = message_of(rig.update(with(lit(2, "rock"), name)));
     assert_eq!(message, "The module logged scissors for move 2, so it cannot have lit rock.");
 }
+
+#[test]
+fn misreadings_are_listed_only_up_to_a_size() {
+    let solve = |edgework: &str| {
+        Rig::new().ask(with(json!({"type": "solve", "edgework": edgework}), lit(1, "rock")))
+    };
+    assert!(solve("2V5BQ9 75x[RJ]")["misreadings"].is_array());
+    check(&solve("2V5BQ9 75x[RJ] *BOB"), json!({"code": "limit_reached", "path": "observed"}));
+}
