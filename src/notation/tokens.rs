@@ -87,6 +87,12 @@ impl Token {
         self.kind == Kind::Word && self.text.bytes().all(|byte| byte.is_ascii_digit())
     }
 
+    /// Whether this word denies what stands beside it.
+    pub fn is_negation(&self) -> bool {
+        self.is("no not non none without never neither nor except minus missing zero 0")
+            || self.is("isn't aren't hasn't don't doesn't isnt arent hasnt dont doesnt")
+    }
+
     /// Whether this is one of the game's own indicator labels.
     pub fn is_known_label(&self) -> bool {
         self.kind == Kind::Word
@@ -150,6 +156,7 @@ pub fn tokenize(text: &str, from: usize) -> Result<Vec<Token>, TextError> {
     }
     let mut chars: Vec<char> = raw.iter().copied().map(normalize).collect();
     blank_joining_pluses(&mut chars, &raw);
+    mend_contractions(&mut chars, &raw);
 
     let mut tokens = Vec::new();
     let mut at = from;
@@ -175,7 +182,10 @@ pub fn tokenize(text: &str, from: usize) -> Result<Vec<Token>, TextError> {
                 at += 1;
             }
             let word: String = chars[start..at].iter().collect();
-            let word = word.trim_end_matches(['.', '!', '-']);
+            // The `2.` of a numbered list keeps its dot, so that it is not taken for a count.
+            let starts_line = tokens.last().is_none_or(|last: &Token| last.kind == Kind::Break);
+            let is_list_number = starts_line && is_short_number_with_dot(&word);
+            let word = if is_list_number { &word } else { word.trim_end_matches(['.', '!', '-']) };
             if !word.is_empty() {
                 tokens.push(Token { kind: Kind::Word, text: word.to_owned(), span: [start, at] });
             }
@@ -208,6 +218,27 @@ fn blank_joining_pluses(chars: &mut [char], raw: &[char]) {
             *character = ' ';
         }
     }
+}
+
+/// An apostrophe counts as a space, which would leave an `s` that means scissors. So the ending of
+/// `rock's` is dropped, and `isn't` stays one word.
+fn mend_contractions(chars: &mut [char], raw: &[char]) {
+    for (at, window) in raw.windows(3).enumerate() {
+        let &[before, '\'' | '’', after] = window else { continue };
+        let ends_word = raw.get(at + 3).is_none_or(|next| !next.is_alphanumeric());
+        if !before.is_alphanumeric() || !ends_word {
+            continue;
+        }
+        match after {
+            's' | 'S' => chars[at + 2] = ' ',
+            't' | 'T' => chars[at + 1] = '\'',
+            _ => {}
+        }
+    }
+}
+
+fn is_short_number_with_dot(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'0'..=b'9', b'.'] | [b'0'..=b'9', b'0'..=b'9', b'.'])
 }
 
 /// Whether the first character of `rest` belongs to `word`.

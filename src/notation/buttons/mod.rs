@@ -46,40 +46,72 @@ pub fn read_buttons(text: &str) -> Typed {
     typed
 }
 
-/// Reports and leaves out each unknown word. It may be a mistyped gesture, so what follows it is
-/// left out too, up to the next gesture.
+/// Reports and leaves out each unknown word. It may be a mistyped gesture, so the words around it
+/// are left out too, unless they have another gesture. A negation takes its whole clause with it.
 fn drop_unknown_words(tokens: &[Token], problems: &mut Vec<TextError>) -> Vec<Token> {
-    let mut cursor = Cursor::new(tokens);
     let mut kept = Vec::new();
-    let mut previous: &[Token] = &[];
     let mut is_skipping = false;
+    for clause in tokens.split_inclusive(|token| matches!(token.kind, Kind::Comma | Kind::Break)) {
+        if problems.len() >= MAX_PROBLEMS {
+            break;
+        }
+        if let Some(negation) =
+            clause.iter().find(|token| token.is_negation() && !token.is_digits())
+        {
+            problems.push(
+                negation.error("say where each button is and what colour, not what it is not"),
+            );
+            kept.push(Token { kind: Kind::Break, ..negation.clone() });
+            is_skipping = true;
+        } else {
+            keep_known_words(clause, &mut is_skipping, &mut kept, problems);
+        }
+    }
+    kept
+}
+
+/// Adds a clause to `kept`. While `is_skipping`, words are left out up to the next gesture.
+fn keep_known_words(
+    clause: &[Token],
+    is_skipping: &mut bool,
+    kept: &mut Vec<Token>,
+    problems: &mut Vec<TextError>,
+) {
+    let clause_start = kept.len();
+    let mut cursor = Cursor::new(clause);
+    let mut previous: &[Token] = &[];
+    let mut has_gesture = false;
     while problems.len() < MAX_PROBLEMS
         && let Some(token) = cursor.peek()
     {
         let before = cursor;
         match fact(&mut cursor) {
-            // `r` may also mean red or right.
-            Some(Fact::Gesture(_)) if !token.is("r") => is_skipping = false,
+            Some(Fact::Gesture(_)) => {
+                has_gesture = true;
+                // `r` may also mean red or right.
+                *is_skipping &= token.is("r");
+            }
             Some(_) => {}
             None => {
                 cursor.take();
                 if !is_filler(token) {
                     problems.push(unknown_word(token));
-                    // In `top lfet`, `top` must not be read as top-middle.
-                    if !is_skipping && may_be_half(previous) {
+                    if !has_gesture {
+                        kept.truncate(clause_start);
+                    } else if !*is_skipping && may_be_half(previous) {
+                        // In `top lfet`, `top` must not be read as top-middle.
                         kept.pop();
                     }
                     kept.push(Token { kind: Kind::Break, ..token.clone() });
-                    is_skipping = true;
+                    *is_skipping = true;
                 }
             }
         }
         previous = cursor.since(before);
-        if !is_skipping {
+        if !*is_skipping {
             kept.extend_from_slice(previous);
         }
     }
-    kept
 }
 
 fn unknown_word(token: &Token) -> TextError {
@@ -102,15 +134,43 @@ pub(super) fn from_tokens(tokens: &[Token]) -> Result<ByMove<Button>, TextError>
         // Commas may also stand within a button: `rock: top-left, blue`.
         let each_has_gesture = clauses.iter().all(|clause| clause.iter().any(Mention::is_gesture));
         if !each_has_gesture {
+            refuse_if_commas_matter(&clauses)?;
             clauses = vec![clauses.concat()];
         }
-        for clause in &clauses {
-            for group in split_by_button(clause)? {
-                apply(&mut buttons, group)?;
-            }
-        }
+        apply_clauses(&mut buttons, &clauses)?;
     }
     Ok(buttons)
+}
+
+fn apply_clauses(
+    buttons: &mut ByMove<Button>,
+    clauses: &[Vec<Mention<'_>>],
+) -> Result<(), TextError> {
+    for clause in clauses {
+        for group in split_by_button(clause)? {
+            apply(buttons, group)?;
+        }
+    }
+    Ok(())
+}
+
+/// In `rock tl, blue paper, tm`, the colour is paper's if the first comma ends a button, and rock's
+/// if it does not.
+fn refuse_if_commas_matter(clauses: &[Vec<Mention<'_>>]) -> Result<(), TextError> {
+    let read = |clauses: &[Vec<Mention<'_>>]| {
+        let mut buttons = ByMove::default();
+        apply_clauses(&mut buttons, clauses).map(|()| buttons)
+    };
+    let by_gesture = clauses.chunk_by(|_, next| !next.iter().any(Mention::is_gesture));
+    let by_gesture: Vec<_> = by_gesture.map(<[_]>::concat).collect();
+    if let Ok(with_commas) = read(&by_gesture)
+        && let Ok(without_commas) = read(&[clauses.concat()])
+        && with_commas != without_commas
+    {
+        let why = "it is unclear which words belong together; put commas only between the buttons";
+        return Err(clauses[0][0].token.error(why));
+    }
+    Ok(())
 }
 
 fn mentions(clause: &[Token]) -> Result<Vec<Mention<'_>>, TextError> {

@@ -16,6 +16,8 @@ fn every_way_to_say_it_gives_the_same_buttons() {
         "rock top left blue paper top centre red scissors middle right yellow",
         "r tl b, p tm r, s mr y",
         "R 1 B P 2 R S 6 Y",
+        "rock's blue tl, paper’s red tm, scissors yellow mr",
+        "rock: tl, blue paper: tm, red scissors: mr, yellow",
         "p tm r s mr y r tl b",
         "rock top left blue, paper top red, scissors right yellow",
         "blue rock tl red paper tm yellow scissors mr",
@@ -41,6 +43,8 @@ fn what_is_unclear_is_pointed_at() {
         ("rock red blue", "blue", "already said to be red"),
         ("tl blue", "tl", "whose"),
         ("blue rock tl paper tm", "blue", "commas"),
+        ("rock not red", "not", "what it is not"),
+        ("rock tl, blue paper, tm", "rock", "commas only"),
         ("rock", "rock", "expected a gesture with"),
     ] {
         let error = parse_buttons(text).unwrap_err();
@@ -56,6 +60,8 @@ fn an_unknown_word_takes_away_only_what_it_could_change() {
         ("rock blue top lfet, paper tm", "rock blue, paper tm"),
         ("rock top left bleu paper tm", "rock tl, paper tm"),
         ("rock tl, papre, red, scissors mr", "rock tl, scissors mr"),
+        ("rock tl, red papre, scissors mr", "rock tl, scissors mr"),
+        ("not rock red, paper tm", "paper tm"),
         ("rock tl, ppr tm r, s mr y", "rock tl, s mr y"),
     ] {
         let typed = read_buttons(text);

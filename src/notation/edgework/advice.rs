@@ -7,6 +7,9 @@ use crate::notation::tokens::{Kind, Part, TextError, Token};
 use crate::notation::words;
 use crate::rules::Indicator;
 
+pub const NEGATION: &str = "this says what the bomb lacks, and not what it has. List what it has, \
+    or write no batteries, no indicators or no ports";
+
 const BATTERY_WORDS: [&str; 6] = ["batteries", "battery", "holders", "holder", "AA", "D"];
 const INDICATOR_WORDS: [&str; 4] = ["indicators", "indicator", "lit", "unlit"];
 const PLATE_WORDS: [&str; 5] = ["plate", "plates", "ports", "port", "empty"];
@@ -51,6 +54,9 @@ pub fn not_understood(cursor: Cursor<'_>) -> TextError {
     }
     if token.kind == Kind::Star {
         return explain(Part::Indicators, token);
+    }
+    if token.is_negation() {
+        return token.error(NEGATION);
     }
     if let Some(part) = part_of(&token.text) {
         return explain(part, token);

@@ -7,6 +7,10 @@ use crate::rules::Edgework;
 /// Whether a reader found something of its own, and moved the cursor past it.
 pub type Consumed = Result<bool, TextError>;
 
+/// Counts may add up, but `no AA` or `no lit` is about the whole bomb.
+pub const BOTH_NONE_AND_SOME: &str =
+    "the text says both that there are none and that there are some";
+
 /// The text of `token` as the name of an indicator or a port, if it is fit to be one.
 pub fn valid_name(token: &Token) -> Result<&str, TextError> {
     let name = token.text.trim();
@@ -21,6 +25,17 @@ pub fn valid_name(token: &Token) -> Result<&str, TextError> {
 pub struct Count {
     pub value: usize,
     pub token: Token,
+}
+
+/// Keeps a total, which may be repeated but not changed.
+pub fn set_total(total: &mut Option<Count>, value: usize, token: &Token) -> Result<(), TextError> {
+    if let Some(earlier) = total
+        && earlier.value != value
+    {
+        return Err(token.error(format!("this says {value}, but {} came before", earlier.value)));
+    }
+    *total = Some(Count { value, token: token.clone() });
+    Ok(())
 }
 
 /// Adds `count` copies of a widget. If that makes too many, the error points at `token`.

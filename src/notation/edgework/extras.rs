@@ -67,24 +67,25 @@ fn is_date(section: &[Token]) -> bool {
         return false;
     }
 
-    // Anything may stand in round brackets.
-    let mut in_brackets = false;
-    for token in section {
-        if token.text == "(" {
-            in_brackets = true;
-        } else if token.kind == Kind::Close {
-            in_brackets = false;
-        }
-        if !in_brackets && !fits_in_date(token) {
-            return false;
-        }
-    }
-    true
+    let mut cursor = Cursor::new(section);
+    while cursor.take_phrase(remark_in_date) || cursor.take_if(fits_in_date).is_some() {}
+    cursor.rest.is_empty()
+}
+
+/// One word in round brackets, such as a colour, unless it is about a widget.
+fn remark_in_date(cursor: &mut Cursor<'_>) -> bool {
+    let is_harmless = |word: &Token| {
+        let names_widget = word.is_known_label() || words::port(&word.text).is_some();
+        word.kind == Kind::Word && !names_widget && !word.is("empty hidden")
+    };
+    cursor.take_if(|token| token.text == "(").is_some()
+        && cursor.take_if(is_harmless).is_some()
+        && cursor.take_mark(Kind::Close)
 }
 
 fn fits_in_date(token: &Token) -> bool {
     let is_numeric = |character: char| character.is_ascii_digit() || "-/.,)".contains(character);
-    token.text.chars().all(is_numeric)
+    (token.kind != Kind::Quoted && token.text.chars().all(is_numeric))
         || token.is(CALENDAR)
         || token.is(SHORT_CALENDAR)
         || is_display_value(token)
@@ -113,13 +114,12 @@ fn count_numbers(text: &str, separators: &[char]) -> usize {
 /// Skips one irrelevant word or phrase.
 pub fn skip(cursor: &mut Cursor<'_>) -> Consumed {
     let Some(first) = cursor.peek() else { return Ok(false) };
-    if first.text.starts_with("////") {
+    if first.kind == Kind::Break && first.text.starts_with("////") {
         return Err(first.error("another bomb starts here; give one bomb at a time"));
     }
     Ok(cursor.take_phrase(bomb_number)
         || cursor.take_phrase(bomb_remark)
         || cursor.take_phrase(named_number)
-        || cursor.take_phrase(short_indicator_heading)
         || cursor.take_if(is_filler).is_some())
 }
 
@@ -145,11 +145,6 @@ fn named_number(cursor: &mut Cursor<'_>) -> bool {
     }
     cursor.take_mark(Kind::Colon);
     cursor.take_digits()
-}
-
-/// The `Ind` of `Ind: FRK`.
-fn short_indicator_heading(cursor: &mut Cursor<'_>) -> bool {
-    cursor.take_word("ind") && cursor.next_is(Kind::Colon)
 }
 
 fn is_filler(token: &Token) -> bool {

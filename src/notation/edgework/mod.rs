@@ -5,17 +5,23 @@ mod advice;
 mod batteries;
 mod buttons;
 mod common;
+mod context;
 mod extras;
 mod grouping;
+mod heading;
 mod indicators;
 mod parts;
 mod plates;
 mod serial;
 mod spelling;
 
-use super::tokens::{TextError, Token, check_word_limit, tokenize};
+use super::tokens::{Kind, TextError, Token, check_word_limit, tokenize};
 use super::typed::Typed;
 use crate::rules::{ByMove, EdgeworkUpdate};
+
+/// Words that show a text to be edgework.
+const WIDGET_WORDS: &str = "lit unlit indicator indicators battery batteries holder holders port \
+    ports plate plates parallel dvi dvi-d rj rj45 rj-45 ps2 ps/2 rca";
 
 pub fn read_edgework(text: &str) -> Typed {
     let mut from = 0;
@@ -30,7 +36,26 @@ pub fn read_edgework(text: &str) -> Typed {
 /// Whether the text before `Edgework:` is something like a sender's name, and not more edgework.
 /// `Bob` is taken for a name, although it is also an indicator's label.
 fn is_chat_prefix(prefix: &str) -> bool {
-    prefix.trim().eq_ignore_ascii_case("bob") || !read_from(prefix, 0).problems.is_empty()
+    if prefix.trim().eq_ignore_ascii_case("bob") {
+        return true;
+    }
+    let typed = read_from(prefix, 0);
+    if typed.problems.is_empty() {
+        return false;
+    }
+    // Edgework with a mistake in it must be reported, and not dropped as a name.
+    let tokens = prepared_tokens(prefix, 0).unwrap_or_default();
+    let names_widget =
+        tokens.iter().any(|token| token.is(WIDGET_WORDS)) || has_starred_label(&tokens);
+    let gives_widget = typed.update.battery_holders.is_some() || typed.update.port_plates.is_some();
+    !names_widget && !gives_widget
+}
+
+fn has_starred_label(tokens: &[Token]) -> bool {
+    // Two stars are Markdown's bold, as in `**Bob**`.
+    let stars = tokens.split(|token| token.kind != Kind::Star);
+    let has_lone_star = stars.into_iter().any(|run| run.len() == 1);
+    has_lone_star && tokens.iter().any(Token::is_known_label)
 }
 
 /// Reads `text` from its code point `from` on.
@@ -88,5 +113,7 @@ fn read_tokens(tokens: &[Token]) -> Typed {
     if readings.len() == 1 { readings.remove(0) } else { as_typed }
 }
 
+#[cfg(test)]
+mod nothing_ignored;
 #[cfg(test)]
 mod tests;

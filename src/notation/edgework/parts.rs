@@ -3,6 +3,8 @@
 use super::advice::not_understood;
 use super::batteries::Batteries;
 use super::common::Consumed;
+use super::context::Context;
+use super::heading::Heading;
 use super::indicators::Indicators;
 use super::plates::Plates;
 use super::{buttons, extras, serial};
@@ -45,6 +47,7 @@ struct Parts {
     is_slashed: bool,
     /// As in those lines, the serial opens a section that comes after the batteries.
     has_twitch_order: bool,
+    context: Context,
     problems: Vec<TextError>,
 }
 
@@ -54,7 +57,7 @@ pub fn read(tokens: &[Token]) -> Typed {
     let start = Cursor::new(tokens);
     let mut cursor = start;
     while let Some(token) = cursor.peek() {
-        if parts.problems.len() == MAX_PROBLEMS {
+        if parts.problems.len() >= MAX_PROBLEMS {
             // The unread text could add to any part but the serial.
             for part in [Part::Batteries, Part::Indicators, Part::Plates, Part::Buttons] {
                 parts.problems.push(token.error("the rest is not read").about(part));
@@ -67,8 +70,9 @@ pub fn read(tokens: &[Token]) -> Typed {
             // twice, and always by one token at least.
             let faulty = unread.partition_point(|token| token.span[0] < problem.span[1]);
             let taken = unread.len() - cursor.rest.len();
-            cursor = Cursor::new(&unread[faulty.max(taken).max(1)..]);
-            parts.problems.push(problem);
+            let (skipped, rest) = unread.split_at(faulty.max(taken).max(1));
+            cursor = Cursor::new(rest);
+            parts.add_problem(problem, skipped);
         }
     }
     parts.finish()
@@ -77,9 +81,10 @@ pub fn read(tokens: &[Token]) -> Typed {
 impl Parts {
     /// Reads the phrase at the cursor, which comes after the tokens `earlier`.
     fn read_phrase(&mut self, earlier: &[Token], cursor: &mut Cursor<'_>) -> Result<(), TextError> {
-        let is_punctuation = cursor.next_is(Kind::Comma) || cursor.next_is(Kind::Colon);
-        if is_punctuation {
-            cursor.take();
+        if cursor.next_is(Kind::Comma) || cursor.next_is(Kind::Break) {
+            self.context.end_clause();
+        }
+        if cursor.take_mark(Kind::Comma) || cursor.take_mark(Kind::Colon) {
             return Ok(());
         }
         serial::refuse_if_also_port(earlier, *cursor).map_err(about(Part::Plates))?;
@@ -93,6 +98,9 @@ impl Parts {
         let is_understood =
             self.read_widget(cursor)? || extras::skip(cursor)? || self.read_buttons(cursor)?;
         if !is_understood {
+            if cursor.peek().is_some_and(Token::is_negation) {
+                self.context.note_negation();
+            }
             return Err(not_understood(*cursor));
         }
         let has_read_serial = !had_serial && self.serial.is_some();
@@ -102,19 +110,52 @@ impl Parts {
         Ok(())
     }
 
+    fn add_problem(&mut self, problem: TextError, skipped: &[Token]) {
+        // In `[FRK, CAR]`, the problem is about a plate, but CAR is not the only indicator.
+        if skipped.iter().any(Token::is_known_label) {
+            self.context.doubt(Part::Indicators);
+        }
+        self.context.note_problem();
+        self.problems.push(problem);
+    }
+
     fn read_widget(&mut self, cursor: &mut Cursor<'_>) -> Consumed {
+        if !cursor.peek().is_some_and(|token| token.kind != Kind::Break) {
+            return Ok(false);
+        }
         if cursor.take_word("hidden") {
             self.has_hidden_widget = true;
-            return Ok(true);
+            self.context.note_hidden();
+        } else if let Some(part) = self.read_part(cursor)? {
+            self.problems.extend(self.context.note_part(part));
+        } else if let Some(heading) = Heading::take(cursor) {
+            self.problems.extend(self.context.note_heading(heading));
+        } else {
+            return Ok(false);
         }
+        Ok(true)
+    }
+
+    /// Reads a phrase about the serial or a kind of widget, and returns which.
+    fn read_part(&mut self, cursor: &mut Cursor<'_>) -> Result<Option<Part>, TextError> {
         if let Some(unknown) = cursor.attempt(|cursor| self.called_unknown(cursor)) {
+            let part = unknown.part;
             self.unknown.push(unknown);
-            return Ok(true);
+            return Ok(Some(part));
         }
-        Ok(serial::read(cursor, &mut self.serial).map_err(about(Part::Serial))?
-            || self.batteries.read(cursor, self.is_slashed).map_err(about(Part::Batteries))?
-            || self.plates.read(cursor).map_err(about(Part::Plates))?
-            || self.indicators.read(cursor, self.is_slashed).map_err(about(Part::Indicators))?)
+        if serial::read(cursor, &mut self.serial).map_err(about(Part::Serial))? {
+            return Ok(Some(Part::Serial));
+        }
+        if self.batteries.read(cursor, self.is_slashed).map_err(about(Part::Batteries))? {
+            return Ok(Some(Part::Batteries));
+        }
+        if self.plates.read(cursor).map_err(about(Part::Plates))? {
+            return Ok(Some(Part::Plates));
+        }
+        if self.indicators.read(cursor, self.is_slashed).map_err(about(Part::Indicators))? {
+            return Ok(Some(Part::Indicators));
+        }
+        Ok(None)
     }
 
     fn read_buttons(&mut self, cursor: &mut Cursor<'_>) -> Consumed {
@@ -123,6 +164,7 @@ impl Parts {
         };
         self.buttons.extend_from_slice(phrase.tokens);
         self.buttons.push(Token { kind: Kind::Break, ..phrase.tokens[0].clone() });
+        self.problems.extend(self.context.note_part(Part::Buttons));
         // In `rock top lfet`, `top` must not be read as top-middle.
         if phrase.may_be_cut_short && starts_unknown_word(*cursor) {
             return Err(not_understood(*cursor).about(Part::Buttons));
@@ -171,12 +213,14 @@ impl Parts {
             let problem = unknown.heading.error("this part is both given and called unknown");
             self.problems.push(problem.about(part));
         }
-        let has_problem = self.problems.iter().any(|problem| problem.part == Some(part));
+        let has_problem = self.context.is_doubted(part)
+            || self.problems.iter().any(|problem| problem.part == Some(part));
         let is_mentioned = value.is_some() || called_unknown.is_some();
         if is_mentioned && !has_problem { Some(value) } else { None }
     }
 
     fn finish(mut self) -> Typed {
+        self.problems.extend(self.context.note_end());
         let is_amended = self.unknown.iter().any(|unknown| self.is_given(unknown.part));
         let mut assumptions = Vec::new();
         let batteries = std::mem::take(&mut self.batteries).finish();

@@ -27,7 +27,8 @@ fn join(tokens: &[Token], length: usize) -> Option<Joined> {
     let mut pieces = 0;
     while text.len() < length {
         let token = tokens.get(pieces)?;
-        if token.kind != Kind::Word {
+        // `no 3 in 2` has the shape of a serial.
+        if token.kind != Kind::Word || token.is("no") {
             return None;
         }
         match words::spelled(&token.text) {

@@ -240,6 +240,29 @@ fn errors_point_at_the_word() {
         ("0 = 2B 1H // AB1CD2 //// 1 = 0B 0H // KT4NE8", "////", "one bomb at a time"),
         ("123456", "123456", "no edgework"),
         ("\"BOB", "\"", "never closed"),
+        ("no lit FRK", "no", "lacks"),
+        ("no unlit indicators: CAR", "no", "lacks"),
+        ("FRK isn't lit", "isn't", "lacks"),
+        ("no AA batteries", "no AA batteries", "other size"),
+        ("0 D", "0 D", "other size"),
+        ("2 AA, no AA", "no", "both"),
+        ("no indicators, 1 lit", "1", "both"),
+        ("[Empty], no empty plates", "no", "both"),
+        ("0x[DVI]", "0", "lacks"),
+        ("0x[2]", "0", "lacks"),
+        ("no plates, 1 plate [RJ]", "1", "0 came before"),
+        ("Lit: 1 FRK", "FRK", "one of the lit"),
+        ("2 lit\nFRK\nBOB", "BOB", "one of the lit"),
+        ("Batteries: [Empty] [RJ]", "Batteries", "followed by"),
+        ("Indicators: RJ", "Indicators", "followed by"),
+        ("Ports:\nIndicators: lit FRK", "Ports", "followed by"),
+        ("3B 2H, indicators:", "indicators", "followed by"),
+        ("DVI: 2 RJ", "DVI", "no heading"),
+        ("*FRK \"\"", "\"\"", "1 to 32"),
+        ("[DVI, \"\"]", "\"\"", "1 to 32"),
+        ("1. parallel plate\n2. RJ plate", "1.", "is no battery count"),
+        ("3B 2H // March (lit FRK) // AB1CD2", "March", "is no battery count"),
+        ("lit FRKK\nEdgework: 3B 2H // AB1CD2", "FRKK", "Did you mean"),
     ] {
         let error = parse_edgework(text).expect_err(text);
         let pointed: String = text.chars().take(error.span[1]).skip(error.span[0]).collect();
@@ -303,6 +326,8 @@ fn an_unknown_word_takes_away_only_the_part_that_it_could_change() {
         ("2V5BQ9 5 in 3 [Paralel] [RJ]", "2V5BQ9 5 in 3"),
         ("2V5BQ9 5 bateries 3 holders *BOB", "2V5BQ9 *BOB"),
         ("2V5BQ 5 in 3", "5 in 3"),
+        ("2V5BQ9, not lit FRK, [RJ]", "2V5BQ9 [RJ]"),
+        ("2V5BQ9, without RJ, *FRK", "2V5BQ9 *FRK"),
     ] {
         let typed = read_edgework(text);
         assert_eq!((typed.update, typed.problems.len()), (read_edgework(rest).update, 1), "{text}");

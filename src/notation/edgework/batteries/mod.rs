@@ -4,7 +4,7 @@ mod phrases;
 
 pub use self::phrases::split_compact;
 use self::phrases::{Amount, Unit};
-use super::common::{Consumed, add};
+use super::common::{BOTH_NONE_AND_SOME, Consumed, add};
 use crate::notation::cursor::Cursor;
 use crate::notation::tokens::{Kind, TextError, Token};
 use crate::rules::Edgework;
@@ -52,8 +52,7 @@ impl Batteries {
                 self.add_amount(Amount { unit: Unit::Holders, count }, first)?;
             }
         } else {
-            // A heading whose counts follow with their own units.
-            return Ok(cursor.take_word("batteries battery"));
+            return Ok(false);
         }
         let last = cursor.since(start).last().unwrap_or(first);
         let span = self.span.get_or_insert(first.span);
@@ -68,6 +67,9 @@ impl Batteries {
         if is_total && count.is_some() {
             let why = "the batteries were already given; give one total, as in 3B 2H";
             return Err(token.error(why));
+        }
+        if count.is_some_and(|earlier| (earlier == 0) != (amount.count == 0)) {
+            return Err(token.error(BOTH_NONE_AND_SOME));
         }
         *count = Some(count.unwrap_or(0) + amount.count);
         Ok(())
@@ -101,8 +103,12 @@ fn remark(cursor: &mut Cursor<'_>) -> Option<Batteries> {
 
 /// Finds the one mix of AA and D holders that fits all that was said.
 fn resolve([cells, holders, aa, d]: [Option<usize>; 4]) -> Result<Vec<u8>, String> {
-    // Someone who names just one size, and no total, has none of the other size.
-    let implied = if cells.is_none() && holders.is_none() { Some(0) } else { None };
+    let has_total = cells.is_some() || holders.is_some();
+    if !has_total && matches!([aa, d], [Some(0), None] | [None, Some(0)]) {
+        return Err("this leaves the other size open; count it too, or write no batteries".into());
+    }
+    // Someone who counts just one size, and gives no total, has none of the other size.
+    let implied = if has_total { None } else { Some(0) };
     let said = [cells, holders, aa.or(implied), d.or(implied)];
     let most = Edgework::MAX_WIDGETS;
 

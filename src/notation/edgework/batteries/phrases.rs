@@ -30,8 +30,13 @@ pub fn split_compact(tokens: Vec<Token>) -> Vec<Token> {
     for token in tokens {
         let follows_label = split.last().is_some_and(|previous| previous.is("sn"));
         let is_serial = follows_label || serial::usual(&token).is_some();
+        let starts_with_digit = token.text.starts_with(|first: char| first.is_ascii_digit());
+        if is_serial || token.kind != Kind::Word || !starts_with_digit {
+            split.push(token);
+            continue;
+        }
         let pieces = split_at_digits(&token);
-        if !is_serial && is_numbers_and_units(&pieces) {
+        if is_numbers_and_units(&pieces) {
             split.extend(pieces);
         } else {
             split.push(token);
@@ -98,7 +103,7 @@ pub fn could_be_time_or_pair(token: &Token) -> bool {
 /// `2x[4]` or `1x[Empty]`: a number of holders, then the batteries in each.
 pub fn holders_by_size(cursor: &mut Cursor<'_>) -> Option<(usize, u8)> {
     let count = cursor.take_count()?;
-    if !(cursor.take_word("x") && cursor.take_mark(Kind::Open)) {
+    if count == 0 || !(cursor.take_word("x") && cursor.take_mark(Kind::Open)) {
         return None;
     }
     let cells =

@@ -4,9 +4,10 @@
 mod phrases;
 mod run;
 
-use self::phrases::{Counted, HEADING, Item};
-use super::advice::not_understood;
-use super::common::{Consumed, Count, add, valid_name};
+pub use self::phrases::HEADING;
+use self::phrases::{Counted, Item};
+use super::advice::{NEGATION, not_understood};
+use super::common::{BOTH_NONE_AND_SOME, Consumed, Count, add, set_total, valid_name};
 use crate::notation::cursor::Cursor;
 use crate::notation::tokens::{Kind, TextError, Token};
 use crate::notation::words;
@@ -25,6 +26,8 @@ pub struct Indicators {
     assumptions: Vec<String>,
     /// An earlier run ended as `lit FRK` does, so a bare label could be meant as lit too.
     lit_may_continue: bool,
+    /// A label that counts as unlit only because nothing says that it is lit.
+    unstated: Option<Token>,
 }
 
 impl Indicators {
@@ -33,13 +36,13 @@ impl Indicators {
     }
 
     pub fn read(&mut self, cursor: &mut Cursor<'_>, is_slashed: bool) -> Consumed {
-        if self.read_count(cursor, is_slashed) {
+        if self.read_count(cursor, is_slashed)? {
             return Ok(true);
         }
         let start = *cursor;
         let items = run::read(cursor, is_slashed);
         if items.is_empty() {
-            return Ok(cursor.take_word(HEADING));
+            return Ok(false);
         }
         // A misspelt label should be blamed, and not the `lit` before it.
         if matches!(items[..], [Item::State(_)]) && cursor.next_is(Kind::Word) {
@@ -52,40 +55,33 @@ impl Indicators {
         Ok(true)
     }
 
-    fn read_count(&mut self, cursor: &mut Cursor<'_>, is_slashed: bool) -> bool {
+    fn read_count(&mut self, cursor: &mut Cursor<'_>, is_slashed: bool) -> Consumed {
         let mut after_first = *cursor;
-        let Some(first) = after_first.take() else { return false };
-        let Some(counted) = cursor.attempt(phrases::counted) else { return false };
-        // In `2 lit: FRK and BOB`, the word `lit` belongs to the labels too, so it is read again.
-        if let Some(lit) = counted.lit
-            && counted.count > 0
-            && first.as_count().is_some()
-        {
+        let Some(first) = after_first.take() else { return Ok(false) };
+        let Some(counted) = cursor.attempt(phrases::counted) else { return Ok(false) };
+        if let Some(lit) = counted.lit {
             let state = Some(Item::State(lit));
             let next = cursor.look_ahead(|ahead| phrases::item(ahead, state, is_slashed));
-            if next.is_some_and(|item| item.label().is_some()) {
+            let label_follows = next.is_some_and(|item| item.label().is_some());
+            // `no lit FRK` says neither that FRK is unlit, nor that nothing is lit.
+            if label_follows && counted.count == 0 && !cursor.next_is(Kind::Comma) {
+                return Err(first.error(NEGATION));
+            }
+            // In `2 lit: FRK and BOB`, the word `lit` belongs to the labels too, so it is read again.
+            if label_follows && counted.count > 0 && first.as_count().is_some() {
                 *cursor = after_first;
             }
         }
-        self.add_count(counted, first);
-        true
-    }
-
-    /// Lit and unlit counts add up, as a defuser reads out one side after another.
-    fn add_count(&mut self, counted: Counted, token: &Token) {
-        let add_to = |sum: &mut Option<Count>| {
-            let sum = sum.get_or_insert_with(|| Count { value: 0, token: token.clone() });
-            sum.value += counted.count;
-        };
-        match counted.lit {
-            Some(true) => add_to(&mut self.lit_count),
-            Some(false) => add_to(&mut self.unlit_count),
-            None if counted.count == 0 => {
-                add_to(&mut self.lit_count);
-                add_to(&mut self.unlit_count);
+        match counted {
+            Counted { lit: Some(true), count } => add_count(&mut self.lit_count, count, first)?,
+            Counted { lit: Some(false), count } => add_count(&mut self.unlit_count, count, first)?,
+            Counted { lit: None, count: 0 } => {
+                add_count(&mut self.lit_count, 0, first)?;
+                add_count(&mut self.unlit_count, 0, first)?;
             }
-            None => self.total = Some(Count { value: counted.count, token: token.clone() }),
+            Counted { lit: None, count } => set_total(&mut self.total, count, first)?,
         }
+        Ok(true)
     }
 
     /// Adds the labels of a run, which starts at the token `first`.
@@ -95,8 +91,11 @@ impl Indicators {
         if let Some(last_state) = items.iter().rfind(|item| item.is_state()) {
             let ends_bare = items.last().is_some_and(Item::is_bare);
             self.lit_may_continue = matches!(last_state, Item::State(true)) && ends_bare;
-        } else if self.lit_may_continue && items.iter().any(Item::is_bare) {
-            return Err(unclear());
+        } else if items.iter().any(Item::is_bare) {
+            if self.lit_may_continue {
+                return Err(unclear());
+            }
+            self.unstated = Some(first.clone());
         }
         // In `FRK lit, unlit CAR`, the two states can only belong to different labels.
         for group in items.chunk_by(|one, next| !(one.is_state() && next.is_state())) {
@@ -162,6 +161,17 @@ impl Indicators {
             let why = "give both the lit and the unlit indicators, or say \"no indicators\"";
             return Err(only.token.error(why));
         }
+        // In `Lit: 1 FRK`, the label may be the lit one.
+        let counts_lit = self.lit_count.as_ref().is_some_and(|count| count.value > 0);
+        let names_lit = self.list.iter().any(|indicator| indicator.lit);
+        if let Some(label) = &self.unstated
+            && counts_lit
+            && !names_lit
+        {
+            return Err(
+                label.error("this may be one of the lit ones; write lit or unlit before it")
+            );
+        }
         if let Some(count) = &self.lit_count {
             apply_count(&mut self.list, true, count)?;
         }
@@ -177,6 +187,16 @@ impl Indicators {
         }
         if self.is_given() { Ok(Some(self.list)) } else { Ok(None) }
     }
+}
+
+/// Lit and unlit counts add up, as a defuser reads out one side after another.
+fn add_count(sum: &mut Option<Count>, count: usize, token: &Token) -> Result<(), TextError> {
+    match sum {
+        None => *sum = Some(Count { value: count, token: token.clone() }),
+        Some(sum) if (sum.value == 0) == (count == 0) => sum.value += count,
+        Some(_) => return Err(token.error(BOTH_NONE_AND_SOME)),
+    }
+    Ok(())
 }
 
 /// Checks a count against the named indicators in that state. If there are none, it adds that many

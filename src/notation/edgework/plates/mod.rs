@@ -2,10 +2,10 @@
 
 mod phrases;
 
-use super::common::{Consumed, Count, add, check_limit};
+use super::common::{BOTH_NONE_AND_SOME, Consumed, Count, add, check_limit, set_total};
 use super::grouping::group;
 use crate::notation::cursor::Cursor;
-use crate::notation::tokens::{TextError, Token};
+use crate::notation::tokens::{Kind, TextError, Token};
 use crate::rules::{Plate, Port};
 
 #[derive(Default)]
@@ -17,6 +17,8 @@ pub struct Plates {
     total: Option<Count>,
     /// Where the text says `no ports`.
     no_ports: Option<Token>,
+    /// Where the text says `no empty plates`.
+    none_empty: Option<Token>,
 }
 
 impl Plates {
@@ -33,6 +35,9 @@ impl Plates {
             let ports = phrases::bracketed_ports(cursor, first)?;
             self.add_plates(cursor, count, ports, first)?;
         } else if let Some(count) = cursor.attempt(phrases::empty_plates) {
+            if count == 0 {
+                self.none_empty = Some(first.clone());
+            }
             self.add_plates(cursor, count, Vec::new(), first)?;
         } else if let Some(phrase) = cursor.attempt(phrases::plate_then_ports) {
             if phrase.is_one_plate {
@@ -56,14 +61,17 @@ impl Plates {
         } else if self.is_given() && cursor.take_phrase(phrases::bare_empty) {
             self.add_plates(cursor, 1, Vec::new(), first)?;
         } else if let Some(value) = cursor.attempt(phrases::total) {
-            self.total = Some(Count { value, token: first.clone() });
+            set_total(&mut self.total, value, first)?;
         } else if cursor.take_phrase(phrases::no_ports) {
             self.no_ports = Some(first.clone());
         } else if let Some((count, port)) = cursor.attempt(phrases::loose_port) {
+            // In `DVI: 2 RJ: 1`, each number belongs to the port before it.
+            if cursor.next_is(Kind::Colon) {
+                return Err(first.error("a port is no heading; put its count first, as in 2 RJ"));
+            }
             self.add_loose(count, vec![port], first)?;
         } else {
-            // A heading, which says nothing by itself.
-            return Ok(cursor.take_word("ports port plates portplates"));
+            return Ok(false);
         }
         Ok(true)
     }
@@ -131,6 +139,13 @@ impl Plates {
             && has_ports
         {
             return Err(token.error("this says no ports, but some are named"));
+        }
+        let says_all_empty =
+            self.no_ports.is_some() && self.total.as_ref().is_some_and(|total| total.value > 0);
+        if let Some(token) = &self.none_empty
+            && (says_all_empty || self.list.iter().any(Plate::is_empty))
+        {
+            return Err(token.error(BOTH_NONE_AND_SOME));
         }
         let Some(Count { value: total, token }) = self.total else { return Ok(Some(self.list)) };
         let described = self.list.len();

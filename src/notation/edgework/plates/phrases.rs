@@ -45,7 +45,7 @@ pub fn loose_port(cursor: &mut Cursor<'_>) -> Option<(usize, Port)> {
 /// `[` or `2x[`, as the number of plates.
 pub fn opening_bracket(cursor: &mut Cursor<'_>) -> Option<usize> {
     let mut count = 1;
-    if let Some(said) = cursor.take_count() {
+    if let Some(said) = positive_count(cursor) {
         if !cursor.take_word("x") {
             return None;
         }

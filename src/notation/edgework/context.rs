@@ -1,0 +1,89 @@
+//! What earlier words mean for the next phrase: a heading says what it must be about, and a
+//! negation that was not understood puts it in doubt.
+
+use super::heading::Heading;
+use crate::notation::tokens::{Part, TextError};
+
+#[derive(Default)]
+pub struct Context {
+    /// The part that was read last, if no comma or break has come since.
+    previous: Option<Part>,
+    /// A heading whose part has not come yet.
+    heading: Option<Heading>,
+    /// A negation came last, and was reported.
+    is_negated: bool,
+    /// The parts that some problem may be about, besides the one that it names.
+    doubted: Vec<Part>,
+}
+
+impl Context {
+    pub fn is_doubted(&self, part: Part) -> bool {
+        self.doubted.contains(&part)
+    }
+
+    pub fn doubt(&mut self, part: Part) {
+        if !self.is_doubted(part) {
+            self.doubted.push(part);
+        }
+    }
+
+    /// Notes a comma or a break. A heading reaches past it, and a negation does not.
+    pub const fn end_clause(&mut self) {
+        self.previous = None;
+        self.is_negated = false;
+    }
+
+    /// Notes a phrase about `part`. It is a problem if a heading promised another part.
+    pub fn note_part(&mut self, part: Part) -> Option<TextError> {
+        self.previous = Some(part);
+        if std::mem::take(&mut self.is_negated) {
+            self.doubt(part);
+        }
+        let heading = self.heading.take()?;
+        if heading.part == part {
+            return None;
+        }
+        // A serial cannot be mistaken, but in `Batteries: [Empty]` no plate is meant.
+        if part != Part::Serial {
+            self.doubt(part);
+        }
+        Some(heading.unanswered())
+    }
+
+    /// Notes a heading. It is a problem if nothing came under the one before.
+    pub fn note_heading(&mut self, heading: Heading) -> Option<TextError> {
+        let part = heading.part;
+        // As in `FRK and CAR indicators`.
+        let follows_its_part = !heading.has_colon && self.previous == Some(part);
+        if follows_its_part {
+            return None;
+        }
+        let earlier = self.heading.replace(heading)?;
+        if earlier.part == part { None } else { Some(earlier.unanswered()) }
+    }
+
+    /// Notes `Hidden`, which can stand for any widget.
+    pub fn note_hidden(&mut self) {
+        self.heading = None;
+    }
+
+    /// Notes a problem, whose words may be what a heading promised.
+    pub fn note_problem(&mut self) {
+        if let Some(heading) = self.heading.take() {
+            self.doubt(heading.part);
+        }
+    }
+
+    /// Notes a negation that no reader took. It may deny the phrase before it or the one after it.
+    pub fn note_negation(&mut self) {
+        self.is_negated = true;
+        if let Some(part) = self.previous {
+            self.doubt(part);
+        }
+    }
+
+    /// Notes the end of the text. It is a problem if nothing came under the last heading.
+    pub fn note_end(&mut self) -> Option<TextError> {
+        Some(self.heading.take()?.unanswered())
+    }
+}
