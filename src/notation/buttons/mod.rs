@@ -115,6 +115,9 @@ fn keep_known_words(
 }
 
 fn unknown_word(token: &Token) -> TextError {
+    if token.is("n e w") {
+        return token.error("write north, south, east and west in full, since s is scissors");
+    }
     let hint = words::suggestion(&token.text, vocabulary::names());
     let expected = "a gesture, a colour, or a position such as top-left, TL or A1";
     token.error(format!("{} is not {expected}.{hint}", token.shown()))
@@ -147,8 +150,24 @@ fn apply_clauses(
     clauses: &[Vec<Mention<'_>>],
 ) -> Result<(), TextError> {
     for clause in clauses {
-        for group in split_by_button(clause)? {
+        let groups = split_by_button(clause)?;
+        refuse_if_south(&groups)?;
+        for group in groups {
             apply(buttons, group)?;
+        }
+    }
+    Ok(())
+}
+
+/// In `rock s blue` and `rock blue s`, the `s` may be south. Read as scissors, it would leave one
+/// gesture with nothing said of it.
+fn refuse_if_south(groups: &[&[Mention<'_>]]) -> Result<(), TextError> {
+    for pair in groups.windows(2) {
+        let [earlier, later @ [first, ..]] = pair else { continue };
+        let has_position = earlier.iter().any(|mention| matches!(mention.fact, Fact::Position(_)));
+        let leaves_one_bare = earlier.len() == 1 || later.len() == 1;
+        if first.token.is("s") && !has_position && leaves_one_bare {
+            return Err(first.token.error("this could be scissors or south; write the word out"));
         }
     }
     Ok(())

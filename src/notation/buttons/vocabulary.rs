@@ -28,7 +28,8 @@ fn fact_named(name: &str) -> Option<Fact> {
     if let Some(color) = words::color(name).or(color_by_initial) {
         return Some(Fact::Color(color));
     }
-    let position = words::position(name).or_else(|| short_position(name))?;
+    let position =
+        words::position(name).or_else(|| short_position(name)).or_else(|| compass_point(name))?;
     Some(Fact::Position(position))
 }
 
@@ -45,14 +46,38 @@ pub fn short_position(word: &str) -> Option<Position> {
     Some(Position::ALL[number - 1])
 }
 
+/// North is the top. A single letter is not read, because `s` is scissors.
+fn compass_point(name: &str) -> Option<Position> {
+    const POINTS: [(&str, usize); 12] = [
+        ("northwest", 1),
+        ("nw", 1),
+        ("north", 2),
+        ("northeast", 3),
+        ("ne", 3),
+        ("west", 4),
+        ("east", 6),
+        ("southwest", 7),
+        ("sw", 7),
+        ("south", 8),
+        ("southeast", 9),
+        ("se", 9),
+    ];
+    // `s e` is more likely scissors in the east than the south-east.
+    if name.len() == 3 {
+        return None;
+    }
+    let number = words::look_up(name, POINTS)?;
+    Some(Position::ALL[number - 1])
+}
+
 /// Whether these words could be the first half of a position, as `top` is of `top left`.
 pub fn may_be_half(read: &[Token]) -> bool {
-    matches!(read, [word] if word.is("top left right bottom middle centre center"))
+    matches!(read, [word] if word.is("top left right bottom middle centre center north south"))
 }
 
 /// Punctuation, and words that say nothing about a button.
 pub fn is_filler(token: &Token) -> bool {
-    token.is("the button buttons is and at in on")
+    token.is("the button buttons is and at in on it then also ok okay done")
         || !matches!(token.kind, Kind::Word | Kind::Quoted)
 }
 
@@ -61,6 +86,7 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     let gestures = Move::ALL.map(Move::name);
     let colors = Color::ALL.map(Color::name);
     let edges = ["top", "bottom", "left", "right", "middle", "centre"];
+    let compass = ["north", "south", "east", "west"];
     let positions = Position::ALL.map(Position::name);
-    gestures.into_iter().chain(colors).chain(edges).chain(positions)
+    gestures.into_iter().chain(colors).chain(edges).chain(compass).chain(positions)
 }

@@ -1,5 +1,6 @@
 //! What to say of a word that no reader takes, and which part it may have been meant for.
 
+use super::indicators::spoken_label;
 use super::serial;
 use crate::notation::buttons::vocabulary;
 use crate::notation::cursor::Cursor;
@@ -54,6 +55,10 @@ pub fn not_understood(cursor: Cursor<'_>) -> TextError {
     }
     if token.kind == Kind::Star {
         return explain(Part::Indicators, token);
+    }
+    if let Some(label) = spoken_label(token) {
+        let why = format!("if this is the indicator {label}, write lit or unlit before it");
+        return token.error(why).about(Part::Indicators);
     }
     if token.is_negation() {
         return token.error(NEGATION);

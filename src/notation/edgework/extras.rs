@@ -13,6 +13,10 @@ const CALENDAR: &str = "january february march april may june july august septem
 const SHORT_CALENDAR: &str = "jan feb mar apr jun jul aug sep sept oct nov dec \
     mon tue tues wed thu thur thurs fri sat sun";
 
+/// Words that change nothing wherever they stand. `only`, `all` and `both` can, so they are not here.
+const FILLERS: &str = "edgework and with a an the there theres is are has have got i we it see \
+    also plus then so ok okay done";
+
 /// The byte range of `Edgework:` or `Edgework for <module> (<code>):`.
 pub fn heading(text: &str) -> Option<Range<usize>> {
     const WORD: &str = "edgework";
@@ -120,6 +124,7 @@ pub fn skip(cursor: &mut Cursor<'_>) -> Consumed {
     Ok(cursor.take_phrase(bomb_number)
         || cursor.take_phrase(bomb_remark)
         || cursor.take_phrase(named_number)
+        || cursor.take_phrase(closing_words)
         || cursor.take_if(is_filler).is_some())
 }
 
@@ -147,14 +152,25 @@ fn named_number(cursor: &mut Cursor<'_>) -> bool {
     cursor.take_digits()
 }
 
+/// `that's all` or `that is it`.
+fn closing_words(cursor: &mut Cursor<'_>) -> bool {
+    if !cursor.take_word("that thats") {
+        return false;
+    }
+    cursor.take_word("is");
+    cursor.take_word("all it everything")
+}
+
+pub fn is_filler_word(token: &Token) -> bool {
+    token.is(FILLERS)
+}
+
 fn is_filler(token: &Token) -> bool {
     match token.kind {
         Kind::Break | Kind::Comma | Kind::Colon => true,
         Kind::Word => {
             let is_chat_mention = token.text.starts_with('@');
-            is_chat_mention
-                || token.is("edgework and with a an the there is are has")
-                || is_display_value(token)
+            is_chat_mention || is_filler_word(token) || is_display_value(token)
         }
         _ => false,
     }

@@ -14,6 +14,7 @@ mod parts;
 mod plates;
 mod serial;
 mod spelling;
+mod widget_total;
 
 use super::tokens::{Kind, TextError, Token, check_word_limit, tokenize};
 use super::typed::Typed;
@@ -77,7 +78,7 @@ fn read_from(text: &str, from: usize) -> Typed {
 fn prepared_tokens(text: &str, from: usize) -> Result<Vec<Token>, TextError> {
     let tokens = batteries::split_compact(tokenize(text, from)?);
     check_word_limit(&tokens)?;
-    Ok(spelling::join_labels(&tokens))
+    Ok(indicators::unwrap_lists(&spelling::join_labels(&tokens)))
 }
 
 /// Reads a text that breaks off at `problem`. A list of widgets may go on after that point, so only

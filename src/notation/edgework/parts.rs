@@ -2,12 +2,12 @@
 
 use super::advice::not_understood;
 use super::batteries::Batteries;
-use super::common::Consumed;
+use super::common::{Consumed, Count, set_total};
 use super::context::Context;
 use super::heading::Heading;
 use super::indicators::Indicators;
 use super::plates::Plates;
-use super::{buttons, extras, serial};
+use super::{buttons, extras, serial, widget_total};
 use crate::notation::buttons::from_tokens;
 use crate::notation::cursor::Cursor;
 use crate::notation::tokens::{Kind, Part, TextError, Token};
@@ -42,6 +42,7 @@ struct Parts {
     /// The words about buttons, to be read together.
     buttons: Vec<Token>,
     unknown: Vec<CalledUnknown>,
+    widget_total: Option<Count>,
     has_hidden_widget: bool,
     /// The text has `//`, as the lines of Twitch Plays do.
     is_slashed: bool,
@@ -120,7 +121,8 @@ impl Parts {
     }
 
     fn read_widget(&mut self, cursor: &mut Cursor<'_>) -> Consumed {
-        if !cursor.peek().is_some_and(|token| token.kind != Kind::Break) {
+        let Some(first) = cursor.peek() else { return Ok(false) };
+        if first.kind == Kind::Break {
             return Ok(false);
         }
         if cursor.take_word("hidden") {
@@ -128,6 +130,8 @@ impl Parts {
             self.context.note_hidden();
         } else if let Some(part) = self.read_part(cursor)? {
             self.problems.extend(self.context.note_part(part));
+        } else if let Some(total) = cursor.attempt(widget_total::phrase) {
+            set_total(&mut self.widget_total, total, first)?;
         } else if let Some(heading) = Heading::take(cursor) {
             self.problems.extend(self.context.note_heading(heading));
         } else {
@@ -234,6 +238,16 @@ impl Parts {
             port_plates: self.update_for(Part::Plates, plates),
         };
         let buttons = self.update_for(Part::Buttons, buttons).flatten().unwrap_or_default();
+
+        // After another problem, some widgets are bound to be missing.
+        if let Some(total) = &self.widget_total
+            && self.problems.is_empty()
+            && !self.has_hidden_widget
+            && let Err(problem) = widget_total::apply(total, &mut update)
+        {
+            self.problems.push(problem);
+            update = EdgeworkUpdate { serial: update.serial, ..EdgeworkUpdate::default() };
+        }
 
         // Twitch Plays always gives the batteries and the serial, and leaves out an empty section.
         let has_batteries = matches!(update.battery_holders, Some(Some(_)));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::serial;
+use super::{extras, serial};
 use crate::notation::tokens::{Kind, TextError, Token};
 use crate::notation::words;
 use crate::rules::Serial;
@@ -95,13 +95,14 @@ pub fn serials_around(tokens: &[Token], problems: &[TextError]) -> Vec<WithSeria
     found.into_values().collect()
 }
 
-/// Whether words that were understood as something else may yet be the start of a serial. `1 D`
-/// and `2V` may, but `ps2` and `5B 3H` are clearly a port and batteries.
+/// Whether words that were understood as something else may yet be the start of a serial. `1 D`,
+/// `2V` and `OK` may, but `ps2` and `5B 3H` are clearly a port and batteries.
 fn may_begin_serial(understood: &[Token]) -> bool {
     let is_piece = |token: &Token| {
         token.text.len() == 1
             || words::spelled(&token.text).is_some()
             || (token.text.len() == 2 && token.text.contains(char::is_numeric))
+            || (token.text.len() == 2 && extras::is_filler_word(token))
     };
     let is_batteries =
         matches!(understood, [_, cells, _, holders, ..] if cells.is("b") && holders.is("h"));

@@ -241,6 +241,18 @@ fn errors_point_at_the_word() {
         ("123456", "123456", "no edgework"),
         ("\"BOB", "\"", "never closed"),
         ("no lit FRK", "no", "lacks"),
+        ("no 3 in 2", "no", "lacks"),
+        ("3B 2H, *FRK, [RJ], Widgets: 5", "Widgets", "describes 4"),
+        ("3B 2H, *FRK, [RJ], 3 widgets", "3", "describes 4"),
+        ("Ports: Parallel, Serial, DVI-D, RJ-45\nPort Plates: 3", "Parallel", "share a plate"),
+        ("Ports: 2 × RJ-45\nPort Plates: 1", "2", "twice"),
+        ("RJ on 2 plates", "2", "describes 1"),
+        ("Ports: [Parallel, DVI, RJ]", "Ports", "share a plate"),
+        ("Plates: [[DVI], RJ]", "RJ", "of its own"),
+        ("Batteries: [AA, AA, D]", "AA", "no port"),
+        ("Indicators: [FRK, RJ]", "FRK", "no port"),
+        ("Lit: [FRK] CAR", "CAR", "unclear"),
+        ("3B 2H, clear", "clear", "lit or unlit"),
         ("no unlit indicators: CAR", "no", "lacks"),
         ("FRK isn't lit", "isn't", "lacks"),
         ("no AA batteries", "no AA batteries", "other size"),
@@ -292,6 +304,57 @@ fn spoken_and_short_forms() {
     check(r#"*"???" *"???" "???""#, &["2 lit 1 unlit", "two lit indicators, one unlit"]);
     check("[RJ45] [RJ45]", &["RJ plate, RJ plate", "[RJ] x2", "2 RJ plates"]);
     check("3B 2H // KT4NE8", &["K T 4 N E 8, 3 in 2", "3 in 2, KT4 NE8", "kilo tango 4 NE8 3/2"]);
+}
+
+#[test]
+fn the_logfile_analyzers_panel() {
+    for (ports, plates, wanted) in [
+        ("None", 0, "no ports"),
+        ("None", 1, "[Empty]"),
+        ("RJ-45", 2, "[RJ45] [Empty]"),
+        ("Serial", 1, "[Serial]"),
+        ("2 × RJ-45, PS/2", 2, "[PS2, RJ45] [RJ45]"),
+        ("Stereo RCA, DVI-D, Serial", 2, "[DVI, StereoRCA] [Serial]"),
+        ("2 × Parallel, Serial, DVI-D, RJ-45", 3, "[Parallel, Serial] [Parallel] [DVI, RJ45]"),
+    ] {
+        let widgets = 4 + plates;
+        let panel = format!(
+            "Serial: AB1CD2\nBatteries: 3\nHolders: 2\nPorts: {ports}\n\
+             Indicators: unlit IND, lit FRK\nPort Plates: {plates}\nWidgets: {widgets}"
+        );
+        // A text box of one line turns line breaks into spaces.
+        let wanted = format!("3B 2H // IND *FRK // {wanted} // AB1CD2");
+        check(&wanted, &[&panel, &panel.replace('\n', " ")]);
+    }
+    check("2B 1H // no indicators // no ports", &["2 in 1, 1 widget"]);
+}
+
+#[test]
+fn lists_in_brackets() {
+    check("3B 2H", &["Battery Holders: [AA, D]", "Batteries: 3\nHolders: [D AA]"]);
+    check("0B 0H", &["Batteries: []", "Holders: []"]);
+    check(
+        "*FRK CAR",
+        &["Indicators: [*FRK, CAR]", "Lit: [FRK] Unlit: [CAR]", "Indicators: (lit FRK, unlit CAR)"],
+    );
+    check("CAR // [RJ45]", &["Lit: [], Unlit: [CAR] [RJ]"]);
+    check("no indicators", &["Indicators: []", "Indicators: [none]"]);
+    check(
+        "[DVI, RJ45] [Empty]",
+        &["Port Plates: [[DVI-D, RJ-45], []]", "[\n[DVI RJ],\n[Empty]\n]"],
+    );
+    check("[Parallel] [RJ45]", &["Ports: [Parallel, RJ]"]);
+    check("[Parallel, RJ45]", &["[Parallel, RJ]"]);
+}
+
+#[test]
+fn speech() {
+    check("*FRK CLR", &["lit freak, unlit clear", "freak is on, clear off", "*freak CLR"]);
+    check(
+        "3B 2H // *FRK // [RJ45]",
+        &["OK so we have 3 in 2, there's a lit FRK, then I see an RJ plate. That's all"],
+    );
+    check("OK4NE8", &["OK 4 NE8"]);
 }
 
 #[test]

@@ -46,6 +46,11 @@ impl Batteries {
         let Some(first) = cursor.peek() else { return Ok(false) };
         if let Some((count, cells)) = cursor.attempt(phrases::holders_by_size) {
             add(&mut self.listed, count, cells, first)?;
+        } else if let Some(holders) = cursor.attempt(phrases::list_of_holders) {
+            let aa_holders = holders.iter().filter(|&&cells| cells == 2).count();
+            self.add_amount(Amount { unit: Unit::Aa, count: 2 * aa_holders }, first)?;
+            self.add_amount(Amount { unit: Unit::D, count: holders.len() - aa_holders }, first)?;
+            self.add_amount(Amount { unit: Unit::Holders, count: holders.len() }, first)?;
         } else if let Some((amount, holders)) = cursor.attempt(phrases::amount_in_holders) {
             self.add_amount(amount, first)?;
             if let Some(count) = holders {

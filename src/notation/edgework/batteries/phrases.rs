@@ -114,6 +114,33 @@ pub fn holders_by_size(cursor: &mut Cursor<'_>) -> Option<(usize, u8)> {
     Some((count, cells))
 }
 
+/// `Holders: [AA, D]`, as the number of batteries in each holder.
+/// Under `Batteries:`, it would be unclear whether `AA` is one battery or two, so only `[]` is read.
+pub fn list_of_holders(cursor: &mut Cursor<'_>) -> Option<Vec<u8>> {
+    let names_cells = cursor.take_word(CELLS);
+    let names_holders = cursor.take_word(HOLDERS);
+    if !(names_cells || names_holders) || !cursor.take_mark(Kind::Colon) {
+        return None;
+    }
+    cursor.take_if(|token| token.text == "[" && token.kind == Kind::Open)?;
+    let mut holders = Vec::new();
+    while !cursor.take_mark(Kind::Close) {
+        holders.push(cells_in_holder(cursor.take()?)?);
+        cursor.take_mark(Kind::Comma);
+    }
+    if names_holders || holders.is_empty() { Some(holders) } else { None }
+}
+
+fn cells_in_holder(word: &Token) -> Option<u8> {
+    if word.is("aa") {
+        Some(2)
+    } else if word.is("d") {
+        Some(1)
+    } else {
+        None
+    }
+}
+
 /// `3 batteries`, `2 holders`, `4 AA`, `2 AA holders`, or the `3` of `3 in 2`.
 fn count_then_unit(cursor: &mut Cursor<'_>) -> Option<Amount> {
     let count = cursor.take_count()?;

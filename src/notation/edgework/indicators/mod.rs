@@ -1,11 +1,13 @@
 //! Reads indicators: `*FRK CAR`, `lit FRK`, `unlit CAR, IND`, `FRK on`, `2 lit 1 unlit`,
 //! `no indicators`.
 
+mod list;
 mod phrases;
 mod run;
 
-pub use self::phrases::HEADING;
+pub use self::list::unwrap_lists;
 use self::phrases::{Counted, Item};
+pub use self::phrases::{HEADING, spoken_label};
 use super::advice::{NEGATION, not_understood};
 use super::common::{BOTH_NONE_AND_SOME, Consumed, Count, add, set_total, valid_name};
 use crate::notation::cursor::Cursor;
@@ -100,7 +102,8 @@ impl Indicators {
         // In `FRK lit, unlit CAR`, the two states can only belong to different labels.
         for group in items.chunk_by(|one, next| !(one.is_state() && next.is_state())) {
             for (label, lit) in run::assign_states(group).ok_or_else(unclear)? {
-                let indicator = Indicator::new(valid_name(label)?, lit);
+                let name = spoken_label(label).unwrap_or(valid_name(label)?);
+                let indicator = Indicator::new(name, lit);
                 add(&mut self.list, 1, indicator, label)?;
             }
         }
@@ -138,7 +141,7 @@ impl Indicators {
             }
             let is_plain_word =
                 label.kind == Kind::Word && label.text.is_ascii() && !label.is_digits();
-            if is_plain_word && !label.is_known_label() {
+            if is_plain_word && !label.is_known_label() && spoken_label(label).is_none() {
                 let shown = label.shown();
                 let hint = words::suggestion(&label.text, Indicator::LABELS);
                 self.assumptions.push(format!(

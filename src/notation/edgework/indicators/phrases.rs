@@ -137,10 +137,37 @@ fn label<'a>(
 
     let follows_state = previous.is_some_and(|item| item.is_state());
     let is_expected = is_starred || color.is_some() || (follows_state && !word.is_digits());
-    if !is_label(word, cursor.peek(), is_expected, is_slashed) {
+    // `clear` and `signal` are ordinary words too, so they need a state or another label beside them.
+    let has_company = is_expected || previous.is_some() || cursor.look_ahead(says_state);
+    let is_spoken = has_company && spoken_label(word).is_some();
+    if !is_spoken && !is_label(word, cursor.peek(), is_expected, is_slashed) {
         return None;
     }
     Some(if is_starred { Item::Starred(word) } else { Item::Bare(word) })
+}
+
+/// The `is lit` of `freak is lit`.
+fn says_state(cursor: &mut Cursor<'_>) -> bool {
+    cursor.take_mark(Kind::Colon);
+    cursor.take_word("is");
+    state(cursor).or_else(|| in_brackets(cursor, state)).is_some()
+}
+
+/// The label that is pronounced as `word`. People say `freak` for FRQ too, but no move depends on
+/// a label. `null` is not here, since `Lit: null` may mean that none is.
+pub fn spoken_label(word: &Token) -> Option<&'static str> {
+    const SPOKEN: [(&str, &str); 8] = [
+        ("freak frick frack", "FRK"),
+        ("freq frequency", "FRQ"),
+        ("sound send", "SND"),
+        ("clear", "CLR"),
+        ("signal", "SIG"),
+        ("train", "TRN"),
+        ("nasa", "NSA"),
+        ("mesa", "MSA"),
+    ];
+    let (_, label) = SPOKEN.into_iter().find(|(spoken, _)| word.is(spoken))?;
+    Some(label)
 }
 
 /// Any token, and whether a star touches it. Returns `None` if it is unclear whose the star is.

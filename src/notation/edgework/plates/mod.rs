@@ -15,6 +15,9 @@ pub struct Plates {
     loose: Vec<(Port, Token)>,
     /// How many plates there were said to be.
     total: Option<Count>,
+    /// The total came as `Port Plates: 2`. That counts every plate, whereas `RJ on 2 plates` and
+    /// `2 plates with RJ` may mean that each has the port.
+    is_tally: bool,
     /// Where the text says `no ports`.
     no_ports: Option<Token>,
     /// Where the text says `no empty plates`.
@@ -31,7 +34,14 @@ impl Plates {
 
     pub fn read(&mut self, cursor: &mut Cursor<'_>) -> Consumed {
         let Some(first) = cursor.peek() else { return Ok(false) };
-        if let Some(count) = cursor.attempt(phrases::opening_bracket) {
+        if cursor.take_phrase(phrases::opens_list_of_plates) {
+            self.read_list(cursor, first)?;
+        } else if let Some(ports) = cursor.attempt(phrases::ports_of_whole_bomb) {
+            self.add_loose(1, ports, first)?;
+        } else if let Some(value) = cursor.attempt(phrases::tally) {
+            set_total(&mut self.total, value, first)?;
+            self.is_tally = true;
+        } else if let Some(count) = cursor.attempt(phrases::opening_bracket) {
             let ports = phrases::bracketed_ports(cursor, first)?;
             self.add_plates(cursor, count, ports, first)?;
         } else if let Some(count) = cursor.attempt(phrases::empty_plates) {
@@ -76,6 +86,25 @@ impl Plates {
         Ok(true)
     }
 
+    /// Reads the rest of `[[DVI, RJ], []]`, after the bracket `open`.
+    fn read_list(&mut self, cursor: &mut Cursor<'_>, open: &Token) -> Result<(), TextError> {
+        loop {
+            let Some(token) = cursor.take() else {
+                return Err(open.error("this bracket is never closed"));
+            };
+            match token.kind {
+                Kind::Close => return Ok(()),
+                Kind::Open => {
+                    let ports = phrases::bracketed_ports(cursor, token)?;
+                    self.add_plates(cursor, 1, ports, token)?;
+                }
+                Kind::Comma => {}
+                Kind::Break if token.text == "\n" => {}
+                _ => return Err(token.error("in a list of plates, each has brackets of its own")),
+            }
+        }
+    }
+
     /// Adds `count` plates with these ports, times any `x2` that follows at the cursor.
     fn add_plates(
         &mut self,
@@ -106,12 +135,15 @@ impl Plates {
         let Some((_, first)) = self.loose.first() else { return Ok(()) };
         let ports: Vec<_> = self.loose.iter().map(|(port, _)| port.clone()).collect();
         let total = self.total.as_ref().map(|total| total.value);
+        let tally = if self.is_tally { total } else { None };
         let is_one_plate = ports.len() == 1 || total == Some(1);
         if is_one_plate && self.list.iter().all(Plate::is_empty) {
             let plate = plate_of(ports, first)?;
-            return add(&mut self.list, 1, plate, first);
+            add(&mut self.list, 1, plate, first)?;
+            let empty_plates = tally.unwrap_or(0).saturating_sub(self.list.len());
+            return add(&mut self.list, empty_plates, Plate::default(), first);
         }
-        let Some(plates) = group(&self.list, &ports) else {
+        let Some(plates) = group(&self.list, &ports, tally.unwrap_or(usize::MAX)) else {
             let why =
                 "it matters which ports share a plate; mark each, as in [Parallel, Serial] [RJ]";
             return Err(first.error(why));

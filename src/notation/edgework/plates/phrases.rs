@@ -5,7 +5,7 @@ use crate::notation::edgework::common::valid_name;
 use crate::notation::edgework::serial;
 use crate::notation::tokens::{Kind, TextError, Token};
 use crate::notation::words;
-use crate::rules::{KnownPort, Port};
+use crate::rules::{KnownPort, PlateKind, Port};
 
 /// Takes `RJ` or `RJ port`.
 fn port(cursor: &mut Cursor<'_>) -> Option<Port> {
@@ -32,14 +32,41 @@ pub fn multiplier(cursor: &mut Cursor<'_>) -> Option<usize> {
     if times > 0 { Some(times.into()) } else { None }
 }
 
-/// `RJ`, `2 RJ ports` or `RJ x2`: how many of which port.
+/// `RJ`, `2 RJ ports`, `2 × RJ` or `RJ x2`: how many of which port.
 pub fn loose_port(cursor: &mut Cursor<'_>) -> Option<(usize, Port)> {
-    let count = positive_count(cursor).unwrap_or(1);
+    let said = positive_count(cursor);
+    if said.is_some() {
+        cursor.take_word("x");
+    }
+    let count = said.unwrap_or(1);
     let port = port(cursor)?;
     let times = cursor.attempt(multiplier).unwrap_or(1);
     // In `RJ on 2 plates`, the total is left to be read next.
     cursor.take_phrase(|cursor| cursor.take_word("in on") && cursor.look_ahead(total).is_some());
     Some((count * times, port))
+}
+
+/// The first bracket of `[[DVI], [RJ]]`.
+pub fn opens_list_of_plates(cursor: &mut Cursor<'_>) -> bool {
+    if !cursor.take_mark(Kind::Open) {
+        return false;
+    }
+    cursor.take_if(|token| token.text == "\n");
+    cursor.next_is(Kind::Open)
+}
+
+/// `Ports: [Parallel, DVI, RJ]`. The game has no plate with both kinds of port, so these brackets
+/// hold a list, and do not stand for a plate.
+pub fn ports_of_whole_bomb(cursor: &mut Cursor<'_>) -> Option<Vec<Port>> {
+    if !(cursor.take_word("ports") && cursor.take_mark(Kind::Colon)) {
+        return None;
+    }
+    let open = cursor.take_if(|token| token.kind == Kind::Open)?;
+    let ports = bracketed_ports(cursor, open).ok()?;
+    cursor.take_mark(Kind::Comma);
+    let has = |kind| ports.iter().any(|port| port.kind() == Some(kind));
+    let is_list = has(PlateKind::Wide) && has(PlateKind::Narrow) && !cursor.next_is(Kind::Open);
+    if is_list { Some(ports) } else { None }
 }
 
 /// `[` or `2x[`, as the number of plates.
@@ -205,6 +232,21 @@ pub fn total(cursor: &mut Cursor<'_>) -> Option<usize> {
     }
     cursor.take_mark(Kind::Colon);
     if cursor.take_word("none") { Some(0) } else { None }
+}
+
+/// `Port Plates: 2`, as the number of plates.
+pub fn tally(cursor: &mut Cursor<'_>) -> Option<usize> {
+    cursor.take_word("port");
+    if !(cursor.take_word("plates portplates") && cursor.take_mark(Kind::Colon)) {
+        return None;
+    }
+    let count = cursor.take_if(Token::is_digits)?.as_count()?;
+    // In `Plates: 2 RJ`, the number counts the word after it, unless that is the next heading.
+    let is_before_heading = cursor.rest.get(1).is_some_and(|token| token.kind == Kind::Colon);
+    let is_before_plates = cursor.look_ahead(|ahead| {
+        ahead.take_word("x empty blank with") || port(ahead).is_some() || plate_word(ahead)
+    });
+    if is_before_plates && !is_before_heading { None } else { Some(count) }
 }
 
 /// `no ports` or `ports: none`.
