@@ -60,6 +60,9 @@ pub fn not_understood(cursor: Cursor<'_>) -> TextError {
         let why = format!("if this is the indicator {label}, write lit or unlit before it");
         return token.error(why).about(Part::Indicators);
     }
+    if token.is("modded") {
+        return token.error("write what the modded widgets hold with the rest, and leave this out");
+    }
     if token.is_negation() {
         return token.error(NEGATION);
     }

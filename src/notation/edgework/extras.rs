@@ -121,15 +121,14 @@ pub fn skip(cursor: &mut Cursor<'_>) -> Consumed {
     if first.kind == Kind::Break && first.text.starts_with("////") {
         return Err(first.error("another bomb starts here; give one bomb at a time"));
     }
-    Ok(cursor.take_phrase(bomb_number)
-        || cursor.take_phrase(bomb_remark)
+    Ok(cursor.take_phrase(bomb_remark)
         || cursor.take_phrase(named_number)
         || cursor.take_phrase(closing_words)
         || cursor.take_if(is_filler).is_some())
 }
 
-/// `1 =`, before the edgework of one of several bombs.
-fn bomb_number(cursor: &mut Cursor<'_>) -> bool {
+/// `1 =`, which Twitch Plays puts before the edgework of one of several bombs.
+pub fn bomb_number(cursor: &mut Cursor<'_>) -> bool {
     cursor.take_digits() && cursor.take_if(|token| token.text == "=").is_some()
 }
 

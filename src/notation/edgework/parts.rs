@@ -95,6 +95,10 @@ impl Parts {
             return Ok(());
         }
 
+        if starts_section && self.is_slashed && cursor.take_phrase(extras::bomb_number) {
+            return Ok(());
+        }
+
         let had_serial = self.serial.is_some();
         let is_understood =
             self.read_widget(cursor)? || extras::skip(cursor)? || self.read_buttons(cursor)?;

@@ -3,7 +3,7 @@
 mod phrases;
 
 pub use self::phrases::split_compact;
-use self::phrases::{Amount, Unit};
+use self::phrases::{Amount, SizeList, Unit};
 use super::common::{BOTH_NONE_AND_SOME, Consumed, add};
 use crate::notation::cursor::Cursor;
 use crate::notation::tokens::{Kind, TextError, Token};
@@ -46,11 +46,8 @@ impl Batteries {
         let Some(first) = cursor.peek() else { return Ok(false) };
         if let Some((count, cells)) = cursor.attempt(phrases::holders_by_size) {
             add(&mut self.listed, count, cells, first)?;
-        } else if let Some(holders) = cursor.attempt(phrases::list_of_holders) {
-            let aa_holders = holders.iter().filter(|&&cells| cells == 2).count();
-            self.add_amount(Amount { unit: Unit::Aa, count: 2 * aa_holders }, first)?;
-            self.add_amount(Amount { unit: Unit::D, count: holders.len() - aa_holders }, first)?;
-            self.add_amount(Amount { unit: Unit::Holders, count: holders.len() }, first)?;
+        } else if let Some(list) = cursor.attempt(phrases::size_list) {
+            self.add_list(&list, first)?;
         } else if let Some((amount, holders)) = cursor.attempt(phrases::amount_in_holders) {
             self.add_amount(amount, first)?;
             if let Some(count) = holders {
@@ -63,6 +60,18 @@ impl Batteries {
         let span = self.span.get_or_insert(first.span);
         span[1] = last.span[1];
         Ok(true)
+    }
+
+    fn add_list(&mut self, list: &SizeList, heading: &Token) -> Result<(), TextError> {
+        let holders = list.cells.len();
+        let aa_holders = list.cells.iter().filter(|&&cells| cells == 2).count();
+        if aa_holders > 0 && !list.names_holders {
+            let why = "AA could be one battery or a holder of two; write Holders: [AA, D]";
+            return Err(heading.error(why));
+        }
+        self.add_amount(Amount { unit: Unit::Aa, count: 2 * aa_holders }, heading)?;
+        self.add_amount(Amount { unit: Unit::D, count: holders - aa_holders }, heading)?;
+        self.add_amount(Amount { unit: Unit::Holders, count: holders }, heading)
     }
 
     /// AA and D batteries add up, as a defuser reads out holder after holder. A total is said once.

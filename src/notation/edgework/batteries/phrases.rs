@@ -114,21 +114,27 @@ pub fn holders_by_size(cursor: &mut Cursor<'_>) -> Option<(usize, u8)> {
     Some((count, cells))
 }
 
-/// `Holders: [AA, D]`, as the number of batteries in each holder.
-/// Under `Batteries:`, it would be unclear whether `AA` is one battery or two, so only `[]` is read.
-pub fn list_of_holders(cursor: &mut Cursor<'_>) -> Option<Vec<u8>> {
+pub struct SizeList {
+    /// For each item, 2 if it is `AA` and 1 if it is `D`.
+    pub cells: Vec<u8>,
+    /// Whether the heading says that the items are holders.
+    pub names_holders: bool,
+}
+
+/// `Holders: [AA, D]` or `Batteries: []`.
+pub fn size_list(cursor: &mut Cursor<'_>) -> Option<SizeList> {
     let names_cells = cursor.take_word(CELLS);
     let names_holders = cursor.take_word(HOLDERS);
     if !(names_cells || names_holders) || !cursor.take_mark(Kind::Colon) {
         return None;
     }
     cursor.take_if(|token| token.text == "[" && token.kind == Kind::Open)?;
-    let mut holders = Vec::new();
+    let mut cells = Vec::new();
     while !cursor.take_mark(Kind::Close) {
-        holders.push(cells_in_holder(cursor.take()?)?);
+        cells.push(cells_in_holder(cursor.take()?)?);
         cursor.take_mark(Kind::Comma);
     }
-    if names_holders || holders.is_empty() { Some(holders) } else { None }
+    Some(SizeList { cells, names_holders })
 }
 
 fn cells_in_holder(word: &Token) -> Option<u8> {
