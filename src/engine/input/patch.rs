@@ -8,6 +8,9 @@ use crate::wire::{
     TextOr, Warning, WarningCode,
 };
 
+/// The most ports on all of a bomb's plates. The time to store and send a bomb grows with them.
+const MAX_PORTS: usize = 4096;
+
 /// What one request says of a bomb and a module.
 #[derive(Default)]
 pub struct Change {
@@ -251,7 +254,13 @@ fn check_limits(parts: &EdgeworkPatch) -> Result<(), Failure> {
     within_limit("indicators", items_of(&parts.indicators).len())?;
     within_limit("port_plates", most_ports)?;
     within_limit("battery_holders", items_of(&parts.battery_holders).len())?;
-    within_limit("port_plates", plates.len())
+    within_limit("port_plates", plates.len())?;
+    let ports: usize = plates.iter().map(Vec::len).sum();
+    if ports > MAX_PORTS {
+        let message = format!("a bomb has at most {MAX_PORTS} ports, not {ports}");
+        return Err(Failure::new(ErrorCode::LimitReached, "edgework.port_plates", message));
+    }
+    Ok(())
 }
 
 /// The items of the list that a patch sets, or none.

@@ -127,3 +127,13 @@ fn a_lenient_solve_gives_a_colour_that_two_buttons_claim_to_neither() {
     assert_eq!(json!(colors), json!([null, null, "yellow"]));
     assert_eq!(column(&reply["problems"], "code"), json!(["impossible_board"]));
 }
+
+#[test]
+fn a_bomb_has_a_limit_on_its_ports() {
+    let solve = |plates: usize| {
+        let edgework = json!({"port_plates": vec![vec!["DVI"; 64]; plates]});
+        Rig::new().ask(json!({"type": "solve", "edgework": edgework}))
+    };
+    check(&solve(64), json!({"type": "solution"}));
+    check(&solve(65), json!({"code": "limit_reached", "path": "edgework.port_plates"}));
+}

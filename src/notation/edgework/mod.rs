@@ -20,6 +20,8 @@ use super::tokens::{Kind, TextError, Token, check_word_limit, tokenize};
 use super::typed::Typed;
 use crate::rules::{ByMove, EdgeworkUpdate};
 
+/// Room for a time, badges and a name. A longer text is not read twice to find out what it is.
+const MAX_CHAT_PREFIX_CHARS: usize = 200;
 /// Words that show a text to be edgework.
 const WIDGET_WORDS: &str = "lit unlit indicator indicators battery batteries holder holders port \
     ports plate plates parallel dvi dvi-d rj rj45 rj-45 ps2 ps/2 rca";
@@ -37,6 +39,9 @@ pub fn read_edgework(text: &str) -> Typed {
 /// Whether the text before `Edgework:` is something like a sender's name, and not more edgework.
 /// `Bob` is taken for a name, although it is also an indicator's label.
 fn is_chat_prefix(prefix: &str) -> bool {
+    if prefix.chars().count() > MAX_CHAT_PREFIX_CHARS {
+        return false;
+    }
     if prefix.trim().eq_ignore_ascii_case("bob") {
         return true;
     }

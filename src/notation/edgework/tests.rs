@@ -246,6 +246,7 @@ fn errors_point_at_the_word() {
         ("3B 2H, *FRK, [RJ], 3 widgets", "3", "describes 4"),
         ("Ports: Parallel, Serial, DVI-D, RJ-45\nPort Plates: 3", "Parallel", "share a plate"),
         ("Ports: 2 × RJ-45\nPort Plates: 1", "2", "twice"),
+        ("100x[par ser dvi ps2 rj rca usb]", "100", "600 ports"),
         ("RJ on 2 plates", "2", "describes 1"),
         ("Ports: [Parallel, DVI, RJ]", "Ports", "share a plate"),
         ("Plates: [[DVI], RJ]", "RJ", "of its own"),

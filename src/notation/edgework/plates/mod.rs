@@ -8,6 +8,10 @@ use crate::notation::cursor::Cursor;
 use crate::notation::tokens::{Kind, TextError, Token};
 use crate::rules::{Plate, Port};
 
+/// A hundred plates with all six of the game's ports. With `x100`, a short text could otherwise
+/// describe a bomb that takes long to send.
+const MAX_PORTS: usize = 600;
+
 #[derive(Default)]
 pub struct Plates {
     list: Vec<Plate>,
@@ -115,6 +119,11 @@ impl Plates {
     ) -> Result<(), TextError> {
         let times = cursor.attempt(phrases::multiplier).unwrap_or(1);
         let plate = plate_of(ports, token)?;
+        let earlier_ports: usize = self.list.iter().map(Plate::len).sum();
+        check_limit(count * times, token)?;
+        if earlier_ports + count * times * plate.len() > MAX_PORTS {
+            return Err(token.error(format!("typed plates have at most {MAX_PORTS} ports in all")));
+        }
         add(&mut self.list, count * times, plate, token)
     }
 
