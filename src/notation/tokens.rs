@@ -4,9 +4,10 @@ use crate::rules::Indicator;
 
 /// Fifty times a long line of edgework.
 const MAX_CHARS: usize = 8192;
-/// Enough for a hundred indicators and a hundred full plates, yet so few that reading them delays
-/// no beat.
+// Enough for a hundred indicators and a hundred full plates, yet so few that reading them delays no
+// beat.
 const MAX_WORDS: usize = 800;
+const MAX_MARKS: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TextError {
@@ -191,16 +192,20 @@ pub fn tokenize(text: &str, from: usize) -> Result<Vec<Token>, TextError> {
             }
         }
     }
-    check_word_limit(&tokens)?;
+    check_limits(&tokens)?;
     Ok(tokens)
 }
 
-pub fn check_word_limit(tokens: &[Token]) -> Result<(), TextError> {
-    let mut words = tokens.iter().filter(|token| matches!(token.kind, Kind::Word | Kind::Quoted));
-    match words.nth(MAX_WORDS) {
-        Some(word) => Err(word.error(format!("typed text has at most {MAX_WORDS} words"))),
-        None => Ok(()),
+pub fn check_limits(tokens: &[Token]) -> Result<(), TextError> {
+    let is_word = |token: &&Token| matches!(token.kind, Kind::Word | Kind::Quoted);
+    if let Some(word) = tokens.iter().filter(is_word).nth(MAX_WORDS) {
+        return Err(word.error(format!("typed text has at most {MAX_WORDS} words")));
     }
+    if let Some(mark) = tokens.iter().filter(|token| !is_word(token)).nth(MAX_MARKS) {
+        let why = format!("typed text has at most {MAX_MARKS} punctuation marks and line breaks");
+        return Err(mark.error(why));
+    }
+    Ok(())
 }
 
 /// In `DVI+RJ` and `DVI + RJ`, the plus only joins two things, so it becomes a space. In `+FRK` it

@@ -52,15 +52,23 @@ pub fn position(text: &str) -> Option<Position> {
         let column = usize::from(column - b'a');
         return Some(Position::ALL[row * 3 + column]);
     }
-    // Whether the text is a word of `first` followed by a word of `second`.
-    let is_pair = |first: &[&str], second: &[&str]| {
-        first.iter().filter_map(|word| text.strip_prefix(word)).any(|rest| second.contains(&rest))
-    };
-    Position::ALL.into_iter().find(|position| {
-        let row = ROWS[position.row()];
-        let column = COLUMNS[position.column()];
-        is_pair(row, column) || is_pair(column, row)
-    })
+    if let Some((row, column)) = word_pair(&text, ROWS, COLUMNS) {
+        return Some(Position::ALL[row * 3 + column]);
+    }
+    let (column, row) = word_pair(&text, COLUMNS, ROWS)?;
+    Some(Position::ALL[row * 3 + column])
+}
+
+/// If `text` is a word of one of the `first` lists and then one of the `second`, which lists.
+fn word_pair(text: &str, first: [&[&str]; 3], second: [&[&str]; 3]) -> Option<(usize, usize)> {
+    for (first_index, words) in first.into_iter().enumerate() {
+        for rest in words.iter().filter_map(|word| text.strip_prefix(word)) {
+            if let Some(second_index) = second.iter().position(|words| words.contains(&rest)) {
+                return Some((first_index, second_index));
+            }
+        }
+    }
+    None
 }
 
 /// The letter or digit that a word such as `bravo` or `nine` stands for.

@@ -15,6 +15,9 @@ pub enum Fact {
 
 /// Reads one or two words. By itself, `r` is rock.
 pub fn fact(cursor: &mut Cursor<'_>) -> Option<Fact> {
+    if is_filler(cursor.peek()?) {
+        return None;
+    }
     cursor.take_name(fact_named)
 }
 

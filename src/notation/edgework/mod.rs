@@ -16,7 +16,7 @@ mod serial;
 mod spelling;
 mod widget_total;
 
-use super::tokens::{Kind, TextError, Token, check_word_limit, tokenize};
+use super::tokens::{Kind, TextError, Token, check_limits, tokenize};
 use super::typed::Typed;
 use crate::rules::{ByMove, EdgeworkUpdate};
 
@@ -59,8 +59,8 @@ fn is_chat_prefix(prefix: &str) -> bool {
 
 fn has_starred_label(tokens: &[Token]) -> bool {
     // Two stars are Markdown's bold, as in `**Bob**`.
-    let stars = tokens.split(|token| token.kind != Kind::Star);
-    let has_lone_star = stars.into_iter().any(|run| run.len() == 1);
+    let mut stars = tokens.split(|token| token.kind != Kind::Star);
+    let has_lone_star = stars.any(|run| run.len() == 1);
     has_lone_star && tokens.iter().any(Token::is_known_label)
 }
 
@@ -82,7 +82,7 @@ fn read_from(text: &str, from: usize) -> Typed {
 /// The tokens of `text`, in the form that the readers of the parts expect.
 fn prepared_tokens(text: &str, from: usize) -> Result<Vec<Token>, TextError> {
     let tokens = batteries::split_compact(tokenize(text, from)?);
-    check_word_limit(&tokens)?;
+    check_limits(&tokens)?;
     Ok(indicators::unwrap_lists(&spelling::join_labels(&tokens)))
 }
 

@@ -429,6 +429,7 @@ fn the_limit_on_words_leaves_room_for_the_most_widgets_with_the_games_ports() {
     for text in ["the ".repeat(801), "1d".repeat(401)] {
         assert!(parse_edgework(&text).unwrap_err().message.contains("at most 800 words"));
     }
+    assert!(parse_edgework(&",".repeat(1001)).unwrap_err().message.contains("at most 1000"));
 }
 
 fn any_edgework() -> impl Strategy<Value = Edgework> {
