@@ -1,7 +1,7 @@
 //! What to say of a word that no reader takes, and which part it may have been meant for.
 
-use super::indicators::spoken_label;
 use super::serial;
+use super::spoken::spoken_label;
 use crate::notation::buttons::vocabulary;
 use crate::notation::cursor::Cursor;
 use crate::notation::tokens::{Kind, Part, TextError, Token};

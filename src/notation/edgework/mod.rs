@@ -14,6 +14,7 @@ mod parts;
 mod plates;
 mod serial;
 mod spelling;
+mod spoken;
 mod widget_total;
 
 use super::tokens::{Kind, TextError, Token, check_limits, tokenize};

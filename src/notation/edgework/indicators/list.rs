@@ -1,6 +1,7 @@
 //! Lists of indicators in brackets, which elsewhere stand for a plate.
 
-use super::phrases::{HEADING, spoken_label};
+use super::phrases::HEADING;
+use crate::notation::edgework::spoken::spoken_label;
 use crate::notation::tokens::{Kind, Token};
 use crate::notation::words;
 

@@ -6,10 +6,11 @@ mod phrases;
 mod run;
 
 pub use self::list::unwrap_lists;
+pub use self::phrases::HEADING;
 use self::phrases::{Counted, Item};
-pub use self::phrases::{HEADING, spoken_label};
 use super::advice::{NEGATION, not_understood};
 use super::common::{BOTH_NONE_AND_SOME, Consumed, Count, add, set_total, valid_name};
+use super::spoken::spoken_label;
 use crate::notation::cursor::Cursor;
 use crate::notation::tokens::{Kind, TextError, Token};
 use crate::notation::words;

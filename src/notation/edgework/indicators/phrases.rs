@@ -1,6 +1,7 @@
 //! The single phrases about indicators: a count, a state or a label.
 
 use crate::notation::cursor::Cursor;
+use crate::notation::edgework::spoken::spoken_label;
 use crate::notation::tokens::{Kind, Token};
 use crate::notation::words;
 
@@ -151,23 +152,6 @@ fn says_state(cursor: &mut Cursor<'_>) -> bool {
     cursor.take_mark(Kind::Colon);
     cursor.take_word("is");
     state(cursor).or_else(|| in_brackets(cursor, state)).is_some()
-}
-
-/// The label that is pronounced as `word`. People say `freak` for FRQ too, but no move depends on
-/// a label. `null` is not here, since `Lit: null` may mean that none is.
-pub fn spoken_label(word: &Token) -> Option<&'static str> {
-    const SPOKEN: [(&str, &str); 8] = [
-        ("freak frick frack", "FRK"),
-        ("freq frequency", "FRQ"),
-        ("sound send", "SND"),
-        ("clear", "CLR"),
-        ("signal", "SIG"),
-        ("train", "TRN"),
-        ("nasa", "NSA"),
-        ("mesa", "MSA"),
-    ];
-    let (_, label) = SPOKEN.into_iter().find(|(spoken, _)| word.is(spoken))?;
-    Some(label)
 }
 
 /// Any token, and whether a star touches it. Returns `None` if it is unclear whose the star is.
