@@ -1,13 +1,15 @@
 //! The benchmarks and the soak, for Linux. Run them with `scripts/bench` and `scripts/soak`.
 
 mod bare;
+mod delays;
 mod files;
 mod library;
 mod rig;
 mod soak;
 mod sockets;
+mod worst;
 
-const BENCHMARKS: [(&str, fn()); 13] = [
+const BENCHMARKS: [(&str, fn()); 15] = [
     ("solve", library::solve),
     ("step", library::untouched_modules),
     ("reply", sockets::reply),
@@ -15,6 +17,8 @@ const BENCHMARKS: [(&str, fn()); 13] = [
     ("memory", sockets::memory),
     ("beats", sockets::beat_lateness),
     ("load", sockets::beat_under_load),
+    ("slowest", delays::slowest_requests),
+    ("crowded", delays::cue_beside_slowest_requests),
     ("modules", sockets::many_modules),
     ("idle", files::idle),
     ("log", files::log),

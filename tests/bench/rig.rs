@@ -123,6 +123,15 @@ impl Server {
         )
     }
 
+    /// The seconds on a core of the thread that runs the engine, read once it has gone to sleep.
+    pub fn engine_seconds(&self) -> f64 {
+        let thread = Path::new("/proc").join(self.child.id().to_string());
+        while !fs::read_to_string(thread.join("stat")).unwrap().contains(") S ") {
+            std::thread::yield_now();
+        }
+        seconds_on_core(&thread)
+    }
+
     /// Over all threads: how often they went to sleep, and their seconds on a core.
     pub fn activity(&self) -> (f64, f64) {
         let threads = fs::read_dir(format!("/proc/{}/task", self.child.id())).unwrap();
