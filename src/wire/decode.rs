@@ -24,7 +24,7 @@ pub fn decode(text: &str) -> Result<Request, Refusal> {
         Ok(object) => object,
         Err(failure) => return Err(Refusal { id: id_despite_repeated_field(text), failure }),
     };
-    let id = object.get("id").and_then(|id| RequestId::deserialize(id).ok());
+    let id = id_of(object.get("id"));
     let given_type = object.shift_remove("type");
     let type_name = given_type.as_ref().and_then(Value::as_str);
     read_request(type_name, object).map_err(|failure| Refusal { id, failure })
@@ -56,7 +56,13 @@ pub fn decode_bomb(text: &str) -> Result<Solve, Failure> {
 /// A message that repeats a field is refused, but it is still JSON, so its id can be echoed.
 fn id_despite_repeated_field(text: &str) -> Option<RequestId> {
     let message: Value = serde_json::from_str(text).ok()?;
-    RequestId::deserialize(message.get("id")?).ok()
+    id_of(message.get("id"))
+}
+
+fn id_of(value: Option<&Value>) -> Option<RequestId> {
+    // A large list would be copied only to be refused.
+    let scalar = value.filter(|value| !value.is_array() && !value.is_object())?;
+    RequestId::deserialize(scalar).ok()
 }
 
 fn read_request(type_name: Option<&str>, fields: Object) -> Result<Request, Failure> {

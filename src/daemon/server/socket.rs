@@ -25,6 +25,8 @@ pub const SEND_BUFFER_BYTES: usize = 64 * 1024;
 const READ_BUFFER_BYTES: usize = 4096;
 /// A client that always has more to say lets the others go first after this many frames.
 const FRAMES_PER_TURN: u32 = 8;
+/// It also does after one request that took this long, or a row of those would delay a cue.
+const SLOW_REQUEST: Duration = Duration::from_millis(1);
 const MAX_UNANSWERED_PINGS: u32 = 2;
 /// How long the closing handshake may take.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
@@ -112,7 +114,13 @@ async fn exchange_messages(
             tokio::task::yield_now().await;
         }
         match frame {
-            Ok(Message::Text(text)) => server.hub.step(Input::Text { client, text: &text }),
+            Ok(Message::Text(text)) => {
+                let began = Instant::now();
+                server.hub.step(Input::Text { client, text: &text });
+                if began.elapsed() > SLOW_REQUEST {
+                    tokio::task::yield_now().await;
+                }
+            }
             // Reading on while its pong cannot be sent would pile up pongs.
             Ok(Message::Ping(_)) => timeout(limits.write, socket.flush()).await.ok()?.ok()?,
             Ok(Message::Pong(_) | Message::Frame(_)) => {}

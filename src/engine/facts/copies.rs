@@ -127,10 +127,8 @@ impl Facts {
     /// Marks the copies of each touched bomb as touched, because a change to an original may reveal
     /// a typing mistake in them.
     pub(super) fn touch_copies(&mut self) {
-        let mut copies = BTreeSet::new();
-        for name in &self.modules.touched {
-            copies.extend(self.copies_of(&name.bomb));
-        }
+        let bombs: BTreeSet<&Id> = self.modules.touched.iter().map(|name| &name.bomb).collect();
+        let copies: Vec<Id> = bombs.into_iter().flat_map(|bomb| self.copies_of(bomb)).collect();
         for copy in copies {
             self.modules.touched.extend(self.modules.names_on(&copy));
         }

@@ -157,7 +157,7 @@ export class StrikePanel {
         return [note(text)];
       }
       if (!misreadings) return [];
-      if (misreadings.length === 0) return [note("No single misreading explains it. Ask for the whole bomb again.")];
+      if (misreadings.length === 0) return [note("No single misreading was found. Ask for the whole bomb again.")];
       const items = misreadings.map((misreading) => {
         const accept = button({}, () => this.#apply(misreading), "That is it");
         return html("li", {}, html("span", {}, misreading.message), accept);
@@ -183,8 +183,11 @@ export class StrikePanel {
         query.misreadings = misreadings;
         if (this.#draft) this.#drawFindings(this.#draft);
       },
-      () => {
-        query.question = "";
+      (error) => {
+        // A bomb that is too large for the search would be refused again, but an outage passes.
+        if (error.code === "limit_reached") query.misreadings = [];
+        else query.question = "";
+        if (query.misreadings && this.#draft) this.#drawFindings(this.#draft);
       },
     );
     return undefined;
