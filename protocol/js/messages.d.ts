@@ -351,7 +351,7 @@ launch: number, rules: Rules,
  */
 read_only: boolean, log: LogState,
 /**
- * Set while the file that the daemon follows is the wrong one.
+ * Set while the daemon follows the wrong file, or a mission that has no Roshambo.
  */
 log_warning: Warning | null, };
 
@@ -401,7 +401,7 @@ export type LogState = "off" | "waiting" | "following";
  */
 export type LogStatus = { log: LogState,
 /**
- * Set while the file that the daemon follows is the wrong one.
+ * Set while the daemon follows the wrong file, or a mission that has no Roshambo.
  */
 log_warning: Warning | null, };
 
@@ -684,7 +684,7 @@ id?: RequestId, } & ({ "type": "hello" } & Hello | { "type": "schedule" } & Sche
  */
 export type Snapshot = { now: number, log: LogState,
 /**
- * Set while the file that the daemon follows is the wrong one.
+ * Set while the daemon follows the wrong file, or a mission that has no Roshambo.
  */
 log_warning: Warning | null,
 /**
@@ -776,7 +776,7 @@ export type Warning = { code: WarningCode, message: string, };
 /**
  * A later release may add codes. Show the `message` of one that you do not know.
  */
-export type WarningCode = "manual_differs" | "log_mismatch" | "log_only" | "round_over" | "odd_serial" | "unknown_port" | "low_frame_rate" | "changed_mid_run" | "event_ignored" | "edgework_kept" | "edgework_incomplete" | "check_overdue" | "wrong_log_file" | "edgework_assumed" | "buttons_kept" | "observed_differs" | "mixed_bomb" | "dormant" | (string & {});
+export type WarningCode = "manual_differs" | "log_mismatch" | "log_only" | "round_over" | "odd_serial" | "unknown_port" | "low_frame_rate" | "changed_mid_run" | "event_ignored" | "edgework_kept" | "edgework_incomplete" | "check_overdue" | "wrong_log_file" | "edgework_assumed" | "buttons_kept" | "observed_differs" | "mixed_bomb" | "dormant" | "no_roshambo" | (string & {});
 
 export type Winner = "first" | "second" | "tie";
 

@@ -15,7 +15,7 @@ use super::settings::Settings;
 use super::step::{Input, Step};
 use super::view::warnings;
 use crate::fanfare::Timestamp;
-use crate::wire::{Id, LogState, LogStatus, ModuleName, Schedule, Snapshot, Subscribe};
+use crate::wire::{Id, LogState, ModuleName, Schedule, Snapshot, Subscribe};
 
 pub struct Engine {
     pub(super) facts: Facts,
@@ -40,15 +40,21 @@ impl Engine {
                 let has_stayed = writing_since.is_some_and(|since| at - since >= ONE_BURST);
                 facts.lose_client(client, has_stayed);
             }
-            Input::Log(lines) => publisher.announce(log::read(facts, lines, None)),
-            Input::Backlog { lines, age } => publisher.announce(log::read(facts, lines, Some(age))),
+            Input::Log(lines) => {
+                publisher.announce(log::read(facts, lines, None));
+                publisher.set_log_warning(warnings::of_log(facts));
+            }
+            Input::Backlog { lines, age } => {
+                publisher.announce(log::read(facts, lines, Some(age)));
+                publisher.set_log_warning(warnings::of_log(facts));
+            }
             Input::LogState(log) => {
-                publisher.set_log_status(LogStatus { log, ..publisher.log_status.clone() });
+                publisher.set_log_state(log);
                 facts.is_log_unreadable = log == LogState::Waiting;
             }
             Input::WrongLog(wrong) => {
-                let log_warning = wrong.map(warnings::wrong_log);
-                publisher.set_log_status(LogStatus { log_warning, ..publisher.log_status.clone() });
+                facts.wrong_log = wrong;
+                publisher.set_log_warning(warnings::of_log(facts));
             }
             Input::Tick => {}
         }

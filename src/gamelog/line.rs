@@ -11,6 +11,8 @@ pub enum Line {
     Reset,
     /// The bomb exploded or the mission ended. Its modules stay on show.
     MissionOver,
+    /// The lights are about to come on. Every module of the first bomb has logged its start.
+    MissionStarts,
     BombBegins,
     Serial(Serial),
     Widget(Widget, Owner),
@@ -29,12 +31,16 @@ const FIXED: [(&str, Line); 5] = [
 /// The line's meaning, and the part of it that carries that meaning.
 pub fn parse(text: &str) -> Option<(Line, &str)> {
     const GENERATING: &str = "[BombGenerator] Generating bomb";
+    const ROUND_START: &str = "[PaceMaker] Round start!";
     let text = text.trim_end();
     if let Some((known, line)) = FIXED.iter().find(|(known, _)| *known == text) {
         return Some((line.clone(), known));
     }
     if text.starts_with(GENERATING) {
         return Some((Line::BombBegins, GENERATING));
+    }
+    if text.starts_with(ROUND_START) {
+        return Some((Line::MissionStarts, ROUND_START));
     }
     // `[Tag] rest` or `[Tag #1] rest`.
     let (tag, rest) = text.strip_prefix('[')?.split_once("] ")?;

@@ -73,6 +73,10 @@ struct LoggedBomb {
 pub struct GameLog {
     /// Rises from one mission to the next.
     mission: u64,
+    /// The current mission has started, and has not ended.
+    is_under_way: bool,
+    /// Whether any module has logged a line in the current mission.
+    has_had_module: bool,
     /// Every bomb of the current mission, with or without a module.
     built: Bombs,
     /// The modules of the current mission, by their numbers.
@@ -99,7 +103,14 @@ impl GameLog {
                 places.into_iter().filter_map(|place| self.update_edgework(place)).collect()
             }
             Line::Module(number, line) => self.read_module(number, line),
-            Line::MissionOver => self.event_for_each_module(ModuleEvent::Ended),
+            Line::MissionStarts => {
+                self.is_under_way = true;
+                Vec::new()
+            }
+            Line::MissionOver => {
+                self.is_under_way = false;
+                self.event_for_each_module(ModuleEvent::Ended)
+            }
             Line::Reset => self.reset(),
         }
     }
@@ -133,6 +144,11 @@ impl GameLog {
         self.modules
             .iter()
             .filter_map(|(&number, module)| Some(Name { bomb: module.bomb.clone()?, number }))
+    }
+
+    /// Whether a mission is being played that has no Roshambo.
+    pub const fn lacks_module(&self) -> bool {
+        self.is_under_way && !self.has_had_module
     }
 
     pub const fn mission(&self) -> u64 {
@@ -180,6 +196,8 @@ impl GameLog {
             bomb.place = None;
         }
         self.built = Bombs::default();
+        self.is_under_way = false;
+        self.has_had_module = false;
         self.mission += 1;
         events
     }
@@ -197,6 +215,7 @@ impl GameLog {
 
     fn read_module(&mut self, number: u32, line: ModuleLine) -> Vec<Event> {
         self.built.end_generating();
+        self.has_had_module = true;
         if self.modules.len() == MAX_MODULES && !self.modules.contains_key(&number) {
             return Vec::new();
         }

@@ -57,7 +57,7 @@ outgoing! {
         /// Whether this connection is barred from changing anything.
         pub read_only: bool,
         pub log: LogState,
-        /// Set while the file that the daemon follows is the wrong one.
+        /// Set while the daemon follows the wrong file, or a mission that has no Roshambo.
         pub log_warning: Option<Warning>,
     }
 
@@ -65,7 +65,7 @@ outgoing! {
     pub struct Snapshot {
         pub now: Timestamp,
         pub log: LogState,
-        /// Set while the file that the daemon follows is the wrong one.
+        /// Set while the daemon follows the wrong file, or a mission that has no Roshambo.
         pub log_warning: Option<Warning>,
         /// The module that matters now, which the subscription need not cover.
         pub active: Option<ModuleName>,
@@ -157,7 +157,7 @@ outgoing! {
     #[derive(Default)]
     pub struct LogStatus {
         pub log: LogState,
-        /// Set while the file that the daemon follows is the wrong one.
+        /// Set while the daemon follows the wrong file, or a mission that has no Roshambo.
         pub log_warning: Option<Warning>,
     }
 

@@ -180,6 +180,7 @@ outgoing! {
         ObservedDiffers,
         MixedBomb,
         Dormant,
+        NoRoshambo,
     }
 
     pub struct Outcome {

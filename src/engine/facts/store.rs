@@ -13,6 +13,7 @@ use super::precedence;
 use super::verdict::Verdict;
 use crate::engine::run::event::HandledEvent;
 use crate::engine::settings::{Settings, given_rate};
+use crate::engine::step::WrongLog;
 use crate::fanfare::{FrameRate, Timestamp};
 use crate::gamelog::{self, GameLog, LoggedModule};
 use crate::rules::{Board, Edgework, Move, Serial};
@@ -59,6 +60,7 @@ pub struct Facts {
     pub(super) log_silent_at: Timestamp,
     /// The log cannot be read just now, so the game may be ahead of it.
     pub is_log_unreadable: bool,
+    pub wrong_log: Option<WrongLog>,
     /// No bomb can go dormant before this.
     pub(super) dormancy_due_at: Option<Timestamp>,
     pub(super) turns: Turns,

@@ -1,17 +1,30 @@
 //! The lines for the terminal: one for each new answer, each hold, and each end of a run or a bomb.
 
 use crate::engine::facts::verdict::Verdict;
+use crate::engine::run::times::LONGEST_SILENCE;
+use crate::fanfare::Timestamp;
 use crate::rules::Move;
 use crate::wire::{Cue, Outcome, RunResult, Schedule, Source, Status, WaitReason, WarningCode};
 
 /// The lines for what has changed since the module's `last` schedule.
-pub fn news(last: Option<&Schedule>, schedule: &Schedule, verdict: &Verdict) -> Vec<String> {
+pub fn news(
+    last: Option<&Schedule>,
+    schedule: &Schedule,
+    verdict: &Verdict,
+    now: Timestamp,
+) -> Vec<String> {
     let mut lines = Vec::new();
     let is_announced = last.is_some_and(|last| last.playable && has_same_answer(last, schedule));
-    if verdict.is_complete() && schedule.playable && !is_announced {
-        lines.push(line(schedule, &describe(verdict)));
+    // The lines of the lost run have pushed the answer out of sight.
+    let is_lockout_over =
+        last.is_some_and(|last| last.status == Status::Struck) && schedule.status == Status::Ready;
+    if verdict.is_complete() && schedule.playable && (!is_announced || is_lockout_over) {
+        lines.push(line(schedule, &describe(schedule, verdict)));
     }
-    if let Some(outcome) = new_outcome(last, schedule) {
+    // An old log's outcome is no news.
+    if let Some(outcome) = new_outcome(last, schedule)
+        && now - outcome.at < LONGEST_SILENCE
+    {
         lines.push(line(schedule, &outcome.message));
     }
     let has_just_ended = schedule.over && last.is_some_and(|last| !last.over);
@@ -37,6 +50,17 @@ fn new_outcome<'a>(last: Option<&Schedule>, schedule: &'a Schedule) -> Option<&'
     let is_solve_or_strike = matches!(outcome.result, RunResult::Struck | RunResult::Solved);
     let was_running = last.is_some_and(|last| last.started_at.is_some());
     if is_solve_or_strike || (was_running && !schedule.over) { Some(outcome) } else { None }
+}
+
+/// The line that says what a module looks like, once all its buttons are placed.
+pub fn buttons(schedule: &Schedule, verdict: &Verdict) -> Option<String> {
+    let mut parts = Vec::new();
+    for gesture in Move::ALL {
+        let button = verdict.button(gesture);
+        let color = button.color.map(|color| format!(" ({})", color.name())).unwrap_or_default();
+        parts.push(format!("{} {}{color}", gesture.name(), button.position?.name()));
+    }
+    Some(line(schedule, &format!("This is the one with {}.", parts.join(", "))))
 }
 
 /// The line that says what to hold during a fanfare. Outside one, `news` has said all there is.
@@ -93,8 +117,8 @@ fn line(schedule: &Schedule, text: &str) -> String {
     }
 }
 
-/// The five moves, where their buttons are, and any remark on their source.
-fn describe(verdict: &Verdict) -> String {
+/// The five moves, where their buttons are, the Twitch Plays command, and any remark on their source.
+fn describe(schedule: &Schedule, verdict: &Verdict) -> String {
     let names: Vec<_> = verdict.moves.iter().flatten().map(|gesture| gesture.name()).collect();
     let mut parts = vec![names.join(", ")];
     for gesture in Move::ALL {
@@ -103,6 +127,9 @@ fn describe(verdict: &Verdict) -> String {
         {
             parts.push(format!("{} is {}", gesture.name(), position.name()));
         }
+    }
+    if let Some(command) = &schedule.answer.twitch {
+        parts.push(format!("Twitch: !<code> {command}"));
     }
     if verdict.source == Source::Log {
         parts.push(verdict.mismatch.as_deref().unwrap_or("as the module logged them").to_owned());

@@ -1,7 +1,7 @@
 //! Remembers what clients were last told, and pushes what differs from it.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::announce;
@@ -13,8 +13,8 @@ use crate::engine::view::cue::cue;
 use crate::engine::view::schedule;
 use crate::fanfare::Timestamp;
 use crate::wire::{
-    Active, Cleared, ClientId, Cue, CuePush, Hello, LogStatus, ModuleName, PROTOCOL, Response,
-    Schedule, ServerMessage, Snapshot, Topic,
+    Active, Cleared, ClientId, Cue, CuePush, Hello, Id, LogState, LogStatus, ModuleName, PROTOCOL,
+    Response, Schedule, ServerMessage, Snapshot, Topic, Warning, WarningCode,
 };
 
 /// What clients were last told of one module.
@@ -23,6 +23,8 @@ struct Published {
     first_revision: u64,
     schedule: Arc<Schedule>,
     verdict: Verdict,
+    /// Whether the terminal has said how to tell it from the other modules of its bomb.
+    is_told_apart: bool,
     /// Made when someone first asks for it.
     with_working: OnceCell<Arc<Schedule>>,
 }
@@ -44,7 +46,7 @@ impl Published {
 #[derive(Default)]
 pub struct Publisher {
     pub clients: Clients,
-    pub log_status: LogStatus,
+    log_status: LogStatus,
     active: Option<ModuleName>,
     /// What the current step has put out so far.
     pub step: Step,
@@ -112,9 +114,17 @@ impl Publisher {
                 self.push(to, Response::Beat(beat));
             }
         }
+        let mut bombs_with_news = BTreeSet::new();
         for (name, verdict) in changes.modules {
             let schedule = schedule::schedule(facts, &name, &verdict);
-            self.publish_schedule(schedule, &name, verdict);
+            let lines_before = self.step.announcements.len();
+            self.publish_schedule(schedule, &name, verdict, facts.now());
+            if self.step.announcements.len() > lines_before {
+                bombs_with_news.insert(name.bomb);
+            }
+        }
+        for bomb in bombs_with_news {
+            self.tell_modules_apart(facts, &bomb);
         }
         for push in changes.outcomes {
             let name = ModuleName::new(&push.bomb, &push.module);
@@ -127,6 +137,22 @@ impl Publisher {
             self.push(to, Response::Active(Active { active: self.active.clone() }));
         }
         self.publish_cue(facts);
+    }
+
+    /// The player cannot see a module's number, so two modules on one bomb are known by their buttons.
+    fn tell_modules_apart(&mut self, facts: &Facts, bomb: &Id) {
+        let names = facts.modules().names_on(bomb);
+        if names.len() < 2 {
+            return;
+        }
+        for name in names {
+            let Some(published) = self.published.get_mut(&name) else { continue };
+            if published.schedule.playable && !published.is_told_apart {
+                let line = announce::buttons(&published.schedule, &published.verdict);
+                published.is_told_apart = line.is_some();
+                self.step.announcements.extend(line);
+            }
+        }
     }
 
     fn publish_cue(&mut self, facts: &Facts) {
@@ -154,7 +180,13 @@ impl Publisher {
         self.push(self.subscribers(Topic::Cue), Response::Cue(CuePush { cue }));
     }
 
-    fn publish_schedule(&mut self, mut schedule: Schedule, name: &ModuleName, verdict: Verdict) {
+    fn publish_schedule(
+        &mut self,
+        mut schedule: Schedule,
+        name: &ModuleName,
+        verdict: Verdict,
+        now: Timestamp,
+    ) {
         let last = self.published.get(name);
         // The comparison must not see a difference in the revision alone.
         schedule.revision = last.map_or(0, |last| last.schedule.revision);
@@ -164,9 +196,12 @@ impl Publisher {
         self.revision += 1;
         schedule.revision = self.revision;
         let last_schedule = last.map(|last| &*last.schedule);
-        self.step.announcements.extend(announce::news(last_schedule, &schedule, &verdict));
+        self.step.announcements.extend(announce::news(last_schedule, &schedule, &verdict, now));
+        let has_same_buttons =
+            |last: &Published| last.schedule.answer.buttons == schedule.answer.buttons;
         let published = Published {
             first_revision: last.map_or(self.revision, |last| last.first_revision),
+            is_told_apart: last.is_some_and(|last| last.is_told_apart && has_same_buttons(last)),
             schedule: Arc::new(schedule),
             verdict,
             with_working: OnceCell::new(),
@@ -196,7 +231,22 @@ impl Publisher {
         self.push(vec![client], Response::Hello(hello));
     }
 
-    pub fn set_log_status(&mut self, status: LogStatus) {
+    pub fn set_log_state(&mut self, log: LogState) {
+        self.set_log_status(LogStatus { log, ..self.log_status.clone() });
+    }
+
+    pub fn set_log_warning(&mut self, log_warning: Option<Warning>) {
+        // The follower prints the other warning itself, with the file's path.
+        if let Some(warning) = &log_warning
+            && warning.code == WarningCode::NoRoshambo
+            && log_warning != self.log_status.log_warning
+        {
+            self.step.announcements.push(warning.message.clone());
+        }
+        self.set_log_status(LogStatus { log_warning, ..self.log_status.clone() });
+    }
+
+    fn set_log_status(&mut self, status: LogStatus) {
         if status != self.log_status {
             self.log_status = status.clone();
             self.push(self.subscribers(Topic::Log), Response::Log(status));

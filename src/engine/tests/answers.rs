@@ -119,7 +119,7 @@ fn the_terminal_shows_each_new_answer_once() {
     assert_eq!(
         rig.announced,
         [
-            "bomb 1 (2V5BQ9), module 1: rock, rock, rock, rock, paper | rock is top-left | paper is top-middle | the manual wrongly says scissors last",
+            "bomb 1 (2V5BQ9), module 1: rock, rock, rock, rock, paper | rock is top-left | paper is top-middle | Twitch: !<code> r r r r p | the manual wrongly says scissors last",
             "bomb 1 (2V5BQ9), module 1: Solved: the Wizard is beaten.",
         ]
     );

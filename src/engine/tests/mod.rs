@@ -15,6 +15,7 @@ mod runs;
 mod sources;
 mod stalls;
 mod subscriptions;
+mod terminal;
 mod typed;
 mod which_bomb;
 mod world;

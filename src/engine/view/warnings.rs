@@ -2,8 +2,8 @@
 
 use crate::engine::facts::kept::WIDGETS;
 use crate::engine::facts::modules::{Dormancy, Module};
+use crate::engine::facts::store::Facts;
 use crate::engine::facts::verdict::Verdict;
-use crate::engine::step::WrongLog;
 use crate::fanfare::{Fps, FrameRate};
 use crate::notation::words;
 use crate::rules::{Edgework, Port, Serial};
@@ -184,9 +184,15 @@ pub fn mixed_bomb(kept: &[Kept], logged: Option<Serial>, verdict: &Verdict) -> O
     Some(Warning { code: WarningCode::MixedBomb, message })
 }
 
-pub fn wrong_log(why: WrongLog) -> Warning {
-    Warning {
-        code: WarningCode::WrongLogFile,
-        message: format!("The wrong file is followed: {why}."),
+/// Why a log that is followed gives no moves.
+pub fn of_log(facts: &Facts) -> Option<Warning> {
+    if let Some(why) = facts.wrong_log {
+        let message = format!("The wrong file is followed: {why}.");
+        return Some(Warning { code: WarningCode::WrongLogFile, message });
     }
+    if facts.log().lacks_module() && !facts.is_log_silent() {
+        let message = "This mission has no Roshambo.".to_owned();
+        return Some(Warning { code: WarningCode::NoRoshambo, message });
+    }
+    None
 }

@@ -12,7 +12,7 @@ import { Speaker } from "../shared/voice.js";
 import { VoiceMenu } from "../shared/voice-menu.js";
 import { shownStatus } from "../shared/words.js";
 import { setUpHistory } from "./answer/history.js";
-import { drawNote, drawNotices, noteOf } from "./answer/note.js";
+import { drawNote, drawNotices, drawWhichModule, noteOf } from "./answer/note.js";
 import { AnswerView } from "./answer/view.js";
 import { drawWorking } from "./answer/working.js";
 import { Board } from "./entry/board.js";
@@ -94,6 +94,7 @@ function draw() {
   byId("indicators").hidden = !draft.last?.missing.includes("indicators") && !currentValues(draft).indicators;
   if (code.value !== draft.code) code.value = draft.code;
   answer.draw(draft, cue, status, blocker, isLive);
+  drawWhichModule(draft, client);
   drawNotices(draft.last);
   // On a phone, what a player needs comes before the boxes that an expert needs.
   const isReported = client.log === "following" || draft.isGamesBomb === true;

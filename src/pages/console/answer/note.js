@@ -2,13 +2,14 @@
 
 import { onPress } from "../../shared/controls.js";
 import { isStandalone } from "../../shared/daemon.js";
-import { byId, html, redraw } from "../../shared/dom.js";
-import { formatList } from "../../shared/words.js";
+import { byId, html, redraw, setText } from "../../shared/dom.js";
+import { capitalise, formatList, MOVES, positionName } from "../../shared/words.js";
 import { keptFieldsQuestion } from "../state/blockers.js";
 import { currentValues } from "../state/draft.js";
 import { mayLackWidgets } from "../state/fields.js";
 
 /** @import { EventKind, Schedule, Warning } from "../../messages.js" */
+/** @import { Roshambo } from "../../roshambo.js" */
 /** @import { ShownStatus } from "../../shared/words.js" */
 /** @import { DraftStore } from "../state/draft-store.js" */
 /** @import { Draft } from "../state/draft.js" */
@@ -82,6 +83,31 @@ export function noteOf(store, blocker, skippedActive, status, report) {
   // A phone has no room for this beside a doubt.
   const hasRoom = noticesOf(last).length === 0;
   return { text: status === "ready" && isTyped && !blocker && hasRoom ? basisOf(draft) : "", isQuiet: true };
+}
+
+/**
+ * Says which module the moves are for, or why a followed log gives none. The player cannot see a module's number, so
+ * two modules on one bomb are known by their buttons.
+ * @param {Draft} draft
+ * @param {Roshambo} client
+ */
+export function drawWhichModule({ last, name }, client) {
+  const modules = [...client.schedules.values()].filter((schedule) => schedule.bomb === name.bomb);
+  let text = "";
+  if (last && modules.length > 1) text = describeButtons(last);
+  else if (!last && client.logWarning?.code === "no_roshambo") text = client.logWarning.message;
+  setText(byId("which"), text);
+}
+
+/** @type {(schedule: Schedule) => string} */
+function describeButtons({ buttons }) {
+  const parts = [];
+  for (const move of MOVES) {
+    const { position, color } = buttons[move];
+    if (!position) return "";
+    parts.push(`${capitalise(move)} ${positionName(position)}${color ? ` (${color})` : ""}`);
+  }
+  return `For the module with ${formatList(parts)}.`;
 }
 
 /** @param {Schedule | undefined} schedule */
