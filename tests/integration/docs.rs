@@ -4,8 +4,10 @@
 //! - `sh`: each `roshambo` line must succeed or start listening, and each script must exist.
 //! - `js exchange`: each `>` goes to a fresh daemon, which must answer with the fields of each `<`.
 //! - `jsonl`: a recording, which must replay.
+//! - `toml`: a settings file, with which the daemon must start.
 //!
-//! The `js` blocks are tested by `tests/web/client.test.js`.
+//! The `js` blocks are tested by `tests/web/client.test.js`, and the `powershell` blocks by
+//! `tests/web/shells/recipes.test.js`.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -157,10 +159,23 @@ fn recordings_replay() {
 }
 
 #[test]
+fn settings_files_are_accepted() {
+    for block in blocks("toml") {
+        let folder = workspace();
+        fs::create_dir(folder.path().join("roshambo")).unwrap();
+        fs::write(folder.path().join("roshambo/config.toml"), block).unwrap();
+        let mut start = command("roshambo", folder.path());
+        start.env("XDG_CONFIG_HOME", folder.path()).env("APPDATA", folder.path());
+        assert_eq!(Daemon::of(&mut start).connect().ask(state(0))["fps"], 144);
+    }
+}
+
+#[test]
 fn no_block_is_in_a_language_that_goes_untested() {
     for (language, body) in all_blocks() {
         assert!(
-            ["console", "sh", "js", "js exchange", "jsonl", "text"].contains(&language.as_str()),
+            ["console", "sh", "js", "js exchange", "jsonl", "powershell", "text", "toml"]
+                .contains(&language.as_str()),
             "{language}: {body}"
         );
     }

@@ -183,3 +183,38 @@ fn an_import_compares_every_bomb_of_an_endless_mission() {
     imported.says(1, &["\n300  ", " 0 could not be compared"]);
     run_in(folder.path(), "replay --strict a.jsonl").says(0, &["1 same"]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_growing_log_is_found_wherever_steam_put_it() {
+    let game = "Steel Crate Games/Keep Talking and Nobody Explodes";
+    let native = format!(".config/unity3d/{game}/Player.log");
+    let profile = "steamapps/compatdata/341800/pfx/drive_c/users/steamuser";
+    let proton = format!("{profile}/AppData/LocalLow/{game}/output_log.txt");
+    for live in [
+        format!("snap/steam/common/{native}"),
+        format!("snap/steam/common/.local/share/Steam/{proton}"),
+        format!("a card/{proton}"),
+    ] {
+        let home = tempfile::tempdir().unwrap();
+        let put = |path: &str, text: &str| {
+            let path = home.path().join(path);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(&path, text).unwrap();
+            File::options().append(true).open(path).unwrap()
+        };
+        let in_two_hours = SystemTime::now() + Duration::from_secs(7200);
+        put(&native, start_up()).set_modified(in_two_hours).unwrap();
+        let mut daemon = Daemon::of(&mut crate::support::players_start(&home, &[]));
+        daemon.line_with("Following");
+        let mut overlay = daemon.connect();
+        let snapshot = overlay.ask(json!({"type": "subscribe"}));
+        assert_eq!(snapshot["schedules"][0]["playable"], false, "nobody knows how old it is");
+
+        let card = home.path().join("a card");
+        let libraries = format!("\"libraryfolders\" {{ \"1\" {{ \"path\" {card:?} }} }}");
+        put(".local/share/Steam/steamapps/libraryfolders.vdf", &libraries);
+        put(&live, &start_up().replace("#1", "#2"));
+        assert_eq!(overlay.until(|it| it["module"] == "2")["playable"], true, "{live}");
+    }
+}

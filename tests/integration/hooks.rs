@@ -5,19 +5,7 @@ use std::io::Write;
 
 use serde_json::{Value, json};
 
-use crate::support::{Daemon, bomb, eventually, run, state, text};
-
-fn status(response: &str) -> &str {
-    &response[9..12]
-}
-
-fn body(response: &str) -> &str {
-    response.split_once("\r\n\r\n").unwrap().1
-}
-
-fn parsed(response: &str) -> Value {
-    serde_json::from_str(body(response)).unwrap()
-}
+use crate::support::{Daemon, body, bomb, eventually, parsed, run, state, status, text};
 
 #[test]
 fn a_request_is_answered_and_recorded_as_on_the_socket() {
@@ -190,4 +178,51 @@ fn a_slip_in_the_address_or_method_is_forgiven_or_explained() {
         let response = daemon.http(method, path, "", "");
         assert!(status(&response) == code && body(&response).contains(words), "{response}");
     }
+}
+
+/// The origins of Stream Deck's plugins, and of Companion.
+const TOOL_ORIGINS: [&str; 3] = ["null", "file://", "http://127.0.0.1"];
+
+#[test]
+fn the_manuals_options_admit_stream_tools() {
+    let manual = include_str!("../../docs/stream-tools.md");
+    let line = manual
+        .lines()
+        .find(|it| it.contains("--allow-origin null") && it.starts_with("roshambo"))
+        .unwrap();
+    let daemon = Daemon::start(&Vec::from_iter(line.split(' ').skip(1)));
+    for origin in TOOL_ORIGINS {
+        assert!(daemon.try_connect("", &[("origin", origin)]).is_ok(), "{origin}");
+        let reply =
+            daemon.http("POST", "/request", &format!("Origin: {origin}\r\n"), r#"{"type":"ping"}"#);
+        assert_eq!(parsed(&reply)["type"], "pong");
+        assert!(reply.contains(&format!("access-control-allow-origin: {origin}\r\n")), "{reply}");
+    }
+    assert_eq!(daemon.try_connect("", &[("origin", "http://127.0.0.1:1")]).err(), Some(403));
+    let narrow = Daemon::start(&["serve", "--allow-origin", "file://"]);
+    assert_eq!(narrow.try_connect("", &[("origin", "null")]).err(), Some(403));
+}
+
+#[cfg(unix)]
+#[test]
+fn each_refusal_is_logged_once_with_the_option_that_admits_it() {
+    let mut daemon = Daemon::start(&["serve"]);
+    let routes = [("POST", "/request"), ("OPTIONS", "/state"), ("GET", "/moves.txt")];
+    for origin in TOOL_ORIGINS.into_iter().chain(TOOL_ORIGINS).chain(["http://a;reboot"]) {
+        assert_eq!(daemon.try_connect("?token=a-secret", &[("origin", origin)]).err(), Some(403));
+        for (method, path) in routes {
+            daemon.http(method, path, &format!("Origin: {origin}\r\n"), "");
+        }
+    }
+    daemon.signal("TERM");
+    let (_, log) = daemon.ended();
+    for origin in TOOL_ORIGINS {
+        for path in ["/ws", "/request", "/state", "/moves.txt"] {
+            let option = format!("--allow-origin {origin},");
+            let lines =
+                log.lines().filter(|it| it.contains(&format!("{path}:")) && it.contains(&option));
+            assert_eq!(lines.count(), 1, "{origin} {path} in {log}");
+        }
+    }
+    assert!(!log.contains("a-secret") && !log.contains("reboot"), "{log}");
 }

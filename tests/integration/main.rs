@@ -12,6 +12,7 @@ mod library;
 mod released;
 mod replay;
 mod safeguards;
+mod settings;
 mod starts;
 mod support;
 #[cfg(windows)]

@@ -1,15 +1,11 @@
 //! Starting twice, and on other addresses than the usual one.
 
+#[cfg(target_os = "linux")]
 use std::process::Command;
 
-use crate::support::{Daemon, finish, roshambo, run};
-
-/// As a player starts it, in a home with no game.
-fn players_start(home: &tempfile::TempDir, args: &[&str]) -> Command {
-    let mut command = roshambo(args);
-    command.env("HOME", home.path()).env("USERPROFILE", home.path()).env_remove("XDG_CONFIG_HOME");
-    command
-}
+#[cfg(target_os = "linux")]
+use crate::support::roshambo;
+use crate::support::{Daemon, finish, players_start, run};
 
 #[test]
 fn a_second_start_points_to_the_first_unless_it_asks_for_more() {
@@ -110,4 +106,31 @@ fn in_a_terminal_it_opens_the_console_once_for_each_start() {
 fn a_window_stays_open_on_a_mistake_in_a_shortcut_or_a_dropped_file() {
     finish(&mut in_terminal("--opne"), b"\n").says(2, &["--opne", "Press Enter"]);
     finish(&mut in_terminal("/games/Player.log"), b"\n").says(2, &["--follow", "Press Enter"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn in_a_terminal_a_taken_port_is_swapped_for_good_if_the_player_agrees() {
+    use std::io::Write;
+
+    let stranger = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let home = tempfile::tempdir().unwrap();
+    let file = home.path().join("roshambo/config.toml");
+    let before = format!("open = false\nport = {} # mine\n", stranger.local_addr().unwrap().port());
+    std::fs::create_dir(file.parent().unwrap()).unwrap();
+    std::fs::write(&file, &before).unwrap();
+    let click = || {
+        let mut command = in_terminal("");
+        command.env("HOME", home.path()).env("XDG_CONFIG_HOME", home.path());
+        command.env("ROSHAMBO_NO_RECORD", "true").env_remove("ROSHAMBO_PORT");
+        command
+    };
+    finish(&mut click(), b"n\n\n").says(2, &["is in use", "put the line port = 27", "config.toml"]);
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), before);
+
+    let mut child = crate::support::Process::spawn(&mut click());
+    child.stdin.as_mut().unwrap().write_all(b"Y\n").unwrap();
+    let daemon = Daemon::listening(child);
+    let after = format!("open = false\nport = {} # mine\n", daemon.port);
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), after);
 }

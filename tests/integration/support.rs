@@ -50,7 +50,18 @@ pub fn roshambo(args: &[&str]) -> Command {
         "ROSHAMBO_NO_RECORD",
         (args.first().is_none_or(|it| it.starts_with("--"))).to_string(),
     );
+    for folder in ["XDG_CONFIG_HOME", "APPDATA"] {
+        command.env(folder, Path::new(env!("CARGO_TARGET_TMPDIR")).join("no-settings"));
+    }
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+/// As a player starts it, in a home with no game. Its settings are in `.config/roshambo` there.
+pub fn players_start(home: &tempfile::TempDir, args: &[&str]) -> Command {
+    let mut command = roshambo(args);
+    command.env("HOME", home.path()).env("USERPROFILE", home.path()).env_remove("XDG_CONFIG_HOME");
+    command.env("APPDATA", home.path().join(".config"));
     command
 }
 
@@ -169,7 +180,11 @@ impl Daemon {
     }
 
     pub fn of(command: &mut Command) -> Self {
-        let mut child = Process::spawn(command);
+        Self::listening(Process::spawn(command))
+    }
+
+    /// Waits until `child` has said where it listens.
+    pub fn listening(mut child: Process) -> Self {
         let stdout = Some(BufReader::new(child.stdout.take().unwrap()));
         let mut daemon = Self { child, port: 0, stdout };
         let line = daemon.line_with("ws://127.0.0.1:");
@@ -233,10 +248,20 @@ impl Daemon {
 
     /// `headers` are whole lines.
     pub fn http(&self, method: &str, path: &str, headers: &str, body: &str) -> String {
+        self.http_as("localhost", method, path, headers, body)
+    }
+
+    pub fn http_as(
+        &self,
+        host: &str,
+        method: &str,
+        path: &str,
+        headers: &str,
+        body: &str,
+    ) -> String {
         let (mut stream, port, length) = (self.tcp(), self.port, body.len());
-        let head = format!(
-            "{method} {path} HTTP/1.1\r\nHost: localhost:{port}\r\nContent-Length: {length}"
-        );
+        let head =
+            format!("{method} {path} HTTP/1.1\r\nHost: {host}:{port}\r\nContent-Length: {length}");
         stream.write_all(format!("{head}\r\n{headers}\r\n{body}").as_bytes()).unwrap();
         std::io::read_to_string(stream).unwrap()
     }
@@ -290,4 +315,16 @@ impl Client {
             }
         }
     }
+}
+
+pub fn status(response: &str) -> &str {
+    &response[9..12]
+}
+
+pub fn body(response: &str) -> &str {
+    response.split_once("\r\n\r\n").unwrap().1
+}
+
+pub fn parsed(response: &str) -> Value {
+    serde_json::from_str(body(response)).unwrap()
 }

@@ -48,7 +48,13 @@ process.on("exit", () => {
 });
 
 /** `t` is a test's context: all that this starts ends with the test. */
-export async function startDaemon(t, ...options) {
+export const startDaemon = (t, ...options) => start(t, ["serve"], options, {});
+
+/** As after a double-click, with its settings in the folder `home`. */
+export const startAsPlayer = (t, home, ...options) =>
+  start(t, [], ["--no-record", ...options], { HOME: home, XDG_CONFIG_HOME: home });
+
+async function start(t, command, options, variables) {
   let child;
   const port = await reservePort();
   const daemon = {
@@ -57,8 +63,8 @@ export async function startDaemon(t, ...options) {
     url: `ws://127.0.0.1:${port}/ws`,
     async start() {
       const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("ROSHAMBO_")));
-      child = spawn(PROGRAM, ["serve", "--port", daemon.port, ...options], {
-        env,
+      child = spawn(PROGRAM, [...command, "--port", daemon.port, ...options], {
+        env: { ...env, ...variables },
         stdio: ["ignore", "pipe", "ignore"],
       });
       runningDaemons.add(child);

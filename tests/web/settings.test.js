@@ -1,0 +1,108 @@
+// A player's evening with no command line.
+
+import assert from "node:assert/strict";
+import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { isAccessible, launch, open, says, showsMoves, until } from "./browser.js";
+import { ROOT, startAsPlayer, stateOf } from "./daemon.js";
+
+const browser = await launch();
+after(() => browser.close());
+
+const [START_UP] = readFileSync(join(ROOT, "tests/data/example.log"), "utf8").split("[Twitch");
+
+function newHome(t) {
+  const home = mkdtempSync(join(tmpdir(), "roshambo-"));
+  t.after(() => rmSync(home, { recursive: true }));
+  return home;
+}
+
+async function saveLogPlace(page, path) {
+  await page.fill("#follow", path);
+  await page.keyboard.press("Enter");
+}
+
+test("the log's place is checked, counts at once, and lasts through a restart", async (t) => {
+  const home = newHome(t);
+  const log = join(home, "output_log.txt");
+  const daemon = await startAsPlayer(t, home);
+  const console = await open(t, browser, daemon.http);
+  const page = await open(t, browser, daemon.http, { viewport: { width: 320, height: 568 } });
+  await page.getByRole("link", { name: "Settings" }).click();
+  await says(page, "#port-message", "--port has set this, so it cannot be changed here.");
+  await saveLogPlace(page, log);
+  await says(page, "#follow-message", /^There is no file or folder/);
+  assert.equal(await page.inputValue("#follow"), log);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
+  await isAccessible(page);
+
+  writeFileSync(log, "[State] Enter GameplayState\n[PaceMaker] Round start! Mission: Mine\n");
+  await saveLogPlace(page, `"${log}"`);
+  await says(page, "#follow-message", "Saved.");
+  await says(console, "#which", "This mission has no Roshambo.");
+  appendFileSync(log, START_UP);
+  await showsMoves(console, "rrrrp");
+  await says(console, "#which", "");
+
+  await daemon.stop();
+  await daemon.start();
+  await says(page, "#follow-message", "");
+  await until(() => page.inputValue("#follow"), log);
+  await saveLogPlace(page, "");
+  await says(page, "#log", "Waiting for the game's log");
+});
+
+test("with two modules on a bomb, the console says which the moves are for", async (t) => {
+  const daemon = await startAsPlayer(t, newHome(t));
+  const page = await open(t, browser, daemon.http);
+  await daemon.ask(stateOf(0));
+  await daemon.ask({ type: "bomb_state", module: "2", buttons: "rock bl red, paper mm blue, scissors tl" });
+  await page.locator("#modules button").nth(1).click();
+  const second = "For the module with Rock bottom left (red), Paper centre (blue) and Scissors top left (yellow).";
+  await says(page, "#which", second);
+  await page.locator("#modules button").first().click();
+  await says(page, "#which", /^For the module with Rock top left \(blue\)/);
+});
+
+test("Use my phone is off at first, and turning it off ends the connections that used its token", async (t) => {
+  const home = newHome(t);
+  const daemon = await startAsPlayer(t, home);
+  const page = await open(t, browser, `${daemon.http}/settings`);
+  await until(() => page.isEnabled("#phone"), true);
+  assert.equal(await page.isChecked("#phone"), false);
+  await page.check("#phone");
+  // A test machine may have no network.
+  await says(page, "#phone-message", /^Saved|on no network/);
+  const hasAddress = (await (await fetch(`${daemon.http}/phone-link`)).json()) !== null;
+  await until(() => page.isVisible("#qr svg"), hasAddress);
+  const [token] = readFileSync(join(home, "roshambo/config.toml"), "utf8").match(/[0-9a-f]{32}/);
+  const phone = await open(t, browser, `http://127.0.0.1:${daemon.port}/?token=${token}`);
+  await says(phone, "#connection", "Connected");
+  assert.equal(await phone.getByRole("link", { name: "Settings" }).count(), 0);
+  const reconnection = phone.waitForEvent("websocket");
+  await page.uncheck("#phone");
+  await reconnection;
+  await until(() => page.isVisible("#qr svg"), false);
+});
+
+test("a page in the folder of overlays cannot get at the Settings page", async (t) => {
+  const home = newHome(t);
+  mkdirSync(join(home, "overlays"));
+  writeFileSync(join(home, "overlays/index.html"), "<!doctype html><title>Mine</title>");
+  const daemon = await startAsPlayer(t, home, "--overlays", join(home, "overlays"));
+  const overlay = await browser.newPage();
+  t.after(() => overlay.close());
+  await overlay.goto(`${daemon.http}/overlays/`);
+  const statuses = await overlay.evaluate(() =>
+    Promise.all(["/settings", "/settings.json"].map(async (path) => (await fetch(path)).status)),
+  );
+  assert.deepEqual(statuses, [403, 403]);
+  const popup = overlay.waitForEvent("popup");
+  await overlay.evaluate(() => {
+    window.opened = window.open("/settings");
+  });
+  await says(await popup, "#connection", "Connected");
+  await until(() => overlay.evaluate(() => window.opened.closed), true);
+});
