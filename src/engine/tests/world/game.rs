@@ -108,6 +108,13 @@ impl Game {
         game
     }
 
+    /// A game with this one bomb and its own board, in which nothing has happened yet.
+    pub fn with_bomb(measured: &'static Value) -> Self {
+        let mut game = Self::default();
+        game.build(measured, vec![measured["buttons"].clone()]);
+        game
+    }
+
     pub fn serial_of(&self, module: usize) -> &'static str {
         self.bombs[self.modules[module].bomb].serial()
     }

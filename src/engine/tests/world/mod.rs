@@ -11,6 +11,7 @@ mod judge;
 mod log;
 mod night;
 mod people;
+mod slow_player;
 mod truth;
 
 use std::collections::BTreeMap;
