@@ -77,6 +77,6 @@ mod tests {
         let sizes = Vec::from_iter(
             folder.read_dir().unwrap().map(|it| it.unwrap().metadata().unwrap().len()),
         );
-        assert!(sizes.len() == 13 && sizes.iter().sum::<u64>() < 150_000, "{sizes:?}");
+        assert!(sizes.len() == 31 && sizes.iter().sum::<u64>() < 150_000, "{sizes:?}");
     }
 }

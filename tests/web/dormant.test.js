@@ -7,7 +7,7 @@ import { openAlone } from "./alone.js";
 import { isAccessible, launch, open, says, showsMoves, until } from "./browser.js";
 import { BUTTONS, EDGEWORK, enterExample, liveOffers, openConsole, press, settles } from "./console.js";
 import { startDaemon } from "./daemon.js";
-import { heard, listen } from "./ears.js";
+import { FIRST_PLAN, heard, listen } from "./ears.js";
 
 const browser = await launch("--autoplay-policy=no-user-gesture-required");
 after(() => browser.close());
@@ -20,7 +20,7 @@ test("after a run that nobody reported, nothing is called, and the module leaves
   await enterExample(page);
   const overlay = await open(t, browser, `${daemon.http}/overlay?voice=on`, { prepare: listen });
   const tied = await open(t, browser, `${daemon.http}/overlay?bomb=1`);
-  await until(() => heard(overlay), ["rock"]);
+  await until(() => heard(overlay), FIRST_PLAN);
   await daemon.event("started", { ago_ms: 12_000 });
   await says(overlay, "#banner b", "Fanfare over");
   const said = await heard(overlay);
@@ -42,7 +42,7 @@ test("after a run that nobody reported, nothing is called, and the module leaves
   await press(page, "Wake it");
   await says(page, "#status", "Ready");
   await says(overlay, ".cue b", "Press and hold Rock, top left");
-  await until(() => heard(overlay), [...said, "rock"]);
+  await until(() => heard(overlay), [...said, ...FIRST_PLAN]);
 });
 
 test("a typed bomb stays awake through a reload, and after a run by hand it can be played again", async (t) => {

@@ -1,16 +1,17 @@
 // Notes what a page sounds, and when.
 
-import { readdirSync, statSync } from "node:fs";
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "./daemon.js";
 
-/** Runs in the page. A clip is known by the size of its file. */
-function wireUp(bySize) {
+/** Runs in the page. A clip is known by the sum of its file's bytes. */
+function wireUp(bySum) {
   const [names, { decodeAudioData }, { arrayBuffer }] = [new WeakMap(), BaseAudioContext.prototype, Response.prototype];
   window.sounds = [];
   Response.prototype.arrayBuffer = async function () {
     const bytes = await arrayBuffer.call(this);
-    names.set(bytes, bySize[bytes.byteLength]);
+    names.set(bytes, bySum[new Uint8Array(bytes).reduce((sum, byte) => sum + byte, 0)]);
     return bytes;
   };
   BaseAudioContext.prototype.decodeAudioData = async function (bytes) {
@@ -28,6 +29,7 @@ function wireUp(bySize) {
         name: names.get(this.buffer) ?? this.frequency.value,
         when,
         at,
+        inMs: 1000 * (when - currentTime),
         latency: 1000 * (baseLatency + outputLatency),
       };
       window.sounds.push(this.sound);
@@ -41,11 +43,25 @@ function wireUp(bySize) {
   }
 }
 
-export async function listen(page) {
+function clipsBySum() {
   const folder = join(ROOT, "src/pages/voice");
-  const clips = readdirSync(folder).map((it) => [statSync(join(folder, it)).size, it.replace(".mp3", "")]);
-  await page.addInitScript(wireUp, Object.fromEntries(clips));
+  const sumOf = (file) => readFileSync(join(folder, file)).reduce((sum, byte) => sum + byte, 0);
+  const clips = readdirSync(folder).map((it) => [sumOf(it), it.replace(".mp3", "")]);
+  assert.equal(new Map(clips).size, clips.length, "two clips have the same sum, and cannot be told apart");
+  return Object.fromEntries(clips);
 }
+
+export const listen = (page, bySum = clipsBySum()) => page.addInitScript(wireUp, bySum);
+
+/** The rehearsal of the first test bomb. */
+export const FIRST_PLAN = [
+  ...["the-plan-is", "rock", "top-left"],
+  ...["next", "rock", "again"],
+  ...["next", "rock", "again"],
+  ...["next", "rock", "again"],
+  ...["next", "paper", "top-middle"],
+  ...["start-with", "rock", "top-left"],
+];
 
 /** The names of clips and the pitches of tones, also those that are still queued. */
 export const heard = (page) => page.evaluate(() => window.sounds.filter((it) => !it.isCancelled).map((it) => it.name));

@@ -5,7 +5,7 @@ import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { initials, isAccessible, launch, open, says, showsMoves, until } from "./browser.js";
 import { BOMBS, ROOT, startDaemon, stateOf } from "./daemon.js";
-import { heard, listen } from "./ears.js";
+import { FIRST_PLAN, heard, listen } from "./ears.js";
 import { scratch } from "./scratch.js";
 
 const browser = await launch();
@@ -354,7 +354,7 @@ test("the saved file needs only the socket, and waits for a daemon that starts l
   await daemon.ask(stateOf(0));
   await showsMoves(page, "rrrrp");
   await page.mouse.click(1, 1);
-  await until(() => heard(page), ["rock"]);
+  await until(() => heard(page), FIRST_PLAN);
   await page.addStyleTag({ content: ":root { --backdrop: red }" });
   assert.deepEqual([await backdrop(page), await page.isVisible("#header")], ["rgb(255, 0, 0)", false]);
   assert.deepEqual(fetched, ["http://absolute/overlay.html"]);
@@ -378,7 +378,9 @@ test("a file that release 352fd56 saved still shows, speaks and counts", async (
   const saved = readFileSync(join(ROOT, "tests/released/352fd56/roshambo-overlay.html"), "utf8");
   writeFileSync(file, saved.replace("127.0.0.1:7773/overlay", `127.0.0.1:${daemon.port}/overlay`));
   await daemon.ask(stateOf(0));
-  const page = await open(t, browser, pathToFileURL(file).href, { prepare: listen });
+  // That file has clips of its own.
+  const prepare = (it) => listen(it, { 472210: "rock", 797378: "top-left" });
+  const page = await open(t, browser, pathToFileURL(file).href, { prepare });
   await says(page, ".cue b", "Press and hold Rock, top left");
   await page.mouse.click(1, 1);
   await until(() => heard(page), ["rock", "top-left"]);

@@ -79,7 +79,7 @@ function draw() {
   const status = draft.last && isLive ? shownStatus(draft.last, cue) : "incomplete";
   // A typo must not silence a fanfare that is playing.
   const isTrusted = !blocker || draft.last?.started_at;
-  speaker.follow(isTrusted ? cue : null, voice.value);
+  speaker.follow(isTrusted ? cue : null, draft.last, voice.value);
   showConnection(client, byId("connection"));
   showLogState(client, byId("log"));
   drawControls(draft, isLive);
@@ -97,7 +97,7 @@ function draw() {
   drawWhichModule(draft, client);
   drawNotices(draft.last);
   // On a phone, what a player needs comes before the boxes that an expert needs.
-  const isReported = client.log === "following" || draft.isGamesBomb === true;
+  const isReported = client.log !== "off" || draft.isGamesBomb === true;
   const isInRun = status === "running" || status === "paused";
   byId("playing").classList.toggle("first", isReported || isInRun);
   drawNote(noteOf(store, blocker, follower.skippedActive, status, report), refresh);

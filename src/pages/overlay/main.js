@@ -72,7 +72,7 @@ function start(options) {
   let scene = { cue: null };
   const animate = animator(() => view.draw(scene.schedule, scene.cue, now()));
   const updateSound = () => {
-    speaker.follow(scene.cue, voice);
+    speaker.follow(scene.cue, scene.schedule, voice);
     if (options.sound) beeper.update(soundsOf(scene.schedule), now());
   };
   const delay = new Delay(options.delay, (next) => {

@@ -106,7 +106,7 @@ function draw() {
   if (!bomb) return;
   if (status === "solved") isWorkedOut = true;
   const isSecret = isOn("puzzle") && !isWorkedOut;
-  speaker.follow(isSecret ? null : cue, voice.value);
+  speaker.follow(isSecret ? null : cue, bomb, voice.value);
   byId("status").dataset.status = status;
   setText(byId("status"), STATUSES[status]);
   setText(byId("verdict"), verdict());

@@ -13,7 +13,17 @@ const CLIPS = {
   rock: "/voice/rock.mp3",
   paper: "/voice/paper.mp3",
   scissors: "/voice/scissors.mp3",
+  hold: "/voice/hold.mp3",
   "keep-holding": "/voice/keep-holding.mp3",
+  "the-plan-is": "/voice/the-plan-is.mp3",
+  next: "/voice/next.mp3",
+  again: "/voice/again.mp3",
+  "start-with": "/voice/start-with.mp3",
+  top: "/voice/top.mp3",
+  middle: "/voice/middle.mp3",
+  bottom: "/voice/bottom.mp3",
+  left: "/voice/left.mp3",
+  right: "/voice/right.mp3",
   "top-left": "/voice/top-left.mp3",
   "top-middle": "/voice/top-middle.mp3",
   "top-right": "/voice/top-right.mp3",
@@ -23,10 +33,19 @@ const CLIPS = {
   "bottom-left": "/voice/bottom-left.mp3",
   "bottom-middle": "/voice/bottom-middle.mp3",
   "bottom-right": "/voice/bottom-right.mp3",
+  "quick-top-left": "/voice/quick-top-left.mp3",
+  "quick-top-middle": "/voice/quick-top-middle.mp3",
+  "quick-top-right": "/voice/quick-top-right.mp3",
+  "quick-middle-left": "/voice/quick-middle-left.mp3",
+  "quick-middle-right": "/voice/quick-middle-right.mp3",
+  "quick-bottom-left": "/voice/quick-bottom-left.mp3",
+  "quick-bottom-middle": "/voice/quick-bottom-middle.mp3",
+  "quick-bottom-right": "/voice/quick-bottom-right.mp3",
 };
+const PAUSE_SECONDS = 0.3;
 
 /** @typedef {keyof typeof TONES} Tone */
-/** @typedef {keyof typeof CLIPS} Word */
+/** @typedef {keyof typeof CLIPS | "pause"} Word */
 /** @typedef {(inMs?: number) => void} Stop Silences a sound, now or later. */
 
 /** @type {AudioContext | undefined} */
@@ -45,6 +64,14 @@ export function unlockAudio() {
 
 /** @returns {boolean} */
 export const isAudioUnlocked = () => context?.state === "running";
+
+/**
+ * A browser can also silence a page again, as a phone does during a call. Call this after `unlockAudio`.
+ * @param {() => void} listener
+ */
+export function onAudioChange(listener) {
+  context?.addEventListener("statechange", listener);
+}
 
 /** @returns {boolean} */
 export const hasVoice = () => clips.size === Object.keys(CLIPS).length;
@@ -82,6 +109,12 @@ export function play(tone, inMs = 0) {
   return stopper([oscillator]);
 }
 
+/** @type {(word: Word) => number} */
+const secondsOf = (word) => (word === "pause" ? PAUSE_SECONDS : (clips.get(word)?.duration ?? 0));
+
+/** @type {(sentence: Word[]) => number} How long it takes to say, in milliseconds. */
+export const lengthOf = (sentence) => 1000 * sentence.reduce((sum, word) => sum + secondsOf(word), 0);
+
 /**
  * @param {Word[]} sentence
  * @param {number} inMs
@@ -93,11 +126,13 @@ export function speak(sentence, inMs) {
   let start = audio.currentTime + inMs / 1000;
   const sources = [];
   for (const word of sentence) {
-    const source = new AudioBufferSourceNode(audio, { buffer: clips.get(word) });
-    source.connect(audio.destination);
-    source.start(start);
-    start += source.buffer?.duration ?? 0;
-    sources.push(source);
+    if (word !== "pause") {
+      const source = new AudioBufferSourceNode(audio, { buffer: clips.get(word) });
+      source.connect(audio.destination);
+      source.start(start);
+      sources.push(source);
+    }
+    start += secondsOf(word);
   }
   return stopper(sources);
 }

@@ -1,11 +1,14 @@
 // The Voice menu of the console and the practice page. The browser remembers the choice.
 
-import { isAudioUnlocked, loadVoice, unlockAudio } from "./audio.js";
+import { isAudioUnlocked, loadVoice, onAudioChange, unlockAudio } from "./audio.js";
 import { byId, setText } from "./dom.js";
 import { loadStored, saveStored } from "./storage.js";
 import { VOICES } from "./voice.js";
 
 /** @import { Voice } from "./voice.js" */
+
+const INVITATION = "Playing alone? Let it call the moves.";
+const BLOCKED = "Silent until you click this page: your browser blocks the sound.";
 
 export class VoiceMenu {
   #select = byId("voice", HTMLSelectElement);
@@ -13,7 +16,7 @@ export class VoiceMenu {
 
   /**
    * @param {string} key The key in local storage.
-   * @param {() => void} onChange Called when the choice changes, and when the voice is ready to speak.
+   * @param {() => void} onChange Called when the choice changes, and when the voice becomes able or unable to speak.
    */
   constructor(key, onChange) {
     this.#onChange = onChange;
@@ -41,13 +44,23 @@ export class VoiceMenu {
   async prepare() {
     this.#drawHint();
     if (this.value === "off") return;
-    await Promise.all([unlockAudio(), loadVoice()]);
-    this.#drawHint();
-    this.#onChange();
+    const tasks = [unlockAudio(), loadVoice()];
+    onAudioChange(this.#update);
+    await Promise.all(tasks);
+    this.#update();
   }
 
+  #update = () => {
+    this.#drawHint();
+    this.#onChange();
+  };
+
   #drawHint() {
-    const needsClick = this.value !== "off" && !isAudioUnlocked();
-    setText(byId("voice-hint"), needsClick ? "Click anywhere to hear it." : "");
+    const hint = byId("voice-hint");
+    const isBlocked = this.value !== "off" && !isAudioUnlocked();
+    hint.classList.toggle("notice", isBlocked);
+    hint.classList.toggle("quiet", !isBlocked);
+    if (isBlocked) setText(hint, BLOCKED);
+    else setText(hint, this.value === "off" ? INVITATION : "");
   }
 }

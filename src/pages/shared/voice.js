@@ -1,10 +1,13 @@
-// Speaks the cue, and knows nothing else of the run.
+// Speaks the cue: the plan while the module is ready, and one call for each round of a run.
 
 import { hasVoice, isAudioUnlocked, speak } from "./audio.js";
+import { callOf, planOf } from "./calls.js";
+import { Rehearsal } from "./rehearsal.js";
 
-/** @import { Cue, Move } from "../messages.js" */
+/** @import { Cue, Move, Position, Schedule } from "../messages.js" */
 /** @import { Stop, Word } from "./audio.js" */
 /** @typedef {"off" | "moves" | "places"} Voice */
+/** @typedef {Pick<Schedule, "beats" | "buttons">} Answer */
 
 /** @type {Voice[]} */
 export const VOICES = ["off", "moves", "places"];
@@ -12,40 +15,81 @@ export const VOICES = ["off", "moves", "places"];
 const REMINDER_MS = 1000;
 
 export class Speaker {
-  /** @type {{ key: string, move: Move, stop: Stop } | undefined} */
-  #lastSpoken;
+  #rehearsal = new Rehearsal();
+  /** @type {{ move: Move, position: Position | null } | undefined} The button that the player was last sent to. */
+  #button;
+  /** @type {{ key: string, stop: Stop } | undefined} */
+  #call;
   /** @type {Stop | undefined} */
   #stopReminder;
 
   /**
    * Speaks a cue once, however often it is given.
    * @param {Cue | null} cue
+   * @param {Answer | undefined} answer That of the cue's module.
    * @param {Voice} voice
    */
-  follow(cue, voice) {
-    if (!cue?.move || voice === "off" || !isAudioUnlocked() || !hasVoice()) {
-      this.#stopSpeaking();
+  follow(cue, answer, voice) {
+    const isAudible = voice !== "off" && isAudioUnlocked() && hasVoice();
+    // After a run or a strike the plan is due again, and so it is for someone who turns the voice back on.
+    if (!isAudible || cue?.action === "hold" || cue?.reason === "lockout") this.#rehearsal.reset();
+    if (!isAudible || !cue?.move || !answer) {
+      this.#rehearsal.stop();
+      this.#stopCalling();
+      this.#button = undefined;
       return;
     }
     const position = voice === "places" ? cue.position : null;
-    // The action is left out, so that the move of the press is not said again when round 1 begins.
-    const key = JSON.stringify([cue.bomb, cue.module, cue.round, cue.move, position]);
-    if (key !== this.#lastSpoken?.key) {
-      // Say to keep holding only if this move was the last one spoken. After a correction or a skipped round it may not be.
-      const isHeld = cue.repeats && (this.#lastSpoken?.move ?? cue.move) === cue.move;
-      /** @type {Word[]} */
-      const button = position ? [cue.move, position] : [cue.move];
-      this.#stopSpeaking();
-      this.#lastSpoken = { key, move: cue.move, stop: speak(isHeld ? ["keep-holding"] : button, 0) };
+    if (cue.action === "press") this.#rehearse(cue, answer);
+    else this.#callRound({ ...cue, move: cue.move, position }, answer, voice);
+    this.#button = { move: cue.move, position };
+  }
+
+  /**
+   * @param {Cue} cue
+   * @param {Answer} answer
+   */
+  #rehearse(cue, answer) {
+    this.#stopCalling();
+    const plan = planOf(answer.beats);
+    if (plan) this.#rehearsal.offer(JSON.stringify([cue.bomb, cue.module]), plan);
+    else this.#rehearsal.stop();
+  }
+
+  /**
+   * @param {Cue & { move: Move }} cue
+   * @param {Answer} answer
+   * @param {"moves" | "places"} voice
+   */
+  #callRound(cue, answer, voice) {
+    const key = JSON.stringify([cue.bomb, cue.module, cue.round, cue.move, cue.position]);
+    if (key !== this.#call?.key) {
+      this.#stopCalling();
+      this.#call = { key, stop: speak(this.#wordsFor(cue, callOf(cue, answer.buttons, voice)), 0) };
     }
     if (cue.overdue) this.#stopReminder ??= speak(["keep-holding"], REMINDER_MS);
     else this.#cancelReminder();
   }
 
+  /**
+   * @param {Cue} cue
+   * @param {Word} name The name of the cue's button.
+   * @returns {Word[]}
+   */
+  #wordsFor(cue, name) {
+    const last = this.#button ?? cue;
+    // After a correction or a skipped round, the player's hand may be on another button.
+    const isHeld = last.move === cue.move && last.position === cue.position;
+    if (!isHeld) return [name];
+    // The press may have cut the plan off at another button's name, which must not be the last one heard.
+    if (cue.round === 1) return ["hold", name];
+    return cue.repeats ? ["hold"] : [name];
+  }
+
   /** Stops at once, even in mid-word, because the move that is being spoken may no longer be right. */
-  #stopSpeaking() {
-    this.#lastSpoken?.stop();
-    this.#lastSpoken = undefined;
+  #stopCalling() {
+    this.#call?.stop();
+    this.#call = undefined;
     this.#cancelReminder();
   }
 
