@@ -80,7 +80,7 @@ export class Roshambo {
 }
 export type Options = {
     /**
-     * `ws://127.0.0.1:7773/ws` if absent.
+     * `ws://127.0.0.1:7773/ws` if absent. An address with no path gets `/ws`.
      */
     url?: string | undefined;
     /**

@@ -4,7 +4,7 @@
 
 /**
  * @typedef {object} Options
- * @property {string} [url] `ws://127.0.0.1:7773/ws` if absent.
+ * @property {string} [url] `ws://127.0.0.1:7773/ws` if absent. An address with no path gets `/ws`.
  * @property {string} [token] For a daemon on another computer.
  * @property {string} [name] What the inspector and recordings call this client.
  * @property {Omit<Subscribe, "id"> | false} [subscribe] Every module, without the working, if absent.
@@ -137,6 +137,8 @@ export class Roshambo {
   #timer;
   #announcedActive = "";
   #announcedCue = "null";
+  /** Whether the path is not the daemon's own, and has neither worked nor been warned of. */
+  #isPathInDoubt;
   #lastId = 0;
   #retryMs = RETRY_MS.first;
   /** The daemon's clock minus `performance.now()`. */
@@ -146,6 +148,8 @@ export class Roshambo {
   constructor({ url = "ws://127.0.0.1:7773/ws", token, name, subscribe, WebSocket = globalThis.WebSocket } = {}) {
     if (!WebSocket) throw new TypeError('There is no WebSocket here. Pass the one from the "ws" package.');
     this.#url = new URL(url);
+    if (this.#url.pathname === "/") this.#url.pathname = "/ws";
+    this.#isPathInDoubt = !/^\/ws\/*$/.test(this.#url.pathname);
     if (token) this.#url.searchParams.set("token", token);
     this.#name = name;
     this.#Socket = WebSocket;
@@ -225,12 +229,21 @@ export class Roshambo {
     this.cue = null;
     socket?.close();
     clearTimeout(this.#timer);
+    if (retry && this.#isPathInDoubt) this.#warnOfPath();
     if (retry) this.#setTimer(this.#retryMs, () => this.#connect());
     this.#retryMs = Math.min(2 * this.#retryMs, RETRY_MS.longest);
     for (const { reject } of this.#pending.values()) reject(disconnected());
     this.#pending.clear();
     for (const key of this.schedules.keys()) this.#removeSchedule(key);
     if (wasConnected) this.#emitChange();
+  }
+
+  /** Another path is no error, because a proxy may serve the daemon there, and may only be down for now. */
+  #warnOfPath() {
+    this.#isPathInDoubt = false;
+    // The query is left out, because it can hold the token.
+    const { origin, pathname } = this.#url;
+    console.warn(`roshambo: cannot connect to ${origin}${pathname}. The daemon's WebSocket is at /ws.`);
   }
 
   /**
@@ -336,6 +349,7 @@ export class Roshambo {
   /** @param {Hello} hello */
   async #handshake(hello) {
     this.hello = hello;
+    this.#isPathInDoubt = false;
     this.#offset = hello.now - performance.now();
     for (const { text } of this.#pending.values()) this.#socket?.send(text);
     // An older daemon refuses `identify`, which does no harm.

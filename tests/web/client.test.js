@@ -103,6 +103,48 @@ test("a refused subscription is an error, and no endless retry", async (t) => {
   await assert.rejects(client.request({ type: "ping" }), { code: "disconnected" });
 });
 
+test("an address with no path gets /ws", async (t) => {
+  const daemon = await startDaemon(t);
+  for (const rest of ["", "/", "?token=0123456789abcdef"]) {
+    const client = daemon.client({ url: `ws://127.0.0.1:${daemon.port}${rest}` });
+    assert.equal((await client.request({ type: "ping" })).type, "pong");
+  }
+});
+
+test("another path is kept, and is warned of once, without the token, unless it has worked", (t) => {
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const warn = t.mock.method(console, "warn", () => {});
+  const sockets = [];
+  class Socket {
+    constructor(url) {
+      this.url = url;
+      sockets.push(this);
+    }
+    send() {}
+    close() {}
+  }
+  const failTwice = (path, firstMessage) => {
+    const client = new Roshambo({ url: `ws://127.0.0.1:7773${path}`, token: "secret", WebSocket: Socket });
+    if (firstMessage) sockets.at(-1).onmessage({ data: JSON.stringify(firstMessage) });
+    for (let count = 0; count < 2; count++) {
+      sockets.at(-1).onclose();
+      t.mock.timers.tick(2000);
+    }
+    client.close();
+    assert.deepEqual(
+      sockets.splice(0).map((it) => it.url),
+      Array(3).fill(`ws://127.0.0.1:7773${path}?token=secret`),
+    );
+  };
+  failTwice("/ws");
+  failTwice("/proxy", { type: "hello", now: 0 });
+  failTwice("/overlay");
+  assert.deepEqual(
+    warn.mock.calls.map((it) => it.arguments),
+    [["roshambo: cannot connect to ws://127.0.0.1:7773/overlay. The daemon's WebSocket is at /ws."]],
+  );
+});
+
 test("beats come from timestamps: once each, never early, and not while paused", (t) => {
   t.mock.timers.enable({ apis: ["setTimeout"] });
   let [now, socket] = [0, undefined];
