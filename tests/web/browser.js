@@ -15,15 +15,16 @@ export function launch(...more) {
   return chromium.launch({ executablePath, args: [...args, ...more] });
 }
 
-/** Opens a page. The test fails if the page logs an error, other than that the daemon is away. */
-export async function open(t, browser, url, { prepare, ...options } = {}) {
+/** Opens a page. The test fails if the page logs an error, other than `expectedError` or that the daemon is away. */
+export async function open(t, browser, url, { prepare, expectedError, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
   const page = await context.newPage();
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.stack));
   page.on("console", (message) => {
     const isOutage = /ERR_CONNECTION_(REFUSED|RESET)/.test(message.text());
-    if (message.type() === "error" && !isOutage) errors.push(message.text());
+    const isExpected = isOutage || expectedError?.test(message.text());
+    if (message.type() === "error" && !isExpected) errors.push(message.text());
   });
   t.after(async () => {
     await context.close();

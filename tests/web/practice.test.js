@@ -30,7 +30,7 @@ async function practise(t, options) {
       [revision],
     );
   };
-  return { page, at, useExample, isUntouched };
+  return { daemon, page, at, useExample, isUntouched };
 }
 
 const lights = (page) =>
@@ -113,6 +113,11 @@ test("the answer can be worked out first, with a hint at a time", async (t) => {
   await says(page, "#hints", `The key is ${BOMBS[0].key}`);
   while (await page.getByRole("button", { name: "Hint" }).isEnabled())
     await page.getByRole("button", { name: "Hint" }).click();
+  await says(
+    page,
+    "#hints",
+    /condense to scissors, scissors, scissors and rock\.Those four condense to scissors and paper, and those two to rock\./,
+  );
   await says(page, "#hints", /you meet the Wizard, who plays rock/);
   await isAccessible(page);
   const guess = async (moves) => {
@@ -150,11 +155,121 @@ test("keys work after choosing a frame rate, a right click starts nothing, and t
   );
 });
 
-test("on a phone the buttons and the cue are in view together", async (t) => {
-  const { page } = await practise(t, { viewport: { width: 390, height: 664 } });
-  await page.evaluate(() => scrollTo(0, 0));
-  for (const part of ["#module", ".cue", "#verdict"]) {
-    const { y, height } = await page.locator(part).boundingBox();
-    assert.ok(y >= 0 && y + height <= 664, `${part} is at ${y}`);
+for (const [width, height, smallestGesture] of [
+  [320, 568, 40],
+  [390, 664, 60],
+  [568, 320, 40],
+  [844, 390, 60],
+  [1366, 650, 80],
+  [1280, 800, 80],
+]) {
+  test(`at ${width} by ${height} the buttons, the lane and the reason for a loss are in view together`, async (t) => {
+    const { page, at } = await practise(t, { viewport: { width, height } });
+    await page.evaluate(() => scrollTo(0, 0));
+    const isInView = async () => {
+      for (const part of ["#module", "#lane", "#verdict"]) {
+        const box = await page.locator(part).boundingBox();
+        assert.ok(box.y >= 0 && box.y + box.height <= height, `${part} ends at ${box.y + box.height}`);
+      }
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+    };
+    await isInView();
+    const ready = await page.locator("#module").boundingBox();
+    for (const gesture of await page.locator("#module .gesture").all()) {
+      const box = await gesture.boundingBox();
+      assert.ok(Math.min(box.width, box.height) >= smallestGesture, JSON.stringify(box));
+    }
+
+    // Two buttons and a late release give the longest reason.
+    await page.keyboard.down("r");
+    await at(9500);
+    await page.keyboard.down("p");
+    await at(10_467);
+    await page.keyboard.up("r");
+    await at(11_500);
+    await says(page, "#verdict", /which counts as Rock.* too late\. Wait for the colours/);
+    await isInView();
+    assert.deepEqual(await page.locator("#module").boundingBox(), ready);
+  });
+}
+
+test("a reload keeps the settings, the secret, the guess and the hints, whatever another tab chooses", async (t) => {
+  const { page, useExample } = await practise(t);
+  await page.clock.resume();
+  await page.uncheck("#sound");
+  await page.uncheck("#guide");
+  await page.selectOption("#fps", "30");
+  await page.check("#puzzle");
+  await until(async () => (await page.textContent("#edgework")).includes("2V5BQ9"), false);
+  await useExample();
+  await page.getByRole("button", { name: "Hint" }).click();
+  await page.getByLabel("Move 2").selectOption("rock");
+  const settings = (it) =>
+    Promise.all([it.isChecked("#puzzle"), it.isChecked("#guide"), it.isChecked("#sound"), it.inputValue("#fps")]);
+
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await says(other, "#status", "Ready");
+  assert.deepEqual(await settings(other), [true, false, false, "30"]);
+  await other.uncheck("#puzzle");
+  await other.close();
+
+  await page.reload();
+  await says(page, "#edgework", /2V5BQ9/);
+  assert.deepEqual(await settings(page), [true, false, false, "30"]);
+  assert.equal(await page.locator(".card").count(), 0);
+  assert.equal(await page.getByLabel("Move 2").inputValue(), "rock");
+  await says(page, "#hints", `The key is ${BOMBS[0].key}`);
+
+  for (const [index, move] of BOMBS[0].moves.entries()) await page.getByLabel(`Move ${index + 1}`).selectOption(move);
+  await page.getByRole("button", { name: "Check" }).click();
+  await page.reload();
+  await showsMoves(page, "rrrrp");
+  await page.click("#random");
+  await showsMoves(page, "");
+  await page.reload();
+  await says(page, "#status", "Ready");
+  assert.deepEqual([await page.locator(".card").count(), await page.textContent("#hints")], [0, ""]);
+});
+
+test("it works where storage is refused", async (t) => {
+  const refuseStorage = () => {
+    const get = () => {
+      throw new DOMException("Refused", "SecurityError");
+    };
+    for (const store of ["localStorage", "sessionStorage"]) Object.defineProperty(window, store, { get });
+  };
+  const { page } = await practise(t, {
+    prepare: (it) => it.addInitScript(refuseStorage).then(() => it.clock.install()),
+  });
+  await page.check("#puzzle");
+  await showsMoves(page, "");
+  await page.getByRole("button", { name: "Hint" }).click();
+  await says(page, "#hints", /^The key is/);
+});
+
+test("the hints condense every Wizard's list to the move that the module has", async (t) => {
+  const { page } = await practise(t);
+  const lastSteps = await page.evaluate(async (bombs) => {
+    const { condenseSteps } = await import("/practice/hints.js");
+    const entries = (moves) => moves.map((move) => ({ move }));
+    return bombs.map((bomb) => condenseSteps({ ...bomb, wizard_list: entries(bomb.wizard_list) }).at(-1));
+  }, BOMBS);
+  for (const [index, step] of lastSteps.entries()) {
+    const [first, second, last] = step.match(/rock|paper|scissors/g);
+    assert.equal(last, BOMBS[index].wizard_moves[4]);
+    assert.equal(new Set([first, second, last]).size, first === second ? 1 : 3, step);
   }
+});
+
+test("it stops saying that the daemon is not connected once it is back", async (t) => {
+  const { daemon, page } = await practise(t);
+  await page.clock.resume();
+  await daemon.stop();
+  await says(page, "#connection", /^Not connected/);
+  await page.click("#random");
+  await says(page, "#failure", "The daemon is not connected.");
+  await daemon.start();
+  await says(page, "#connection", "Connected");
+  assert.equal(await page.textContent("#failure"), "");
 });

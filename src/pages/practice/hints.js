@@ -1,19 +1,56 @@
-// Working out the answer: a guess to check, and the working one step at a time.
+// The working, as hints to be given one at a time.
 
 import { scrollingBracket } from "../shared/bracket.js";
-import { byId, html, setChildren, setText } from "../shared/dom.js";
-import { capitalise, contestantName, formatList, MOVES } from "../shared/words.js";
+import { html } from "../shared/dom.js";
+import { contestantName, formatList, MOVES } from "../shared/words.js";
 import { wizardTable } from "../shared/working.js";
 
-/** @import { Answer, Working } from "../messages.js" */
+/** @import { Answer, Move, Working } from "../messages.js" */
+
+const ROUND_4_RULE =
+  "In round 4 your opponent plays the highest button that is alone in its row, and the Wizard's opponent the leftmost " +
+  "that is alone in its column. If no button is alone, the indicators decide.";
+
+/** @type {(text: string) => HTMLElement} */
+const say = (text) => html("p", { class: "notice" }, text);
+
+/** @type {(moves: (Move | null)[]) => string} */
+const listMoves = (moves) => formatList(moves.map(String));
+
+/**
+ * One step of the manual's Condense. It is only for the hints: the Wizard's move itself comes from the engine.
+ * @type {(moves: (Move | null)[]) => (Move | null)[]}
+ */
+function condensePairs(moves) {
+  const condensed = [];
+  for (let index = 0; index < moves.length; index += 2) {
+    const pair = moves.slice(index, index + 2);
+    const move = pair[0] === pair[1] ? pair[0] : MOVES.find((third) => !pair.includes(third));
+    condensed.push(move ?? null);
+  }
+  return condensed;
+}
+
+/**
+ * The steps from the Wizard's list to the Wizard's last move.
+ * @type {(working: Working) => string[]}
+ */
+export function condenseSteps({ wizard_list, wizard_moves }) {
+  const four = condensePairs(wizard_list.map((entry) => entry.move));
+  const two = condensePairs(four);
+  return [
+    "Condense the list in pairs: 1 with 2, 3 with 4, and so on. Two equal moves give that move, and two different ones give the third.",
+    `The eight moves condense to ${listMoves(four)}.`,
+    `Those four condense to ${listMoves(two)}, and those two to ${wizard_moves[4]}.`,
+  ];
+}
 
 /**
  * @param {Answer} answer
  * @param {Working} working
  * @returns {HTMLElement[]}
  */
-function hintsFor({ beats, warnings }, working) {
-  const say = (/** @type {string} */ text) => html("p", { class: "notice" }, text);
+export function hintsFor({ beats, warnings }, working) {
   const matches = beats.map(({ round, opponent, opponent_move }) =>
     say(`In round ${round} you meet ${contestantName(opponent?.symbol ?? "?")}, who plays ${opponent_move}.`),
   );
@@ -21,47 +58,13 @@ function hintsFor({ beats, warnings }, working) {
     html("p", { class: "notice" }, "The key is ", html("code", {}, working.key)),
     ...matches.slice(0, 3),
     scrollingBracket(working),
+    say(ROUND_4_RULE),
     ...matches.slice(3, 4),
-    say(`In rounds 1 to 4 the Wizard plays ${formatList(working.wizard_moves.slice(0, 4).map(String))}.`),
+    say(`The Wizard's opponent in round 4 plays ${working.furthest_left}.`),
+    say(`The Wizard wins rounds 1 to 4, by playing ${listMoves(working.wizard_moves.slice(0, 4))}.`),
     wizardTable(working),
+    ...condenseSteps(working).map(say),
     ...matches.slice(4),
     ...warnings.map((warning) => say(warning.message)),
   ];
-}
-
-/**
- * @param {Answer} answer
- * @param {Answer["moves"]} byManual The moves that the printed manual gives.
- * @param {() => void} onSolved
- */
-export function posePuzzle(answer, byManual, onSolved) {
-  const hints = answer.working ? hintsFor(answer, answer.working) : [];
-  const option = (/** @type {string} */ value) => html("option", { value }, capitalise(value) || "?");
-  const guesses = answer.beats.map(({ round }) =>
-    html("select", { "aria-label": `Move ${round}` }, ...["", ...MOVES].map(option)),
-  );
-  const hint = html("button", { type: "button" }, "Hint");
-  const result = byId("guess-result");
-  const numbered = guesses.map((guess, index) => html("label", {}, index + 1, guess));
-  hint.onclick = () => {
-    const nextHint = hints.shift();
-    if (nextHint) byId("hints").append(nextHint);
-    hint.disabled = hints.length === 0;
-  };
-  byId("guess").onsubmit = (event) => {
-    event.preventDefault();
-    const wrong = guesses.findIndex((guess, index) => guess.value !== answer.moves[index]);
-    if (wrong < 0) {
-      setText(result, "That is right. Now play it.");
-      onSolved();
-      return;
-    }
-    // Someone who followed the printed manual has made no mistake.
-    const isManuals = guesses.every((guess, index) => guess.value === byManual[index]);
-    const advice = isManuals ? " That is the printed manual's answer, and the manual is wrong for this bomb." : "";
-    setText(result, `Move ${wrong + 1} is not right yet.${advice}`);
-  };
-  setChildren(byId("guess"), ...numbered, html("button", { type: "submit" }, "Check"), hint);
-  setText(result, "");
-  setChildren(byId("hints"));
 }

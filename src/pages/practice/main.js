@@ -10,15 +10,18 @@ import { loadStored, saveStored } from "../shared/storage.js";
 import { Speaker } from "../shared/voice.js";
 import { VoiceMenu } from "../shared/voice-menu.js";
 import { STATUSES, stillNeeded, warningOf } from "../shared/words.js";
-import { posePuzzle } from "./hints.js";
 import { PracticeModule } from "./module.js";
+import { NO_PROGRESS, posePuzzle } from "./puzzle.js";
 import { randomBomb } from "./random-bomb.js";
+import { rememberSettings } from "./settings.js";
 import { timingRow, whyLost } from "./timing.js";
 
 /** @import { Schedule, Solve } from "../messages.js" */
 /** @import { Bomb } from "./module.js" */
+/** @import { Progress } from "./puzzle.js" */
 
-const STORAGE_KEY = "roshambo.practice-bomb.1";
+const BOMB_KEY = "roshambo.practice-bomb.1";
+const PROGRESS_KEY = "roshambo.practice-progress.1";
 
 const client = connect({ topics: ["schedule", "active"] }, "practice");
 const lane = new Lane();
@@ -28,7 +31,13 @@ const module = new PracticeModule(draw, (tone) => {
 });
 const speaker = new Speaker();
 const voice = new VoiceMenu("roshambo.practice-voice", draw);
-let isWorkedOut = false;
+let progress = NO_PROGRESS;
+
+/** @param {Partial<Progress>} change */
+function saveProgress(change) {
+  progress = { ...progress, ...change };
+  saveStored("sessionStorage", PROGRESS_KEY, progress);
+}
 
 /**
  * @param {Solve} bomb
@@ -60,9 +69,11 @@ async function showBomb(prepare) {
 
 /**
  * @param {Solve} bomb
- * @param {Schedule} [live] The schedule that it was taken from.
+ * @param {object} [from]
+ * @param {Schedule} [from.live] The schedule that it was taken from.
+ * @param {Progress} [from.saved] How far the player had come with it before a reload.
  */
-function load(bomb, live) {
+function load(bomb, { live, saved } = {}) {
   showBomb(async () => {
     const [answer, byManual] = await Promise.all([
       solve(bomb),
@@ -75,15 +86,22 @@ function load(bomb, live) {
     if (warningOf(live, "mixed_bomb")) {
       throw new Error("That bomb cannot be played: some of it is still the last one's.");
     }
-    saveStored("sessionStorage", STORAGE_KEY, bomb);
-    isWorkedOut = false;
-    posePuzzle(answer, byManual.moves, () => {
-      isWorkedOut = true;
+    saveStored("sessionStorage", BOMB_KEY, bomb);
+    saveProgress(saved ?? NO_PROGRESS);
+    posePuzzle(answer, byManual.moves, progress, (change) => {
+      saveProgress(change);
       draw();
-      byId("guess-result").focus();
     });
     return answer;
   });
+}
+
+/** Goes on with the bomb that this tab had before a reload, if it had one. */
+function loadFirstBomb() {
+  /** @type {Solve | undefined} */
+  const bomb = loadStored("sessionStorage", BOMB_KEY);
+  if (bomb) load(bomb, { saved: loadStored("sessionStorage", PROGRESS_KEY) });
+  else load(randomBomb());
 }
 
 /** Resets the module with the same bomb. The guess and the hints stay. */
@@ -104,8 +122,8 @@ function verdict() {
 function draw() {
   const { bomb, status, elapsed, lost, cue } = module;
   if (!bomb) return;
-  if (status === "solved") isWorkedOut = true;
-  const isSecret = isOn("puzzle") && !isWorkedOut;
+  if (status === "solved") saveProgress({ isWorkedOut: true });
+  const isSecret = isOn("puzzle") && !progress.isWorkedOut;
   speaker.follow(isSecret ? null : cue, bomb, voice.value);
   byId("status").dataset.status = status;
   setText(byId("status"), STATUSES[status]);
@@ -129,12 +147,13 @@ function showDaemon() {
   byId("current").toggleAttribute("disabled", client.schedules.size === 0);
 }
 
+rememberSettings();
 byId("lane").append(lane.element);
 for (const id of ["random", "next-bomb"]) byId(id).onclick = () => load(randomBomb());
 byId("current").onclick = () => {
   // A bomb that has just been lost is no longer active, and is the one to practise.
   const live = client.active ? client.schedules.get(keyOf(client.active)) : [...client.schedules.values()].at(-1);
-  if (live) load({ edgework: live.edgework, buttons: live.buttons }, live);
+  if (live) load({ edgework: live.edgework, buttons: live.buttons }, { live });
 };
 for (const id of ["again", "same-bomb"]) byId(id).onclick = restart;
 byId("fps").onchange = restart;
@@ -148,7 +167,9 @@ for (const type of ["pointerup", "mousedown", "keydown"]) addEventListener(type,
 client.on("change", showDaemon);
 client.on("open", () => voice.prepare());
 client.on("open", () => {
-  if (!module.bomb) load(loadStored("sessionStorage", STORAGE_KEY) ?? randomBomb());
+  // It may say that the daemon is not connected.
+  setText(byId("failure"), "");
+  if (!module.bomb) loadFirstBomb();
 });
 // In roshambo.html the engine outlives this page, and would otherwise keep it as a client.
 addEventListener("pagehide", (event) => {
