@@ -57,3 +57,11 @@ for (const isSaved of [false, true]) {
     await shows("#tally", "1 solve · 0 strikes");
   });
 }
+
+test("a saved file tells of a refused token", async (t) => {
+  const daemon = await startDaemon(t, "--allow-origin", "null,file://", "--token", "the-right-token-0123");
+  const file = join(scratch(t), "overlay.html");
+  writeFileSync(file, await (await fetch(`${daemon.http}/overlay.html?token=a-wrong-token-456789`)).text());
+  const evaluate = open(t, pathToFileURL(file).href);
+  await until(() => evaluate(`document.getElementById("problem").innerText`), /refuses the token/);
+});

@@ -10,9 +10,13 @@ import { scratch } from "./scratch.js";
 
 const browser = await launch();
 after(() => browser.close());
-/** A second browser with OBS's settings, for the test that needs one. */
-let obs;
-after(() => obs?.close());
+/** A second browser with OBS's settings. In it, pc.test is a name of this computer. */
+const obs = await launch(
+  "--disable-features=LocalNetworkAccessChecks,LocalNetworkAccessChecksWebSockets",
+  "--host-resolver-rules=MAP pc.test 127.0.0.1",
+  "--no-proxy-server",
+);
+after(() => obs.close());
 
 const isShown = (page, wanted) => until(() => page.locator("#panel").isVisible(), wanted);
 const filledTiers = (page) => page.locator(".tier:not(:has(.empty))").count();
@@ -244,9 +248,75 @@ test("a delay holds back the cue, and a reload in mid-run shows nothing that is 
   const last = await openDelayed();
   await says(last, "#status", "Ready");
   assert.deepEqual(await marks(last), ["", "", "", "", ""]);
-  assert.equal(await last.isVisible("#tally"), false);
+  assert.equal(await last.textContent("#tally"), "0 solves · 0 strikes");
   await last.clock.fastForward(50_000);
   await says(last, "#tally", "0 solves · 1 strike");
+});
+
+test("after a reload under a delay, the tally and the status wait for what happened on an earlier bomb", async (t) => {
+  const daemon = await startDaemon(t);
+  await daemon.ask(stateOf(0));
+  await daemon.event("struck", { round: 1 });
+  await daemon.event("solved");
+  await daemon.ask(stateOf(1, { bomb: "next" }));
+  const prepare = (it) => it.clock.install();
+  const page = await open(t, browser, `${daemon.http}/overlay?delay=300000&tally=on`, { prepare });
+  await says(page, "#tally", "0 solves · 0 strikes");
+  assert.equal(await page.isVisible("#panel"), false);
+  await page.clock.fastForward(300_000);
+  await says(page, "#tally", "1 solve · 1 strike");
+  await showsMoves(page, initials(BOMBS[1].moves));
+});
+
+test("a rebuilt scene has the status and the tally of its moment, or no module", async (t) => {
+  const daemon = await startDaemon(t);
+  const page = await open(t, browser, `${daemon.http}/overlay`);
+  const bridge = daemon.client();
+  const report = (event, more) => bridge.request({ type: "module_event", event, ...more });
+  const { now } = await bridge.request({ type: "ping" });
+  /** What a page that loads now would show at each of its moments, as changes with their times before `now`. */
+  const timeline = async () => {
+    const { bombs } = await bridge.request({ type: "history" });
+    const scene = { schedule: [...bridge.schedules.values()].at(-1), cue: bridge.cue, tally: bridge.tally };
+    const rebuild = async ([scene, bombs, now]) => {
+      const { momentsOf, sceneAt } = await import("/overlay/rewind.js");
+      const moments = [now - 100_000, ...momentsOf(scene, bombs).filter((at) => at < now)].sort((a, b) => a - b);
+      return moments.map((at) => {
+        const { schedule, cue, tally } = sceneAt(scene, bombs, at);
+        return [now - at, `${schedule?.status ?? "nothing"} ${cue?.move ?? "-"} ${tally?.solves}:${tally?.strikes}`];
+      });
+    };
+    const rows = await page.evaluate(rebuild, [scene, bombs, now]);
+    return rows.filter(([, text], index) => text !== rows[index - 1]?.[1]);
+  };
+  await bridge.request(stateOf(0));
+  await report("struck", { round: 1, at: now - 55_000 });
+  await report("struck", { round: 2, at: now - 30_000 });
+  const strikes = [
+    [100_000, "ready - 0:0"],
+    [70_000, "nothing - 0:0"],
+    [55_000, "struck - 0:1"],
+    [51_974, "ready - 0:1"],
+    [45_000, "nothing - 0:1"],
+    [30_000, "struck - 0:2"],
+    [26_974, "ready - 0:2"],
+  ];
+  assert.deepEqual(await timeline(), strikes);
+
+  // A new run takes the last outcome out of the schedule.
+  await report("started", { at: now - 2000, reports_checks: true });
+  await report("paused", { at: now - 1500 });
+  assert.deepEqual(await timeline(), [...strikes, [2000, "running - 0:2"], [1500, "paused - 0:2"]]);
+  await report("resumed");
+  assert.deepEqual(await timeline(), [...strikes, [2000, "nothing - 0:2"]]);
+
+  await report("solved");
+  await bridge.request(stateOf(1, { module: "2", edgework: undefined }));
+  assert.deepEqual(await timeline(), [
+    [100_000, "nothing - 0:0"],
+    [55_000, "nothing - 0:1"],
+    [30_000, "nothing - 0:2"],
+  ]);
 });
 
 test("a delayed cue comes when the footage gets there", async (t) => {
@@ -348,7 +418,6 @@ test("the saved file needs only the socket, and waits for a daemon that starts l
     // OBS gives a local file this origin, and lets it reach this computer.
     await it.route("http://absolute/**", (route) => route.fulfill({ body, contentType: "text/html" }));
   };
-  obs = await launch("--disable-features=LocalNetworkAccessChecks,LocalNetworkAccessChecksWebSockets");
   const page = await open(t, obs, "http://absolute/overlay.html", { prepare });
   await daemon.start();
   await daemon.ask(stateOf(0));
@@ -357,7 +426,47 @@ test("the saved file needs only the socket, and waits for a daemon that starts l
   await until(() => heard(page), FIRST_PLAN);
   await page.addStyleTag({ content: ":root { --backdrop: red }" });
   assert.deepEqual([await backdrop(page), await page.isVisible("#header")], ["rgb(255, 0, 0)", false]);
-  assert.deepEqual(fetched, ["http://absolute/overlay.html"]);
+  // It asks for /state only to learn why it is not connected.
+  assert.deepEqual(
+    fetched.filter((url) => url !== `${daemon.http}/state`),
+    ["http://absolute/overlay.html"],
+  );
+});
+
+test("a refused token is told of, and not printed, for as long as the daemon is there", async (t) => {
+  const token = "the-right-token-0123";
+  const daemon = await startDaemon(t, "--token", token);
+  await daemon.ask(stateOf(0));
+  // Under another name than its own, the daemon wants a token from this computer too.
+  const remote = `http://pc.test:${daemon.port}`;
+  const saved = await (await fetch(`${daemon.http}/overlay.html?token=a-wrong-token-456789`)).text();
+  const prepare = (it) =>
+    it.route("http://absolute/**", (route) => route.fulfill({ body: saved, contentType: "text/html" }));
+  const options = { prepare, expectedError: /401|HTTP Authentication failed/, viewport: { width: 820, height: 110 } };
+  const wrong = await open(t, obs, `${daemon.http}/overlay?token=a-wrong-token-456789`, options);
+  const file = await open(t, obs, "http://absolute/overlay.html", options);
+  const missing = await open(t, obs, `${remote}/overlay`, options);
+  const right = await open(t, obs, `${remote}/overlay?token=${token}`);
+  const isTold = (page, wanted) => until(() => page.isVisible("#problem"), wanted);
+  for (const page of [wrong, file, missing]) {
+    await isTold(page, true);
+    await says(page, "#problem", page === missing ? /needs a token/ : /refuses the token/);
+    assert.doesNotMatch(await page.textContent("body"), /456789/);
+    const box = await page.locator("#problem").boundingBox();
+    assert.ok(box.y + box.height <= 110, JSON.stringify(box));
+  }
+  await showsMoves(right, "rrrrp");
+  await daemon.stop();
+  for (const page of [wrong, file, missing, right]) await isTold(page, false);
+});
+
+test("a token that a slip has put in another option is not printed", async (t) => {
+  const daemon = await startDaemon(t);
+  for (const slip of ["parts=moves?token=", "layout=line?token=", "token:", ""]) {
+    const page = await open(t, browser, `${daemon.http}/overlay?${slip}sixteen-secret-0`);
+    await says(page, "#problem", /in the address is none of/);
+    assert.doesNotMatch(await page.textContent("body"), /secret/);
+  }
 });
 
 test("a file that the first release saved still works", async (t) => {

@@ -1,64 +1,13 @@
 // Holds each state back, to match footage that is delayed.
 
-import { warningOf } from "../shared/words.js";
+import { momentsOf, sceneAt } from "./rewind.js";
 
-/** @import { Cue, Schedule, Tally } from "../messages.js" */
+/** @import { Cue, PastBomb, Schedule, Tally } from "../messages.js" */
 /** @typedef {{ schedule?: Schedule, cue: Cue | null, tally?: Tally }} Scene */
 
-/**
- * Rewinds a schedule to the time `at`, by undoing whatever has a later timestamp.
- * @type {(schedule: Schedule, at: number) => Schedule | undefined}
- */
-function scheduleAt(schedule, at) {
-  const past = structuredClone(schedule);
-  const laterChecks = past.beats.filter((beat) => beat.checked && (beat.check_at ?? 0) > at);
-  for (const beat of laterChecks) {
-    beat.checked = false;
-    beat.played = null;
-  }
-  if (laterChecks.length > 0) {
-    past.rounds_won = Math.min(past.rounds_won, past.beats.filter((beat) => beat.played).length);
-  }
-  if (past.status === "paused" && (past.paused_at ?? 0) > at) {
-    past.status = "running";
-    past.paused_at = null;
-  }
-  const lastRunAt = past.started_at ?? past.outcome?.at ?? 0;
-  if (lastRunAt <= at) {
-    // The end of a bomb has no timestamp, so the footage may be on either side of it, and nothing is shown.
-    return past.over ? undefined : past;
-  }
-  // The footage has not reached the run yet, so the module is shown as unplayed.
-  return {
-    ...past,
-    status: past.missing.length > 0 ? "incomplete" : "ready",
-    over: false,
-    playable: !warningOf(past, "mixed_bomb"),
-    rounds_won: 0,
-    started_at: null,
-    paused_at: null,
-    outcome: null,
-    warnings: [],
-  };
-}
-
-/**
- * The parts of a scene that were certainly true already at the time `at`.
- * @type {(scene: Scene, at: number) => Scene}
- */
-function sceneAt({ schedule, cue, tally }, at) {
-  // A cue has no timestamp. Any cue may be ahead of the footage, except that of a module that was never played.
-  const isUnplayed = cue?.action === "press" && !schedule?.outcome;
-  const isTallyAhead = (schedule?.outcome?.at ?? 0) > at;
-  return {
-    schedule: schedule && scheduleAt(schedule, at),
-    cue: isUnplayed ? cue : null,
-    tally: isTallyAhead ? undefined : tally,
-  };
-}
-
 export class Delay {
-  #hasShown = false;
+  /** Whether the footage has reached the first scene that was pushed. */
+  #hasCaughtUp = false;
   #ms;
   #show;
 
@@ -71,28 +20,28 @@ export class Delay {
     this.#show = show;
   }
 
-  /**
-   * @param {Scene} scene
-   * @param {number} now
-   */
-  push(scene, now) {
+  /** @param {Scene} scene */
+  push(scene) {
     if (this.#ms === 0) return this.#show(scene);
-    if (!this.#hasShown) this.#catchUp(scene, now - this.#ms);
-    this.#hasShown = true;
-    setTimeout(() => this.#show(scene), this.#ms);
+    setTimeout(() => {
+      this.#hasCaughtUp = true;
+      this.#show(scene);
+    }, this.#ms);
   }
 
   /**
-   * A page that has just loaded missed the scenes that the footage is about to show. This rebuilds them from the
-   * timestamps in the first scene.
-   * @param {Scene} scene
-   * @param {number} from The moment that the footage shows.
+   * A page that has just loaded missed the scenes that the footage is about to show. This rebuilds them.
+   * @param {Scene} scene The present one.
+   * @param {PastBomb[]} bombs The daemon's history, as of the same moment.
+   * @param {number} now
    */
-  #catchUp(scene, from) {
-    const { schedule } = scene;
-    const checks = (schedule?.beats ?? []).map((beat) => beat.checked && beat.check_at);
-    for (const at of [from, schedule?.started_at, schedule?.paused_at, schedule?.outcome?.at, ...checks]) {
-      if (at && at >= from) setTimeout(() => this.#show(sceneAt(scene, at)), at - from);
+  catchUp(scene, bombs, now) {
+    const from = now - this.#ms;
+    const moments = momentsOf(scene, bombs).filter((at) => at > from);
+    for (const at of [from, ...moments]) {
+      setTimeout(() => {
+        if (!this.#hasCaughtUp) this.#show(sceneAt(scene, bombs, at));
+      }, at - from);
     }
   }
 }

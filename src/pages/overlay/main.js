@@ -10,6 +10,7 @@ import { soundsOf } from "../shared/sounds.js";
 import { Speaker } from "../shared/voice.js";
 import { Delay } from "./delay.js";
 import { readOptions } from "./options.js";
+import { TOKEN_ADVICE, watchToken } from "./token.js";
 import { OverlayView } from "./view.js";
 
 /** @import { Schedule, Tally } from "../messages.js" */
@@ -28,6 +29,24 @@ function showProblem(error) {
 }
 
 /**
+ * A daemon that is merely not running is no problem, and leaves the overlay invisible.
+ * @param {Roshambo} client
+ */
+function showConnectionProblems(client) {
+  /** @type {Error | string | undefined} What to show unless the token is refused. */
+  let problem = location.protocol === "file:" ? FILE_ADVICE : undefined;
+  /** @param {Error | undefined} next */
+  const setProblem = (next) => {
+    problem = next;
+    showProblem(problem);
+  };
+  showProblem(problem);
+  client.on("open", () => setProblem(undefined));
+  client.on("error", setProblem);
+  watchToken(client, (isRefused) => showProblem(isRefused ? TOKEN_ADVICE : problem));
+}
+
+/**
  * An overlay that is tied to a bomb or a module shows it even while it is not active, for as long as it is playable.
  * @param {Roshambo} client
  * @param {OverlayOptions} options
@@ -43,6 +62,13 @@ function chooseSchedule({ active, schedules }, { bomb, module }) {
   if (activeOne) return activeOne;
   const isTied = Boolean(bomb || module);
   return isTied ? candidates.find((schedule) => schedule.playable) : undefined;
+}
+
+/** @type {(client: Roshambo, options: OverlayOptions) => Scene} */
+function presentScene(client, options) {
+  const schedule = chooseSchedule(client, options);
+  const tally = client.connected ? client.tally : undefined;
+  return { schedule, cue: cueFor(schedule, client.cue), tally };
 }
 
 /** @type {(count: number, word: string) => string} */
@@ -93,14 +119,16 @@ function start(options) {
     addEventListener("pointerdown", enableSound);
     client.on("open", enableSound);
   }
-  if (location.protocol === "file:") showProblem(FILE_ADVICE);
-  client.on("open", () => showProblem(undefined));
-  client.on("error", showProblem);
-  client.on("change", () => {
-    const schedule = chooseSchedule(client, options);
-    const tally = client.connected ? client.tally : undefined;
-    delay.push({ schedule, cue: cueFor(schedule, client.cue), tally }, client.now());
-  });
+  showConnectionProblems(client);
+  client.on("change", () => delay.push(presentScene(client, options)));
+  if (options.delay > 0) {
+    const stopListening = client.on("open", async () => {
+      stopListening();
+      // Without the history, the overlay stays empty until the footage reaches the present.
+      const history = await client.request({ type: "history" }).catch(() => undefined);
+      if (history) delay.catchUp(presentScene(client, options), history.bombs, client.now());
+    });
+  }
 }
 
 try {

@@ -10,6 +10,7 @@ const SPOILERS = ["show", "reveal", "hide"];
 const NAMES = ["parts", "scale", "bomb", "module", "delay", "sound", "voice", "spoilers", "layout", "tally", "token"];
 const YES = ["1", "on", "true", "yes"];
 const NO = ["0", "off", "false", "no"];
+const SHORTEST_TOKEN = 16;
 
 /**
  * @typedef {object} OverlayOptions
@@ -32,7 +33,9 @@ const NO = ["0", "off", "false", "no"];
 function oneOf(what, value, choices) {
   const lowerCase = value.toLowerCase();
   if (choices.includes(lowerCase)) return lowerCase;
-  throw new Error(`${what} "${value}" is none of ${choices.join(", ")}.`);
+  // The error goes out on stream, and a slip such as `?parts=moves?token=...` puts the token in the value.
+  const quoted = value.length < SHORTEST_TOKEN ? `"${value}"` : "in the address";
+  throw new Error(`${what} ${quoted} is none of ${choices.join(", ")}.`);
 }
 
 /** @type {(text: string | undefined) => string[]} */

@@ -139,6 +139,8 @@ export class OverlayView {
     setText(this.#status, STATUSES[status] ?? status);
     this.#lane.show(beats, schedule.checks_reported);
     const [headline, remark] = banner(schedule, cue, showsSpoilers) ?? [];
+    const isExplaining = status === "dormant" || (status === "struck" && showsSpoilers);
+    this.element.classList.toggle("explaining", isExplaining && this.#has("lane"));
     this.#banner.hidden = !headline;
     this.#laneHolder.style.visibility = headline ? "hidden" : "";
     redraw(this.#banner, [headline, remark], () => [html("b", {}, headline), html("span", {}, remark)]);
