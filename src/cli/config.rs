@@ -20,12 +20,13 @@ pub fn users_file() -> Option<ConfigFile> {
 pub fn apply(file: &ConfigFile, settings: Vec<Setting>, mut serve: Command) -> Command {
     for Setting { name, values } in settings {
         let defaults: Vec<_> = values.iter().map(|value| resolve(file, &name, value)).collect();
-        // The help would otherwise show a token.
         serve = serve.mut_arg(name, |option| {
             if defaults.is_empty() {
                 return option;
             }
-            option.default_values(defaults).hide_default_value(true)
+            // The help would otherwise show it.
+            let is_token = TOKEN_OPTIONS.contains(&option.get_id().as_str());
+            option.default_values(defaults).hide_default_value(is_token)
         });
     }
     serve

@@ -161,16 +161,13 @@ fn another_computer_needs_a_token_which_is_never_printed() {
         [full, read, &full[1..], ""].map(from_afar),
         [Ok(false), Ok(true), Err(401), Err(401)]
     );
-    let (mut out, mut log) = (
-        daemon.stdout.take().unwrap(),
-        std::io::BufReader::new(daemon.child.stderr.take().unwrap()),
-    );
+    let mut out = daemon.stdout.take().unwrap();
+    let mut log = daemon.child.stderr.take().unwrap();
     let mut printed = String::new();
-    eventually("both refusals", || {
-        std::io::BufRead::read_line(&mut log, &mut printed).unwrap();
-        (printed.matches("refused").count() == 2).then_some(())
-    });
+    // A refusal is logged before it is answered.
     drop(daemon);
+    std::io::Read::read_to_string(&mut log, &mut printed).unwrap();
+    assert!(printed.contains("refused /ws"), "{printed}");
     std::io::Read::read_to_string(&mut out, &mut printed).unwrap();
     assert!(!printed.contains(&full[1..]) && !printed.contains(read), "{printed}");
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Write;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::{Daemon, body, bomb, eventually, parsed, run, state, status, text};
 

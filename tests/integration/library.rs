@@ -42,7 +42,7 @@ fn a_folder_is_held_to_the_referee_and_to_expectations() {
     let folder = tempfile::tempdir().unwrap();
     let copy =
         |from: &str, to: &str| std::fs::copy(root().join(from), folder.path().join(to)).unwrap();
-    copy("tests/sessions/strike-in-round-2.jsonl", "honest.jsonl");
+    copy("tests/sessions/strike-in-round-3.jsonl", "honest.jsonl");
     copy("protocol/examples/strike.expect.jsonl", "strike.expect.jsonl");
     let strict = Replay::new().clean().expect(folder.path().join("strike.expect.jsonl"));
     assert!(strict.run(folder.path()).unwrap().passed());

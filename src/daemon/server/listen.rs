@@ -9,8 +9,9 @@ use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::Notify;
 
 use super::cannot_listen::CannotListen;
-use super::socket::SEND_BUFFER_BYTES;
 
+/// A small buffer shows soon that a client has stalled, so that it skips to the latest state.
+pub const SEND_BUFFER_BYTES: usize = 64 * 1024;
 pub const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 
 #[derive(Default)]

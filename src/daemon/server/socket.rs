@@ -14,13 +14,12 @@ use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig
 use tokio_tungstenite::tungstenite::{Bytes, Error, Message};
 
 use super::access::Permission;
+use super::listen::SEND_BUFFER_BYTES;
 use super::state::Server;
 use crate::daemon::outbox::{CloseReason, Outbox, TOO_SLOW};
 use crate::engine::Input;
 use crate::wire::{ClientId, MAX_MESSAGE_BYTES};
 
-/// A small buffer shows soon that a client has stalled, so that it skips to the latest state.
-pub const SEND_BUFFER_BYTES: usize = 64 * 1024;
 /// The default of 128 KiB is zeroed at each read, and would be most of a client's memory.
 const READ_BUFFER_BYTES: usize = 4096;
 /// A client that always has more to say lets the others go first after this many frames.

@@ -121,6 +121,9 @@ fn a_step_leaves_untouched_modules_alone() {
 /// The protocol's naming rule, applied to the JSON.
 fn double_times(key: &str, value: &mut Value) {
     match value {
+        Value::Object(times) if key.ends_with("_at") => {
+            times.values_mut().for_each(|it| double_times(key, it));
+        }
         Value::Object(fields) => fields.iter_mut().for_each(|(key, it)| double_times(key, it)),
         Value::Array(items) => items.iter_mut().for_each(|it| double_times(key, it)),
         Value::Number(time)

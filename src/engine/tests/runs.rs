@@ -159,7 +159,8 @@ fn a_strike_cancels_the_beats_until_the_lockout_is_over() {
     rig.wait_until(20_000);
     assert_eq!(rig.story(), ["4513 beat 1", "6070 beat 2", "6450 struck", "9476 ready"]);
     check(&rig.schedules()[0], json!({"ready_at": null, "outcome": struck["outcome"]}));
-    assert!(rig.announced.last().unwrap().contains("Strike in round 2"));
+    let [.., strike, _answer_again] = &rig.announced[..] else { panic!("{:?}", rig.announced) };
+    assert!(strike.contains("Strike in round 2"));
 }
 
 #[test]
