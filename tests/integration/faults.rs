@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde_json::json;
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::support::{Daemon, bomb, eventually, run, state};
+use crate::support::{Daemon, bomb, eventually, run, state, status};
 
 #[test]
 fn a_stalled_subscriber_holds_up_nobody_and_ends_with_the_latest_state() {
@@ -161,13 +161,19 @@ fn another_computer_needs_a_token_which_is_never_printed() {
         [full, read, &full[1..], ""].map(from_afar),
         [Ok(false), Ok(true), Err(401), Err(401)]
     );
+    let wrong = format!("/state?token={}", &full[1..]);
+    assert_eq!(
+        status(&daemon.http_as("game-pc", "GET", &wrong, "connection: close\r\n", "")),
+        "401"
+    );
     let mut out = daemon.stdout.take().unwrap();
-    let mut log = daemon.child.stderr.take().unwrap();
+    let mut log = std::io::BufReader::new(daemon.child.stderr.take().unwrap());
     let mut printed = String::new();
-    // A refusal is logged before it is answered.
-    drop(daemon);
-    std::io::Read::read_to_string(&mut log, &mut printed).unwrap();
+    while !printed.contains("refused /state") {
+        assert!(std::io::BufRead::read_line(&mut log, &mut printed).unwrap() > 0, "{printed}");
+    }
     assert!(printed.contains("refused /ws"), "{printed}");
+    drop(daemon);
     std::io::Read::read_to_string(&mut out, &mut printed).unwrap();
     assert!(!printed.contains(&full[1..]) && !printed.contains(read), "{printed}");
 }

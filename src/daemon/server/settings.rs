@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 use super::access::{Access, Token};
 use super::listen::{LOOPBACK, Listeners};
 use crate::daemon::config::{SavedSettings, expand};
+use crate::daemon::follow::log_names::{EARLIER_LOGS, KTANE_LOG, is_named};
 use crate::daemon::follow::{FollowedPlace, LogPlace};
-use crate::daemon::log_names::{EARLIER_LOGS, KTANE_LOG, is_named};
 use crate::engine::WrongLog;
 use crate::notation::printable_path;
 

@@ -22,6 +22,7 @@ const listMoves = (moves) => formatList(moves.map(String));
  * @type {(moves: (Move | null)[]) => (Move | null)[]}
  */
 function condensePairs(moves) {
+  /** @type {(Move | null)[]} */
   const condensed = [];
   for (let index = 0; index < moves.length; index += 2) {
     const pair = moves.slice(index, index + 2);

@@ -68,7 +68,7 @@ impl Attempt {
     }
 
     /// Plays one run at 60 fps, and tells whether it solved the module.
-    fn is_won(mut self, seed: u64) -> bool {
+    fn wins(mut self, seed: u64) -> bool {
         let lead_up = [
             Happening::Launched,
             Happening::MissionBegan,
@@ -129,7 +129,7 @@ impl Attempt {
 
 /// How many of these bombs are lost, in one run of each.
 fn losses(bombs: &'static [Value], reporter: Reporter, call_ms: u64) -> usize {
-    let is_won = |bomb, seed| Attempt::new(bomb, reporter, call_ms, seed).is_won(seed);
+    let is_won = |bomb, seed| Attempt::new(bomb, reporter, call_ms, seed).wins(seed);
     let lost = bombs.iter().zip(0..).filter(|&(bomb, seed)| !is_won(bomb, seed)).count();
     println!("{reporter:?}, calls of {call_ms} ms: {lost} of {} runs lost", bombs.len());
     lost
