@@ -441,6 +441,10 @@ active?: boolean | null, event: EventKind,
  */
 reports_checks?: boolean | null,
 /**
+ * For `solved` and `stopped`: another mod caused it, and not the fanfare. Only the referee minds.
+ */
+forced?: boolean | null,
+/**
  * When it happened, on the daemon's clock. Now, if neither this nor `ago_ms` is given.
  */
 at?: Milliseconds | null,

@@ -108,6 +108,8 @@ incoming! {
         pub event: EventKind,
         /// For `started`: this client will report every check, so each hold is to wait for one.
         pub reports_checks: Option<bool>,
+        /// For `solved` and `stopped`: another mod caused it, and not the fanfare. Only the referee minds.
+        pub forced: Option<bool>,
         /// When it happened, on the daemon's clock. Now, if neither this nor `ago_ms` is given.
         pub at: Option<Milliseconds>,
         /// How long ago it happened, for a client that does not track the daemon's clock.

@@ -29,6 +29,10 @@ fn one(t: u64, name: &str) -> Vec<Value> {
     vec![event(t, name, json!({}))]
 }
 
+fn forced(t: u64, name: &str) -> Vec<Value> {
+    vec![event(t, name, json!({"forced": true}))]
+}
+
 /// A start at `t`, and a check on time for each of `played`.
 fn run(t: u64, played: &[&str]) -> Vec<Value> {
     let mut lines = vec![event(t, "started", json!({"reports_checks": true}))];
@@ -117,6 +121,21 @@ fn what_a_real_game_can_do_passes() {
         ("a late start", vec![at_times(win(1000), |t| t.max(1700))]),
         ("late checks in a bunch", vec![run(1000, &[]), dated(win(1000)[1..].to_vec(), 12_000)]),
         ("a forced restart", vec![run(1000, &WIN[..2]), win(7500)]),
+        ("a forced solve", vec![run(1000, &WIN[..2]), forced(7500, "solved"), tick.clone()]),
+        (
+            "a forced solve in a lockout",
+            vec![run(1000, &["paper"]), one(6100, "struck"), forced(7000, "solved")],
+        ),
+        ("a forced stop", vec![run(1000, &WIN), forced(11_800, "stopped"), win(11_900)]),
+        (
+            "a forced solve that the log lacks",
+            vec![
+                log_of_run(1000, &WIN)[..4].to_vec(),
+                run(1000, &WIN[..2]),
+                forced(7500, "solved"),
+                tick.clone(),
+            ],
+        ),
         ("a forced restart before the strike", vec![run(1000, &["paper"]), win(5900)]),
         (
             "a stall before the strike",

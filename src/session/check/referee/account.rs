@@ -69,6 +69,11 @@ impl Account {
         None
     }
 
+    pub const fn forget_run(&mut self) {
+        self.run = None;
+        self.struck_at = None;
+    }
+
     /// Takes the client's next event. `is_dated` says that it came with `at` or `ago_ms`.
     pub fn take(&mut self, event: Event, is_dated: bool, moves: &Moves) -> Option<Objection> {
         self.is_bridge |= event.promises_checks();
@@ -94,8 +99,7 @@ impl Account {
             }
             EventKind::Stopped => {
                 let objection = self.missing_outcome(event.at, EARLIEST_OUTCOME, moves);
-                self.run = None;
-                self.struck_at = None;
+                self.forget_run();
                 objection
             }
             EventKind::Resumed | EventKind::Selected => None,

@@ -132,7 +132,12 @@ impl Referee {
         let own_event = step.events.iter().find(|handled| handled.event.by.client().is_some());
         let Some(handled) = own_event else { return };
         let is_excused = self.is_excused(handled, client, engine);
-        let is_explained = self.take_event(place, client, handled, is_dated(text), engine);
+        let Ok(Request::ModuleEvent(report)) = wire::decode(text) else { return };
+        if report.forced == Some(true) {
+            self.excuse_run(client, handled, engine);
+        }
+        let is_dated = report.at.is_some() || report.ago_ms.is_some();
+        let is_explained = self.take_event(place, client, handled, is_dated, engine);
         if let Some(why) = handled.ignored
             && !is_excused
             && !is_explained
@@ -143,6 +148,17 @@ impl Referee {
                 likely_bug(why)
             );
             self.findings.push(Finding::about(&handled.module, place, Fault::Ignored, text));
+        }
+    }
+
+    /// Another mod may stop a fanfare or pass a module at any moment, and the log shows neither.
+    fn excuse_run(&mut self, client: ClientId, handled: &HandledEvent, engine: &Engine) {
+        if !matches!(handled.event.kind, EventKind::Solved | EventKind::Stopped) {
+            return;
+        }
+        self.logged_events.note_removal(&handled.module);
+        if let Some(account) = self.module_of(handled, engine).accounts.get_mut(&client) {
+            account.forget_run();
         }
     }
 
@@ -256,12 +272,6 @@ impl Referee {
         }
         module
     }
-}
-
-/// Whether a `module_event` says when it happened.
-fn is_dated(request: &str) -> bool {
-    let Ok(Request::ModuleEvent(event)) = wire::decode(request) else { return false };
-    event.at.is_some() || event.ago_ms.is_some()
 }
 
 const fn likely_bug(why: Ignored) -> &'static str {
