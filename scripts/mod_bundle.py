@@ -26,20 +26,23 @@ UNITY_VERSION = "2017.4.22f1"
 BUNDLE_NAME = "mod.bundle"
 WINDOWS_PLATFORM = 5
 ALIGNMENT_FLAG = 0x4000
-# What the Unity editor writes for any script without fields.
+# What the Unity editor writes for any script without fields, and for the two fields of KMModSettings.
 NO_FIELDS_HASH = bytes.fromhex("05524b8f659e7bfe5756d1335fec24ba")
+SETTINGS_HASH = bytes.fromhex("f6859a1cfe6d9cf627b669b88632a82f")
+STRING_FIELD_FLAGS = 0x8000
 
 
 class Script(NamedTuple):
     name: str
     assembly: str
+    string_fields: tuple[str, ...] = ()
+    fields_hash: bytes = NO_FIELDS_HASH
 
 
-# No fields are stored. The game fills in those of KMModSettings, and Unity loads a script that has more
-# fields than a bundle knows of.
 SCRIPTS = (
     Script("KMService", "KMFramework.dll"),
-    Script("KMModSettings", "KMFramework.dll"),
+    # These are stored empty, and the game fills them in.
+    Script("KMModSettings", "KMFramework.dll", ("Settings", "SettingsPath"), SETTINGS_HASH),
     Script("RoshamboBridgeService", "RoshamboBridge"),
 )
 
@@ -62,6 +65,21 @@ def type_tree(kind: ClassIDType) -> TypeTreeNode:
     for node in tree.traverse():
         node.m_TypeFlags = int(node.m_Type == "Array")
     return tree
+
+
+def script_type_tree(script: Script) -> TypeTreeNode:
+    """A MonoBehaviour's own tree, followed by the script's fields."""
+    nodes = [describe(node) for node in type_tree(ClassIDType.MonoBehaviour).traverse()]
+    # Its last field, m_Name, is a string too. A string takes four nodes.
+    string, *string_parts = nodes[-4:]
+    for field in script.string_fields:
+        nodes += [{**string, "m_Name": field, "m_MetaFlag": STRING_FIELD_FLAGS}, *string_parts]
+    tree: TypeTreeNode = TypeTreeNode.from_list([{**node, "m_Index": index} for index, node in enumerate(nodes)])
+    return tree
+
+
+def describe(node: TypeTreeNode) -> dict[str, Any]:
+    return {key: value for key, value in node.to_dict().items() if key != "m_Children"}
 
 
 def layout_hash(tree: TypeTreeNode) -> bytes:
@@ -98,13 +116,13 @@ def empty_file() -> SerializedFile:
 
 def add(file: SerializedFile, path_id: int, kind: ClassIDType, value: Any, script: Script | None = None) -> None:
     """Adds an object, and its type if that is new. Each script is a type of its own."""
-    tree = type_tree(kind)
+    tree = script_type_tree(script) if script else type_tree(kind)
     script_id = md4((script.name + script.assembly).encode()) if script else None
     known = [(entry.class_id, entry.script_id) for entry in file.types]
     if (kind, script_id) not in known:
         known.append((kind, script_id))
         index = SCRIPTS.index(script) if script else -1
-        layout = NO_FIELDS_HASH if script else layout_hash(tree)
+        layout = script.fields_hash if script else layout_hash(tree)
         new_type = construct(
             SerializedType,
             class_id=kind,
@@ -125,7 +143,7 @@ def add_component(file: SerializedFile, script: Script, path_id: int, script_pat
     description = {
         "m_Name": script.name,
         "m_ExecutionOrder": 0,
-        "m_PropertiesHash": {f"bytes[{index}]": byte for index, byte in enumerate(NO_FIELDS_HASH)},
+        "m_PropertiesHash": {f"bytes[{index}]": byte for index, byte in enumerate(script.fields_hash)},
         "m_ClassName": script.name,
         "m_Namespace": "",
         "m_AssemblyName": script.assembly,
@@ -138,7 +156,8 @@ def add_component(file: SerializedFile, script: Script, path_id: int, script_pat
         )
     )
     component = {"m_GameObject": pointer(owner), "m_Enabled": 1, "m_Script": pointer(script_path_id), "m_Name": ""}
-    add(file, path_id, ClassIDType.MonoBehaviour, component, script)
+    fields = dict.fromkeys(script.string_fields, "")
+    add(file, path_id, ClassIDType.MonoBehaviour, component | fields, script)
 
 
 def service_file() -> SerializedFile:

@@ -17,6 +17,7 @@ EDITOR_HASHES = {
     115: "2da9c96f9efc8b31a480d5b8858755f3",
     142: "97da5f4688e45a57c8b42d4f42497297",
 }
+EDITOR_HASH_OF_SETTINGS = "f6859a1cfe6d9cf627b669b88632a82f"
 EDITOR_ID_OF_KMSERVICE = "b6293e7ed641bae004090337c4ccec9b"
 
 mod = Path(sys.argv[1])
@@ -28,7 +29,8 @@ assert info["version"] == tomllib.loads(Path("Cargo.toml").read_text())["package
 environment = UnityPy.load(str(mod / "mod.bundle"))
 (file,) = environment.assets
 assert (file.header.version, file.unity_version, file.target_platform) == (17, info["unityVersion"], 5)
-assert {(it.class_id, it.old_type_hash.hex()) for it in file.types} == set(EDITOR_HASHES.items())
+hashes = {(it.class_id, it.old_type_hash.hex()) for it in file.types}
+assert hashes == {*EDITOR_HASHES.items(), (114, EDITOR_HASH_OF_SETTINGS)}
 assert EDITOR_ID_OF_KMSERVICE in [it.script_id.hex() for it in file.types if it.script_id]
 
 (prefab,) = [it.read() for it in environment.container.values()]
@@ -43,6 +45,11 @@ assert [(it.m_ClassName, it.m_AssemblyName) for it in api] == [
     ("KMService", "KMFramework.dll"),
     ("KMModSettings", "KMFramework.dll"),
 ]
+settings = behaviours[1].object_reader
+assert list(settings.read_typetree().items())[-2:] == [("Settings", ""), ("SettingsPath", "")]
+assert [it.m_Index for it in settings.serialized_type.node.traverse()] == list(range(20))
+assert settings.serialized_type.old_type_hash.hex() == EDITOR_HASH_OF_SETTINGS
+assert bytes(api[1].object_reader.read_typetree()["m_PropertiesHash"].values()).hex() == EDITOR_HASH_OF_SETTINGS
 assert (entry.m_Namespace, entry.m_AssemblyName) == ("", info["id"])
 
 listing = subprocess.run(["ikdasm", dll], capture_output=True, text=True, check=True).stdout
