@@ -26,7 +26,7 @@ function wireUp(bySum) {
       // The audio clock moves in steps, so it may have passed `when` since the page read it. The sound then starts now.
       const at = performance.timeOrigin + performance.now() + 1000 * Math.max(0, when - currentTime);
       this.sound = {
-        name: names.get(this.buffer) ?? this.frequency.value,
+        name: names.get(this.buffer) ?? this.frequency?.value,
         when,
         at,
         inMs: 1000 * (when - currentTime),

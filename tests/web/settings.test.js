@@ -29,7 +29,7 @@ test("the log's place is checked, counts at once, and lasts through a restart", 
   const log = join(home, "output_log.txt");
   const daemon = await startAsPlayer(t, home);
   const console = await open(t, browser, daemon.http);
-  const page = await open(t, browser, daemon.http, { viewport: { width: 320, height: 568 } });
+  const page = await open(t, browser, daemon.http, { viewport: { width: 320, height: 568 }, expectedError: /400/ });
   await page.getByRole("link", { name: "Settings" }).click();
   await says(page, "#port-message", "--port has set this, so it cannot be changed here.");
   await saveLogPlace(page, log);
