@@ -57,6 +57,8 @@ pub struct LoggedModule {
     buttons: ByMove<Button>,
     /// What was held at each check of the fanfare that is playing.
     played: Option<Vec<Option<Move>>>,
+    /// How many of those checks came before its bomb ended, if that was in mid-fanfare.
+    checks_before_end: Option<usize>,
     pub working: BTreeMap<Stage, String>,
     pub answer: Option<[Move; ROUNDS]>,
     pub is_solved: bool,
@@ -109,6 +111,7 @@ impl GameLog {
             }
             Line::MissionOver => {
                 self.is_under_way = false;
+                self.modules.values_mut().for_each(LoggedModule::note_end);
                 self.event_for_each_module(ModuleEvent::Ended)
             }
             Line::Reset => self.reset(),
@@ -220,12 +223,16 @@ impl GameLog {
             return Vec::new();
         }
         let mut module = self.modules.remove(&number).unwrap_or_default();
+        let is_outcome = matches!(line, ModuleLine::Struck | ModuleLine::Solved);
+        let is_void = is_outcome && module.has_outlived_bomb();
         let event = module.read(line);
         let needs_bomb = matches!(event, ModuleEvent::Introduced) && module.bomb.is_none();
         let edgework_event = if needs_bomb { self.assign_bomb(number, &mut module) } else { None };
 
         let mut events = Vec::new();
-        if let Some(bomb) = module.bomb.clone() {
+        if let Some(bomb) = module.bomb.clone()
+            && !is_void
+        {
             events.push(Event::Module(Name { bomb, number }, event));
         }
         events.extend(edgework_event);
@@ -282,6 +289,18 @@ impl LoggedModule {
         Some(Check { round: played.len() - 1, held })
     }
 
+    fn note_end(&mut self) {
+        if self.checks_before_end.is_none() {
+            self.checks_before_end = self.played.as_ref().map(Vec::len);
+        }
+    }
+
+    /// A fanfare plays on while the room fades. What a check decides by then counts for nothing.
+    fn has_outlived_bomb(&self) -> bool {
+        let checks = self.played.as_ref().map_or(0, Vec::len);
+        self.checks_before_end.is_some_and(|before| checks > before)
+    }
+
     fn read(&mut self, line: ModuleLine) -> ModuleEvent {
         match line {
             ModuleLine::Button(gesture, button) => {
@@ -303,6 +322,7 @@ impl LoggedModule {
             }
             ModuleLine::Started => {
                 self.played = Some(Vec::new());
+                self.checks_before_end = None;
                 ModuleEvent::Started
             }
             ModuleLine::Played(held) => {

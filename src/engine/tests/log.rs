@@ -250,6 +250,21 @@ fn the_end_of_a_mission_stops_the_beats_and_the_strike_may_follow() {
 }
 
 #[test]
+fn a_check_after_the_end_of_the_bomb_gives_no_strike() {
+    for ending in ["[MenuPage] ReturnToSetupRoom", "[Bomb] Boom"] {
+        let mut rig = Rig::new();
+        rig.log(&mission_of(&first()));
+        rig.module_says(0, "Entering the tournament");
+        rig.module_says(4600, "Played: Rock");
+        rig.log(&[ending]);
+        rig.module_says(6200, "Played: Nothing");
+        rig.log(&["[State] OnRoundEnd()"]);
+        rig.module_says(6600, "The Rock Paper Wizard wins again!");
+        check(&rig.schedules()[0]["outcome"], json!({"result": "stopped"}));
+    }
+}
+
+#[test]
 fn a_backlog_is_one_push_per_module_and_no_beat() {
     let (mut rig, bomb) = (Rig::new(), first());
     let events = [
