@@ -1,5 +1,4 @@
 using System;
-using System.Net.Sockets;
 using System.Threading;
 
 namespace RoshamboCompanion
@@ -42,9 +41,9 @@ namespace RoshamboCompanion
         {
             _url = new Uri(url.Trim());
             if (_url.Scheme != "ws") throw new ArgumentException("expected an address such as " + DefaultUrl, "url");
-            // The first socket initialises shared parts of Mono. Doing that on the worker thread can
-            // deadlock the caller's thread, so it is done here.
-            CatchErrors(() => new TcpClient().Close());
+            // Mono takes long to set up its first socket, so the worker thread does that. It can deadlock with
+            // the first comparison of strings by culture on another thread, so that one is made beforehand.
+            string.Compare("a", "B", StringComparison.CurrentCulture);
             _worker = StartThread(KeepConnected);
         }
 
