@@ -98,17 +98,55 @@ internal static class BombTests
         }
     }
 
-    public static void LeavesBombsInFactorysQueueAlone()
+    public static void ReportsARoundThatLogsNoEnding() { Ends("abandoned", module => Game.Say("[State] Enter GameplayState")); }
+
+    public static void ReportsNoStrikeAfterQuittingInMidRun() { EndsInMidRun("[MenuPage] ReturnToSetupRoom"); }
+    public static void ReportsNoStrikeAfterTimeRunsOutInMidRun() { EndsInMidRun("[Bomb] Boom"); }
+
+    /// <summary>Autoplay lets go, and the module plays on and strikes while the room fades.</summary>
+    private static void EndsInMidRun(string line)
     {
-        using (var game = new Game(60))
+        using (var game = new Game(60, Game.FollowedLog("2V5BQ9")))
         {
-            Roshambo inHand = game.Add(1), waiting = game.Add(2);
-            waiting.transform.position = new Vector3 { y = -100000 };
-            BridgeTests.Wins(game, inHand, 1);
-            waiting.transform.position = new Vector3();
-            game.RunFor(1);
-            Check.Equal(0, waiting.Presses);
-            BridgeTests.Wins(game, waiting, 2);
+            Roshambo module = game.Add(0);
+            game.RunUntil("two checks", () => module.Checks == 2);
+            game.RunFor(0.5f);
+            Game.Say(line);
+            game.RunUntil("the module's strike", () => module.Strikes == 1);
+            game.RunFor(0.5f);
+            Check.That(game.Shown(1, "outcome").Contains("stopped"), "the run has only stopped: " + game.Shown(1, "outcome"));
+        }
+        Check.That(!File.ReadAllText(Game.Recordings.Last()).Contains("\"struck\""), "no strike is reported");
+    }
+
+    public static void SearchesTheSceneOnlyInARound()
+    {
+        using (var game = new Game(60, autoplay: false))
+        {
+            Func<int> searches = () =>
+            {
+                game.RunFor(0.1f);
+                int before = UnityEngine.Object.Searches;
+                game.RunFor(2.2f);
+                return UnityEngine.Object.Searches - before;
+            };
+            Game.Say("[State] Enter SetupState");
+            Check.Equal(0, searches());
+            Game.Say("[State] Enter GameplayState");
+            game.Add(1).IsSilent = true;
+            Check.That(searches() >= 2 && game.Shown(1, "status") == "ready", "even a module that logs nothing is found");
+            Game.Say("[State] OnRoundEnd()");
+            Check.Equal(0, searches());
+        }
+    }
+
+    public static void FindsAModuleByItsLinesWhereNoRoundIsLogged()
+    {
+        using (var game = new Game(60, autoplay: false))
+        {
+            Game.Say("[State] Enter SetupState");
+            game.Add(1);
+            game.RunUntil("the schedule", () => game.Shown(1, "status") == "ready");
         }
     }
 }

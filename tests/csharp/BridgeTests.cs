@@ -160,8 +160,7 @@ internal static class BridgeTests
         {
             Roshambo module = game.Add(1);
             module.IsSilent = true;
-            game.RunUntil("the end", () => module.Strikes > 0 || module.IsSolved && !module.Held.Contains(true));
-            Check.Equal(0, module.Strikes);
+            Wins(game, module, 1);
         }
     }
 
@@ -233,16 +232,12 @@ internal static class BridgeTests
 
     public static void MergesWithAFollowedLog()
     {
-        string log = Path.GetTempFileName();
-        File.WriteAllText(log, "[SerialNumber] Randomizing Serial Number: 2V5BQ9\n");
-        Application.logMessageReceived += (line, trace, type) => File.AppendAllText(log, line + "\n");
-        using (var game = new Game(60, "--follow \"" + log + "\""))
+        using (var game = new Game(60, Game.FollowedLog("2V5BQ9")))
         {
             Wins(game, game.Add(0), 1);
             Check.Equal("confirmed", game.Shown(1, "source"));
             Check.That(game.Pushes.All(it => it.Text("bomb") == "2V5BQ9" && it.Text("module") == "1"), "there is one module");
         }
-        File.Delete(log);
     }
 
     public static void TheGuidesExampleGetsItsAnswer()

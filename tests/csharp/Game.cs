@@ -34,18 +34,22 @@ internal sealed class Game : IDisposable
     private string _port = "0";
     private int _modules;
 
-    public Game(int fps, string options = "", bool autoplay = true)
+    /// <summary>It begins in a round. With <paramref name="all"/>, autoplay needs no module to be selected.</summary>
+    public Game(int fps, string options = "", bool autoplay = true, bool all = true, bool cue = false)
     {
         _fps = fps;
         _options = options;
         StartDaemon();
-        Bridge = Load(Json.Write(new JsonObject { { "address", "ws://127.0.0.1:" + _port + "/ws" }, { "autoplay", autoplay } }));
+        Bridge = Load(Json.Write(new JsonObject { { "address", "ws://127.0.0.1:" + _port + "/ws" }, { "autoplay", autoplay }, { "cue", cue } }));
+        Bridge.AutoplayAll = all;
         Bridge.AutoplayDelay = 1.5f;
         _overlay = new DaemonClient(Bridge.Url);
         _overlay.Connected += () => _overlay.Send(new JsonObject { { "type", "subscribe" } });
         _overlay.Disconnected += Schedules.Clear;
         _overlay.Received += Watch;
         Application.logMessageReceived += (line, trace, type) => { if (type == LogType.Warning) Warnings.Add(line); };
+        Bridge.Call("LateUpdate");
+        Say("[State] Enter GameplayState");
     }
 
     /// <summary>The module that the daemon says matters.</summary>
@@ -124,6 +128,28 @@ internal sealed class Game : IDisposable
 
     public Roshambo Add(int bomb) { return new Roshambo(Json.Parse(Bombs[bomb]), ++_modules); }
 
+    /// <summary>Adds a module, and has the player select it once it is reported.</summary>
+    public Roshambo AddSelected(int bomb)
+    {
+        Roshambo module = Add(bomb);
+        RunUntil("the schedule", () => Shown(_modules, "status") == "ready");
+        module.GetComponent<KMSelectable>().OnFocus();
+        return module;
+    }
+
+    /// <summary>Has the daemon follow a file that holds all that is logged. Give it what this returns as its options.</summary>
+    public static string FollowedLog(string serial)
+    {
+        string log = Path.Combine(AppDomain.CurrentDomain.BaseDirectory, Runner.TestName + ".log");
+        File.WriteAllText(log, "");
+        Application.logMessageReceived += (line, trace, type) =>
+        {
+            File.AppendAllText(log, line + "\n");
+            if (line.Contains("Enter GameplayState")) File.AppendAllText(log, "[SerialNumber] Randomizing Serial Number: " + serial + "\n");
+        };
+        return "--follow \"" + log + "\"";
+    }
+
     /// <summary>A field of module N's schedule, as JSON.</summary>
     public string Shown(int number, string field)
     {
@@ -154,7 +180,7 @@ internal sealed class Game : IDisposable
         float seconds = Time.unscaledDeltaTime = (0.7f + 0.6f * (float)_random.NextDouble()) / _fps;
         Thread.Sleep((int)Math.Ceiling(seconds * 1000));
         Time.time += seconds * Time.timeScale;
-        foreach (Roshambo module in UnityEngine.Object.FindObjectsOfType<Roshambo>()) module.Frame();
+        foreach (Roshambo module in UnityEngine.Object.Scene.OfType<Roshambo>().ToArray()) module.Frame();
         Bridge.Call("LateUpdate");
         _overlay.Poll();
         return seconds;

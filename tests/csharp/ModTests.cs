@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
@@ -34,11 +35,25 @@ internal static class ModTests
         Loads("{\"address\": \"pc:8000/ws&token=secret\"}", "ws://pc:8000/ws?token=secret", false, null);
     }
 
+    public static void ReadsTheSettingsThatAssist()
+    {
+        Func<string, string> read = settings =>
+        {
+            RoshamboBridge bridge = Game.Load(settings);
+            return bridge.Autoplay + " " + bridge.AutoplayAll + " " + bridge.Cue;
+        };
+        Check.Equal("False False False", read(File.ReadAllText("protocol/csharp/Mod/modSettings.json")));
+        Check.Equal("True False False", read("{\"autoplay\": true}"));
+        Check.Equal("True True False", read("{\"autoplay\": \" All \"}"));
+        Check.Equal("False False True", read("{\"Cue\": \"True\"}"));
+    }
+
     public static void ExplainsSettingsThatItCannotRead()
     {
         Loads("{\"autoplay\": true \"address\"}", DaemonClient.DefaultUrl, false, "not valid JSON");
         Loads("{\"autoplay\": True}", DaemonClient.DefaultUrl, false, "small letters");
-        Loads("{\"autoplay\": \"sure\"}", DaemonClient.DefaultUrl, false, "true or false");
+        Loads("{\"autoplay\": \"sure\"}", DaemonClient.DefaultUrl, false, "true, false or \"all\"");
+        Loads("{\"cue\": 1}", DaemonClient.DefaultUrl, false, "true or false");
         Loads("{\"autoplya\": true}", DaemonClient.DefaultUrl, false, "autoplya");
         Loads("{\"address\": \"wss://pc\", \"autoplay\": true}", DaemonClient.DefaultUrl, true, "must look like");
     }
@@ -47,7 +62,8 @@ internal static class ModTests
     {
         var needed = typeof(RoshamboBridgeService).Assembly.GetReferencedAssemblies().Select(it => it.Name + " " + it.Version);
         Check.Equal(
-            "KMFramework 1.0.0.0, mscorlib 2.0.0.0, System 2.0.0.0, System.Core 3.5.0.0, UnityEngine.CoreModule 0.0.0.0",
+            "KMFramework 1.0.0.0, mscorlib 2.0.0.0, System 2.0.0.0, System.Core 3.5.0.0, UnityEngine.CoreModule 0.0.0.0, " +
+            "UnityEngine.TextRenderingModule 0.0.0.0",
             string.Join(", ", needed.OrderBy(it => it.ToLowerInvariant()).ToArray()));
     }
 }

@@ -19,7 +19,7 @@ internal static class Runner
 
     private static int Main(string[] args)
     {
-        var tests = new[] { typeof(BridgeTests), typeof(BombTests), typeof(ReconnectTests), typeof(ModTests), typeof(ClientTests) }
+        var tests = typeof(Runner).Assembly.GetTypes().Where(it => it.Name.EndsWith("Tests"))
             .SelectMany(it => it.GetMethods(BindingFlags.Public | BindingFlags.Static)).ToList();
         if (args.Length == 0)
         {

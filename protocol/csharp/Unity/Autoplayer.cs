@@ -13,7 +13,8 @@ namespace RoshamboCompanion
 
         private readonly TrackedModule _module;
         private readonly ButtonHolder _holder;
-        private readonly float _delaySeconds;
+        private readonly GameRecords _records;
+        private float _visibleSince = Time.time;
         private float _notBefore;
         /// <summary>When we pressed to start a run, until the module's log confirms it.</summary>
         private float? _pressedAt;
@@ -21,31 +22,43 @@ namespace RoshamboCompanion
         private bool _lostSchedule;
         private bool _hasGivenUp;
 
-        public Autoplayer(TrackedModule module, float delaySeconds)
+        public Autoplayer(TrackedModule module, GameRecords records)
         {
             _module = module;
             _holder = new ButtonHolder(module.Reader);
-            _delaySeconds = delaySeconds;
-            _notBefore = Time.time + delaySeconds;
+            _records = records;
         }
 
-        public void Play()
+        /// <summary>
+        /// Call it once a frame. A module that is not selected is played once it has been in sight for
+        /// <paramref name="unselectedDelay"/> seconds, or never if that is null.
+        /// </summary>
+        public void Play(float? unselectedDelay)
         {
             List<JsonObject> beats = PlayableBeats();
-            if (_module.Reader.IsWaitingItsTurn) _notBefore = Time.time + _delaySeconds;
-            if (_module.Ending != null) Stop();
-            else if (_module.Phase == Phase.Running) PlayByTheLog(beats);
+            bool isVisible = _module.Reader.IsVisible;
+            if (!isVisible) _visibleSince = Time.time;
+            // Another mod may want the modules solved in an order that only the player knows.
+            bool isChosen = isVisible && (_module.IsSelected || unselectedDelay != null);
+            bool hasWaited = _module.IsSelected || Time.time - _visibleSince > unselectedDelay;
+            bool isRested = Time.time >= _notBefore && Time.timeScale > 0;
+
+            if (_module.Ending != null || _module.WasInterrupted) Stop();
+            else if (_module.Phase == Phase.Running) PlayByTheLog(beats, isChosen);
             else if (_module.Phase != Phase.Idle) EndRun();
             else if (_pressedAt != null) PlayByTheClock(beats);
-            else if (beats != null && MayStart) StartRun(beats);
+            else if (beats != null && isChosen && hasWaited && isRested && MayAssist()) StartRun(beats);
         }
 
-        private bool MayStart { get { return !_hasGivenUp && Time.time > _notBefore && Time.timeScale > 0; } }
+        private bool MayAssist()
+        {
+            if (!_hasGivenUp) _hasGivenUp = !_records.TurnOff();
+            return !_hasGivenUp;
+        }
 
         private void StartRun(List<JsonObject> beats)
         {
             _pressedAt = Time.time;
-            _lostSchedule = false;
             Hold(beats[0]);
         }
 
@@ -57,10 +70,12 @@ namespace RoshamboCompanion
         }
 
         /// <summary>Changes buttons once a check is logged. That is the safest time, whatever the frame rate.</summary>
-        private void PlayByTheLog(List<JsonObject> beats)
+        private void PlayByTheLog(List<JsonObject> beats, bool isChosen)
         {
             _pressedAt = null;
-            if (beats != null && !_hasGivenUp)
+            // A run of ours is played to its end wherever the player looks, since letting go would cost a strike.
+            bool isOurs = _holder.IsHolding || _lostSchedule;
+            if (beats != null && (isOurs || (isChosen && MayAssist())))
             {
                 int nextCheck = Math.Min(_module.Checks.Count, beats.Count - 1);
                 Hold(beats[nextCheck]);
@@ -77,8 +92,8 @@ namespace RoshamboCompanion
         {
             double elapsedMs = (Time.time - _pressedAt.Value) * 1000;
             JsonObject beat = beats == null ? null : beats.FirstOrDefault(candidate => elapsedMs < candidate.Number("release_ms"));
-            _hasGivenUp = beat == null;
-            if (beat == null) Stop();
+            _hasGivenUp = beat == null || _module.Reader.HasNoFanfare;
+            if (_hasGivenUp) Stop();
             else Hold(beat);
         }
 
@@ -86,6 +101,7 @@ namespace RoshamboCompanion
         {
             // If the schedule was played and lost, playing it again would blow up the bomb.
             if (_holder.IsHolding && !_lostSchedule) _hasGivenUp = true;
+            _lostSchedule = false;
             _notBefore = Time.time + RestSeconds;
             Stop();
         }

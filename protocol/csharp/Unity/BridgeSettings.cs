@@ -4,15 +4,17 @@ using System.Text.RegularExpressions;
 
 namespace RoshamboCompanion
 {
-    /// <summary>The text of modSettings.json, as a player saves it. What cannot be read keeps its default.</summary>
+    /// <summary>The text of the settings file, as a player saves it. What cannot be read keeps its default.</summary>
     internal sealed class BridgeSettings
     {
         private const string NotJson = "this is not valid JSON, so all defaults apply. Write true or false in small letters, " +
-            "the address in quotes, and a comma between the settings but none after the last.";
+            "the address and \"all\" in quotes, and a comma between the settings but none after the last.";
 
         public readonly List<string> Problems = new List<string>();
         public string Url = DaemonClient.DefaultUrl;
         public bool Autoplay;
+        public bool AutoplayAll;
+        public bool Cue;
 
         public BridgeSettings(string text)
         {
@@ -39,12 +41,22 @@ namespace RoshamboCompanion
                     ReadAddress(value);
                     break;
                 case "autoplay":
-                    if (!bool.TryParse(value, out Autoplay)) Problems.Add("autoplay must be true or false, so it is off.");
+                    ReadAutoplay(value);
+                    break;
+                case "cue":
+                    if (!bool.TryParse(value, out Cue)) Problems.Add("cue must be true or false, so it is off.");
                     break;
                 default:
-                    Problems.Add(Json.Write(name) + " is ignored. The settings are address and autoplay.");
+                    Problems.Add(Json.Write(name) + " is ignored. The settings are address, autoplay and cue.");
                     break;
             }
+        }
+
+        private void ReadAutoplay(string value)
+        {
+            AutoplayAll = value.ToLowerInvariant() == "all";
+            if (AutoplayAll) Autoplay = true;
+            else if (!bool.TryParse(value, out Autoplay)) Problems.Add("autoplay must be true, false or \"all\", so it is off.");
         }
 
         /// <summary>The address of any page will do, as will a bare host or a bare port.</summary>

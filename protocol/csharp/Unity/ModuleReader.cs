@@ -17,15 +17,25 @@ namespace RoshamboCompanion
         private const float CellSize = 0.055f;
         // The Factory mod keeps the bombs of its queue 100,000 units below the room.
         private const float BelowAnyRoom = -1000;
+        // Mystery Module hides a module by scaling it to nothing.
+        private const float SmallestScale = 0.01f;
+        private const BindingFlags InstanceFields = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic;
 
         public readonly KMBombModule Module;
         private readonly Component _script;
+        // Each of these is null if this version of the game or the module lacks it. The reports go on without it.
+        private readonly FieldInfo _fanfare;
+        private readonly Component _gamesComponent;
+        private readonly FieldInfo _isSolved;
 
         public ModuleReader(KMBombModule module)
         {
             Module = module;
             _script = module.GetComponent("Roshambo");
             if (_script == null) throw new MissingMemberException("the module has no Roshambo script");
+            _fanfare = _script.GetType().GetField("AnimationCoroutine", InstanceFields);
+            _gamesComponent = module.GetComponent("ModBombComponent");
+            if (_gamesComponent != null) _isSolved = _gamesComponent.GetType().GetField("IsSolved", InstanceFields);
         }
 
         // Unity's == is true once the object is destroyed.
@@ -37,8 +47,22 @@ namespace RoshamboCompanion
         /// <summary>The N of the module's log lines.</summary>
         public int Number { get { return Convert.ToInt32(Field("ModuleId")); } }
 
-        /// <summary>Its bomb has been built, and is not in the room yet.</summary>
-        public bool IsWaitingItsTurn { get { return _script.transform.position.y < BelowAnyRoom; } }
+        /// <summary>False while another mod keeps it out of the player's sight.</summary>
+        public bool IsVisible
+        {
+            get
+            {
+                bool isInTheRoom = _script.transform.position.y > BelowAnyRoom;
+                bool hasSize = Math.Abs(_script.transform.lossyScale.x) > SmallestScale;
+                return _script.gameObject.activeInHierarchy && isInTheRoom && hasSize;
+            }
+        }
+
+        /// <summary>Whether it is known that no fanfare is playing.</summary>
+        public bool HasNoFanfare { get { return _fanfare != null && _fanfare.GetValue(_script) == null; } }
+
+        /// <summary>Twitch Plays and Command Line pass a module in the game itself, of which the mod API tells nothing.</summary>
+        public bool IsSolvedInGame { get { return _isSolved != null && true.Equals(_isSolved.GetValue(_gamesComponent)); } }
 
         public KMBombInfo Bomb { get { return (KMBombInfo)Field("Bomb"); } }
 
@@ -116,7 +140,7 @@ namespace RoshamboCompanion
 
         private object Field(string name)
         {
-            FieldInfo field = _script.GetType().GetField(name, BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic);
+            FieldInfo field = _script.GetType().GetField(name, InstanceFields);
             if (field == null) throw new MissingFieldException("this version of Roshambo has no field " + name);
             return field.GetValue(_script);
         }

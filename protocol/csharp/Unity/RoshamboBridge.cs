@@ -10,19 +10,24 @@ namespace RoshamboCompanion
     {
         public string Url = DaemonClient.DefaultUrl;
         public bool Autoplay;
-        /// <summary>Seconds from finding a module to playing it, so that the lights are on.</summary>
+        /// <summary>Autoplay also plays the modules that the player has not selected.</summary>
+        public bool AutoplayAll;
+        /// <summary>Seconds from finding a module to playing it unselected, so that the lights are on.</summary>
         public float AutoplayDelay = 8;
+        public bool Cue;
 
         private const float ScanSeconds = 1;
-        // Bounds each queue and set, so that nothing grows over a long session.
-        private const int MaxRemembered = 256;
+        private const int MaxUnsentClears = 256;
         private const string ModuleTag = "[Roshambo #";
+        private const string RoundBegins = "[State] Enter GameplayState";
+        private const string BackInOffice = "[State] Enter SetupState";
+        private const string Abandoned = "abandoned";
         /// <summary>The game's log lines that end every bomb in play, each with the bomb_event to send.</summary>
         private static readonly Dictionary<string, string> Endings = new Dictionary<string, string>
         {
             { "[Bomb] Boom", "exploded" },
-            { "[State] OnRoundEnd()", "abandoned" },
-            { "[MenuPage] ReturnToSetupRoom", "abandoned" },
+            { "[State] OnRoundEnd()", Abandoned },
+            { "[MenuPage] ReturnToSetupRoom", Abandoned },
         };
 
         private readonly Dictionary<TrackedModule, Autoplayer> _modules = new Dictionary<TrackedModule, Autoplayer>();
@@ -30,13 +35,17 @@ namespace RoshamboCompanion
         private readonly Queue<string> _lines = new Queue<string>();
         private readonly Queue<JsonObject> _unsentClears = new Queue<JsonObject>();
         private readonly HashSet<string> _bombsReportedEnded = new HashSet<string>();
-        private readonly HashSet<string> _logged = new HashSet<string>();
         private readonly FrameMeter _meter = new FrameMeter();
+        private readonly BridgeLog _log = new BridgeLog();
+        private GameRecords _records;
+        /// <summary>Null while the cue is off.</summary>
+        private CueDisplay _cueDisplay;
         private DaemonClient _client;
         private float _secondsUntilScan;
         /// <summary>One of the Endings, if the game logged one during this frame.</summary>
         private string _ending;
         private bool _isStarting;
+        private bool _isInRound;
 
         // Connecting waits for the first frame, so that whoever adds this component can still set its fields.
         private void OnEnable() { _isStarting = true; }
@@ -44,16 +53,22 @@ namespace RoshamboCompanion
         private void Connect()
         {
             _isStarting = false;
+            if (_records == null) _records = new GameRecords(_log);
+            if (Autoplay || Cue) _records.Prepare();
+            _cueDisplay = Cue ? new CueDisplay(_records, _log) : null;
             _client = new DaemonClient(Url);
             _client.Connected += SendEverything;
-            _client.Disconnected += () => ForEachModule(module => module.Schedule = null);
+            _client.Disconnected += ForgetAnswers;
             _client.Received += Receive;
             Application.logMessageReceived += NoteLine;
+            // It may have been turned on in the middle of a round.
+            _isInRound = FindObjectsOfType<KMBombModule>().Length > 0;
         }
 
         private void OnDisable()
         {
             Application.logMessageReceived -= NoteLine;
+            _log.CatchErrors(ForgetAnswers);
             // A module that has been played stays in _seen. Otherwise it would be taken for new, and played again.
             ForEachModule(module =>
             {
@@ -71,23 +86,37 @@ namespace RoshamboCompanion
         {
             // The game's own messages end in a newline.
             line = (line ?? "").TrimEnd();
-            if (_ending == null) Endings.TryGetValue(line, out _ending);
-            if (line.StartsWith(ModuleTag, StringComparison.Ordinal) && _lines.Count < MaxRemembered) _lines.Enqueue(line);
+            if (line.StartsWith(ModuleTag, StringComparison.Ordinal)) _lines.Enqueue(line);
+            else if (line == RoundBegins || line == BackInOffice) NoteNewScene(line);
+            else if (_ending == null) Endings.TryGetValue(line, out _ending);
+        }
+
+        /// <summary>Some rounds log no ending, so this ends what is left of the last one.</summary>
+        private void NoteNewScene(string line)
+        {
+            foreach (TrackedModule module in _modules.Keys) module.EndBomb(_ending ?? Abandoned);
+            _ending = null;
+            _isInRound = line == RoundBegins;
+            if (line == BackInOffice) _log.CatchErrors(_records.Restore);
         }
 
         // LateUpdate runs after the frame's coroutines, so a check is reported on the frame that made it.
         private void LateUpdate()
         {
-            if (_isStarting) CatchErrors(Connect);
+            if (_isStarting) _log.CatchErrors(Connect);
             if (_client == null) return;
             _meter.Count(Time.unscaledDeltaTime);
-            CatchErrors(_client.Poll);
+            _log.CatchErrors(_client.Poll);
             _secondsUntilScan -= Time.unscaledDeltaTime;
-            bool hasUntrackedLines = _lines.Count > 0 && _modules.Count == 0;
-            if (_secondsUntilScan <= 0 || _ending != null || hasUntrackedLines) CatchErrors(Scan);
+            // A module that is not tracked yet must not miss its own lines, or the end of its bomb.
+            bool isUrgent = (_ending != null && _isInRound) || _lines.Any(line => !_modules.Keys.Any(module => IsFrom(module, line)));
+            if (isUrgent || (_secondsUntilScan <= 0 && _isInRound)) _log.CatchErrors(FindModules);
+            if (isUrgent || _secondsUntilScan <= 0) Refresh();
             while (_lines.Count > 0) Dispatch(_lines.Dequeue());
             if (_modules.Count > 0) ForEachModule(UpdateModule);
+            if (_ending == Abandoned) _isInRound = false;
             _ending = null;
+            if (_cueDisplay != null) _log.CatchErrors(() => _cueDisplay.Update(_modules.Keys));
         }
 
         private void UpdateModule(TrackedModule module)
@@ -100,23 +129,28 @@ namespace RoshamboCompanion
             module.ReportChanges();
             if (_ending != null) module.EndBomb(_ending);
             if (module.Ending != null && _bombsReportedEnded.Add(module.Bomb)) module.SendEnding();
-            if (Autoplay) _modules[module].Play();
+            if (Autoplay) _modules[module].Play(AutoplayAll ? AutoplayDelay : (float?)null);
             else _modules[module].Stop();
         }
 
-        private void Scan()
+        /// <summary>This searches the whole scene, which is slow in a game with many mods.</summary>
+        private void FindModules()
         {
-            _secondsUntilScan = ScanSeconds;
-            string error = _client.IsConnected ? null : _client.LastError;
-            if (error != null && IsFirstTime(error)) Debug.Log("[Roshambo Bridge] Not connected, and trying on: " + error);
             // Unity's == is true once the object is destroyed.
             _seen.RemoveAll(seen => seen == null);
             foreach (KMBombModule found in FindObjectsOfType<KMBombModule>())
             {
                 // In C# 4, a lambda would share the loop variable between iterations.
                 KMBombModule module = found;
-                if (module.ModuleType == "Roshambo" && !_seen.Contains(module)) CatchErrors(() => Track(module));
+                if (module.ModuleType == "Roshambo" && !_seen.Contains(module)) _log.CatchErrors(() => Track(module));
             }
+        }
+
+        private void Refresh()
+        {
+            _secondsUntilScan = ScanSeconds;
+            string error = _client.IsConnected ? null : _client.LastError;
+            if (error != null) _log.Tell("Not connected, and trying on: " + error);
             // The state cannot change during a run, and reading it then would cost frame time.
             ForEachModule(tracked =>
             {
@@ -130,24 +164,26 @@ namespace RoshamboCompanion
             if (!reader.HasStarted || reader.Serial == null) return;
             var tracked = new TrackedModule(reader, _client);
             _seen.Add(module);
-            _modules[tracked] = new Autoplayer(tracked, AutoplayDelay);
+            _modules[tracked] = new Autoplayer(tracked, _records);
         }
+
+        private static string TagOf(TrackedModule module) { return ModuleTag + module.Number + "] "; }
+
+        private static bool IsFrom(TrackedModule module, string line) { return line.StartsWith(TagOf(module), StringComparison.Ordinal); }
 
         private void Dispatch(string line)
         {
-            ForEachModule(module =>
-            {
-                string tag = ModuleTag + module.Number + "] ";
-                if (line.StartsWith(tag, StringComparison.Ordinal)) module.HandleLogLine(line.Substring(tag.Length));
-            });
+            TrackedModule module = _modules.Keys.FirstOrDefault(tracked => IsFrom(tracked, line));
+            if (module != null) _log.CatchErrors(() => module.HandleLogLine(line.Substring(TagOf(module).Length)));
         }
 
         private void SendEverything()
         {
-            if (IsFirstTime("Connected.")) Debug.Log("[Roshambo Bridge] Connected.");
+            _log.Tell("Connected.");
             _client.Send(new JsonObject { { "type", "identify" }, { "name", "Roshambo Bridge" } });
             while (_unsentClears.Count > 0) _client.Send(_unsentClears.Dequeue());
-            _client.Send(new JsonObject { { "type", "subscribe" }, { "topics", new[] { "schedule" } } });
+            string[] topics = _cueDisplay == null ? new[] { "schedule" } : new[] { "schedule", "cue" };
+            _client.Send(new JsonObject { { "type", "subscribe" }, { "topics", topics } });
             ForEachModule(module =>
             {
                 if (!module.Reader.IsGone) module.SendEverything(_meter.Fps);
@@ -156,12 +192,17 @@ namespace RoshamboCompanion
 
         private void Receive(JsonObject message)
         {
-            if (message.Text("type") == "error") Warn("the daemon refused " + message.Text("path") + ": " + message.Text("message"));
-            if (message.Text("type") != "schedule") return;
-            ForEachModule(module =>
-            {
-                if (module.Bomb == message.Text("bomb") && module.Number == message.Text("module")) module.Schedule = message;
-            });
+            string type = message.Text("type");
+            if (type == "error") _log.Warn("the daemon refused " + message.Text("path") + ": " + message.Text("message"));
+            if (_cueDisplay != null && (type == "cue" || type == "snapshot")) _cueDisplay.Receive(message.Get("cue") as JsonObject);
+            if (type != "schedule") return;
+            foreach (TrackedModule module in _modules.Keys.Where(tracked => tracked.IsNamedIn(message))) module.Schedule = message;
+        }
+
+        private void ForgetAnswers()
+        {
+            foreach (TrackedModule module in _modules.Keys) module.Schedule = null;
+            if (_cueDisplay != null) _cueDisplay.Hide();
         }
 
         private void Forget(TrackedModule module)
@@ -171,7 +212,7 @@ namespace RoshamboCompanion
             _bombsReportedEnded.Remove(module.Bomb);
             module.Unsubscribe();
             JsonObject clear = module.Message("clear");
-            if (!_client.Send(clear) && _unsentClears.Count < MaxRemembered) _unsentClears.Enqueue(clear);
+            if (!_client.Send(clear) && _unsentClears.Count < MaxUnsentClears) _unsentClears.Enqueue(clear);
             player.Stop();
         }
 
@@ -181,22 +222,8 @@ namespace RoshamboCompanion
             foreach (TrackedModule module in _modules.Keys.OrderBy(tracked => tracked.Order).ToArray())
             {
                 try { action(module); }
-                catch (Exception error) { Warn(error.Message); }
+                catch (Exception error) { _log.Warn(error.Message); }
             }
         }
-
-        private void CatchErrors(Action action)
-        {
-            try { action(); }
-            catch (Exception error) { Warn(error.Message); }
-        }
-
-        private void Warn(string message)
-        {
-            if (IsFirstTime(message)) Debug.LogWarning("[Roshambo Bridge] " + message);
-        }
-
-        /// <summary>Keeps a message that recurs from filling the game's log.</summary>
-        private bool IsFirstTime(string message) { return _logged.Count < MaxRemembered && _logged.Add(message); }
     }
 }

@@ -39,7 +39,8 @@ namespace RoshamboCompanion
         private float _phaseBeganAt;
         private bool _isPaused;
         private bool _hasHistory;
-        private bool _isSelected;
+        private bool _hasOutlivedBomb;
+        private bool _hasPassed;
         private bool _isSelectionReported;
         private bool _isBombSolved;
         private bool _hasSentState;
@@ -58,12 +59,19 @@ namespace RoshamboCompanion
             _bombInfo.OnBombSolved += NoteBombSolved;
             _selectable.OnFocus += NoteFocus;
             _selectable.OnDefocus += NoteDefocus;
+            // Ours goes first, because the caller gets the value of the last handler.
+            reader.Module.OnPass = NotePass + reader.Module.OnPass;
         }
 
         public Phase Phase { get; private set; }
 
         /// <summary>How its bomb ended, as a bomb_event says it. Null until then.</summary>
         public string Ending { get; private set; }
+
+        public bool IsSelected { get; private set; }
+
+        /// <summary>Another mod has broken off a fanfare, as Twitch Plays does before it plays one of its own.</summary>
+        public bool WasInterrupted { get; private set; }
 
         public bool IsUntouched { get { return !_hasHistory && Ending == null; } }
 
@@ -73,16 +81,23 @@ namespace RoshamboCompanion
             _bombInfo.OnBombSolved -= NoteBombSolved;
             _selectable.OnFocus -= NoteFocus;
             _selectable.OnDefocus -= NoteDefocus;
+            Reader.Module.OnPass -= NotePass;
         }
 
         // These run inside the game's own code, so they only take note.
         private void NoteExplosion() { EndBomb("exploded"); }
         private void NoteBombSolved() { _isBombSolved = true; }
-        private void NoteFocus() { _isSelected = true; }
+        private void NoteFocus() { IsSelected = true; }
+
+        private bool NotePass()
+        {
+            _hasPassed = true;
+            return false;
+        }
 
         private void NoteDefocus()
         {
-            _isSelected = false;
+            IsSelected = false;
             _isSelectionReported = false;
         }
 
@@ -90,6 +105,8 @@ namespace RoshamboCompanion
         {
             return new JsonObject { { "type", type }, { "bomb", Bomb }, { "module", Number } };
         }
+
+        public bool IsNamedIn(JsonObject message) { return message.Text("bomb") == Bomb && message.Text("module") == Number; }
 
         /// <summary>Sends edgework, buttons and frame rate, if they have changed.</summary>
         public void SendState(int? fps)
@@ -144,8 +161,13 @@ namespace RoshamboCompanion
         {
             const string played = "Played: ";
             Func<string, bool> starts = words => line.StartsWith(words, StringComparison.Ordinal);
-            // A last strike is logged after the explosion.
-            if (Ending != null && !starts("The Rock Paper Wizard")) return;
+            // A module that another mod has passed can still play a fanfare.
+            if (Phase == Phase.Solved) return;
+            // A fanfare plays on while the room fades, and what a check decides by then counts for nothing.
+            // The outcome of an earlier check does count: the strike that blows up a bomb is logged after the explosion.
+            if (Ending != null && starts(played)) _hasOutlivedBomb = true;
+            bool isDueOutcome = starts("The Rock Paper Wizard") && !_hasOutlivedBomb;
+            if (Ending != null && !isDueOutcome) return;
             // Version 1.0.5 misspells the rest of the word.
             if (starts("Entering the tournam"))
             {
@@ -164,19 +186,44 @@ namespace RoshamboCompanion
         /// <summary>Only the first ending counts, since the game also logs leaving a bomb that has exploded.</summary>
         public void EndBomb(string ending) { Ending = Ending ?? ending; }
 
-        /// <summary>Reports what the module logs no line for. Call it once a frame.</summary>
+        /// <summary>Reports what the module logs no line for. Call it once a frame, after that frame's lines.</summary>
         public void ReportChanges()
         {
+            if (Ending == null) ReportWhatOtherModsDid();
             // With several bombs, OnBombSolved may be about another one. Ours is not defused while this module is unsolved.
             if (_isBombSolved && Phase == Phase.Solved) EndBomb("defused");
             _isBombSolved = false;
             if (Ending != null) return;
-            if (_isSelected && !_isSelectionReported && Phase != Phase.Solved) Report("selected", Time.time);
-            _isSelectionReported = _isSelected;
+            if (IsSelected && !_isSelectionReported && Phase != Phase.Solved) Report("selected", Time.time);
+            _isSelectionReported = IsSelected;
             if (Phase == Phase.Struck && Time.time - _phaseBeganAt >= LockoutSeconds) Phase = Phase.Idle;
             bool isPaused = Time.timeScale == 0 && (Phase == Phase.Running || Phase == Phase.Struck);
             if (isPaused != _isPaused) Report(isPaused ? "paused" : "resumed", Time.time);
             _isPaused = isPaused;
+        }
+
+        private void ReportWhatOtherModsDid()
+        {
+            if (Phase != Phase.Solved && (_hasPassed || Reader.IsSolvedInGame))
+            {
+                EnterForcedPhase(Phase.Solved, "solved");
+            }
+            else if (Phase == Phase.Running && Reader.HasNoFanfare)
+            {
+                WasInterrupted = true;
+                EnterForcedPhase(Phase.Idle, "stopped");
+            }
+        }
+
+        private void EnterForcedPhase(Phase phase, string name)
+        {
+            Phase = phase;
+            _hasHistory = true;
+            _isPaused = false;
+            JsonObject report = Message("module_event");
+            report["event"] = name;
+            report["forced"] = true;
+            _client.Send(report);
         }
 
         private void EnterPhase(Phase phase, string name, int check = NoCheck)

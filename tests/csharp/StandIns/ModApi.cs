@@ -19,7 +19,9 @@ public class KMModSettings : MonoBehaviour
 
 public class KMBombModule : MonoBehaviour
 {
+    public delegate bool KMPassEvent();
     public string ModuleType;
+    public KMPassEvent OnPass;
 }
 
 public class KMBombInfo : MonoBehaviour

@@ -1,4 +1,5 @@
 using System;
+using System.Collections;
 using System.Linq;
 using RoshamboCompanion;
 using UnityEngine;
@@ -21,8 +22,10 @@ public class Roshambo : MonoBehaviour
     public KMSelectable[] InputKMS = Gestures.Select(it => new GameObject().AddComponent<KMSelectable>()).ToArray();
     private readonly int[] InputColours = new int[3];
     private readonly int ModuleId;
+    private object AnimationCoroutine;
 
     public readonly KMBombModule Module = new KMBombModule { ModuleType = "Roshambo" };
+    public readonly ModBombComponent InGame = new ModBombComponent();
     public readonly bool[] Held = new bool[3];
     public readonly JsonObject Measured;
     public readonly string[] Answer;
@@ -31,16 +34,18 @@ public class Roshambo : MonoBehaviour
     /// <summary>What the game does on a strike, before the module logs it.</summary>
     public Action OnStrike = () => { };
 
-    private int _waitsDone = -1;
+    private int _waitsDone;
     private float _due, _lockedUntil;
     private bool _hasLost, _hasStarted;
+    private IEnumerator _twitchPlayer;
 
     public Roshambo(JsonObject measured, int number)
     {
         Measured = measured;
         ModuleId = number;
         Answer = measured.List("moves").Select(it => Capital((string)it)).ToArray();
-        new GameObject().Attach(Module).gameObject.Attach(this).gameObject.AddComponent<KMSelectable>();
+        new GameObject().Attach(Module).gameObject.Attach(this).gameObject.Attach(InGame).gameObject.AddComponent<KMSelectable>();
+        Module.OnPass = () => InGame.IsSolved = true;
         var edgework = (JsonObject)measured["edgework"];
         Func<string, object, string> widget = (name, value) => Json.Write(new JsonObject { { name, value } });
         Bomb.Widgets["serial"] = new[] { widget("serial", edgework["serial"]) }.ToList();
@@ -50,11 +55,37 @@ public class Roshambo : MonoBehaviour
             .Select(it => Json.Write(new JsonObject { { "label", it["label"] }, { "on", it["lit"].ToString() } })).ToList();
     }
 
-    public bool IsRunning { get { return _waitsDone >= 0; } }
+    public bool IsRunning { get { return AnimationCoroutine != null; } }
+
+    /// <summary>
+    /// The module's side of Twitch Plays' forced solve. It stops the fanfare without a word, and from the
+    /// next frame on plays a new one through the buttons' handlers.
+    /// </summary>
+    public void ForceSolve()
+    {
+        AnimationCoroutine = null;
+        Array.Clear(Held, 0, Held.Length);
+        _twitchPlayer = PlayAsTwitch();
+    }
+
+    private IEnumerator PlayAsTwitch()
+    {
+        yield return null;
+        InputKMS[0].OnInteract();
+        InputKMS[0].OnInteractEnded();
+        for (int round = 0; round < Answer.Length && IsRunning; round++)
+        {
+            KMSelectable button = InputKMS[Array.IndexOf(Gestures, Answer[round])];
+            button.OnInteract();
+            while (IsRunning && Checks == round) yield return null;
+            button.OnInteractEnded();
+        }
+    }
 
     public void Frame()
     {
         if (!_hasStarted) Start();
+        if (_twitchPlayer != null && !_twitchPlayer.MoveNext()) _twitchPlayer = null;
         if (!IsRunning || Time.time < _due) return;
         if (_hasLost || ++_waitsDone == WaitsMs.Length)
         {
@@ -97,6 +128,7 @@ public class Roshambo : MonoBehaviour
         Presses++;
         Held[gesture] = true;
         if (IsRunning || IsSolved || Time.time < _lockedUntil) return false;
+        AnimationCoroutine = new object();
         _waitsDone = Checks = 0;
         _hasLost = false;
         _due = Time.time + WaitsMs[0] / 1000f;
@@ -106,12 +138,13 @@ public class Roshambo : MonoBehaviour
 
     private void End()
     {
-        _waitsDone = -1;
+        AnimationCoroutine = null;
         IsSolved = !_hasLost;
         if (_hasLost) Strikes++;
         if (_hasLost) OnStrike();
         _lockedUntil = Time.time + 3.026f;
         Log(IsSolved ? "The Rock Paper Wizard has been dethroned!" : "The Rock Paper Wizard wins again!");
+        if (IsSolved) Module.OnPass();
     }
 
     private string HeldName() { return Gestures.ElementAtOrDefault(Array.IndexOf(Held, true)) ?? "Nothing"; }

@@ -7,23 +7,33 @@ using System.Linq;
 using System.Runtime.CompilerServices;
 
 [assembly: InternalsVisibleTo("tests")]
+[assembly: InternalsVisibleTo("UnityEngine.TextRenderingModule")]
 
 namespace UnityEngine
 {
     public class Object
     {
-        private static readonly List<Object> Scene = new List<Object>();
+        internal static readonly List<Object> Scene = new List<Object>();
+        internal static int Searches;
         private bool _isDestroyed;
 
         // Unity promises no order.
         public Object() { Scene.Insert(0, this); }
 
-        public static T[] FindObjectsOfType<T>() where T : Object { return Scene.OfType<T>().ToArray(); }
+        public static T[] FindObjectsOfType<T>() where T : Object
+        {
+            Searches++;
+            return Scene.OfType<T>().ToArray();
+        }
 
         public static void Destroy(Object target)
         {
             target._isDestroyed = true;
             Scene.Remove(target);
+            var whole = target as GameObject;
+            if (ReferenceEquals(whole, null)) return;
+            foreach (Transform child in Scene.OfType<Transform>().Where(it => it.Parent == whole.transform).ToArray()) Destroy(child.gameObject);
+            whole.Components.ForEach(Destroy);
         }
 
         // As in Unity, what is destroyed equals null.
@@ -34,11 +44,41 @@ namespace UnityEngine
         public override int GetHashCode() { return base.GetHashCode(); }
     }
 
-    public struct Vector3 { public float x, y, z; }
+    public struct Vector3
+    {
+        public float x, y, z;
+
+        public Vector3(float x, float y, float z)
+        {
+            this.x = x;
+            this.y = y;
+            this.z = z;
+        }
+    }
+
+    public struct Color
+    {
+        public float r, g, b, a;
+
+        public static Color black { get { return new Color { a = 1 }; } }
+        public static Color green { get { return new Color { g = 1, a = 1 }; } }
+        public static Color white { get { return new Color { r = 1, g = 1, b = 1, a = 1 }; } }
+    }
 
     public sealed class GameObject : Object
     {
         internal readonly List<Component> Components = new List<Component>();
+
+        public GameObject() : this("") { }
+
+        public GameObject(string name)
+        {
+            transform = Attach(new Transform());
+            activeInHierarchy = true;
+        }
+
+        public Transform transform { get; private set; }
+        public bool activeInHierarchy { get; internal set; }
 
         public T AddComponent<T>() where T : Component
         {
@@ -59,7 +99,7 @@ namespace UnityEngine
     {
         public GameObject gameObject { get; internal set; }
 
-        public Transform transform { get { return GetComponent<Transform>() ?? gameObject.Attach(new Transform()); } }
+        public Transform transform { get { return gameObject.transform; } }
 
         public T GetComponent<T>() { return gameObject.Components.OfType<T>().FirstOrDefault(); }
 
@@ -75,13 +115,46 @@ namespace UnityEngine
 
     public class Transform : Component
     {
+        internal Transform Parent;
+
+        internal Transform() { localScale = new Vector3(1, 1, 1); }
+
         public Vector3 position { get; set; }
         public Vector3 localPosition { get; set; }
+        public Vector3 localEulerAngles { get; set; }
+        public Vector3 localScale { get; set; }
+        public Vector3 lossyScale { get { return localScale; } }
+
+        public void SetParent(Transform parent, bool worldPositionStays) { Parent = parent; }
     }
 
     public class Behaviour : Component { }
 
     public class MonoBehaviour : Behaviour { }
+
+    public sealed class Shader : Object
+    {
+        internal string Name;
+
+        public static Shader Find(string name) { return new Shader { Name = name }; }
+    }
+
+    public class Material : Object
+    {
+        internal Material() { shader = Shader.Find("GUI/Text Shader"); }
+
+        public Material(Material source) { shader = source.shader; }
+
+        public Shader shader { get; set; }
+    }
+
+    public class Renderer : Component
+    {
+        public Material sharedMaterial { get; set; }
+        public int sortingOrder { get; set; }
+    }
+
+    public class MeshRenderer : Renderer { }
 
     public static class Time
     {
