@@ -55,6 +55,21 @@ internal static class BombTests
         });
     }
 
+    public static void ReportsNoDefusalWhileTheBombsOtherModuleIsUnsolved()
+    {
+        using (var game = new Game(60, autoplay: false))
+        {
+            Roshambo solved = game.Add(1), unsolved = game.Add(1);
+            game.RunUntil("both schedules", () => game.Schedules.Count == 2);
+            solved.Module.OnPass();
+            solved.Bomb.OnBombSolved();
+            unsolved.Bomb.OnBombSolved();
+            game.RunUntil("the solve", () => game.Shown(1, "status") == "solved");
+            game.RunFor(0.5f);
+            Check.Equal("false", game.Shown(2, "over"));
+        }
+    }
+
     /// <summary>The daemon is told one ending.</summary>
     private static void Records(string ending, Action<Game> play)
     {
@@ -135,6 +150,7 @@ internal static class BombTests
             Game.Say("[State] Enter GameplayState");
             game.Add(1).IsSilent = true;
             Check.That(searches() >= 2 && game.Shown(1, "status") == "ready", "even a module that logs nothing is found");
+            Game.Say("[Bomb] Boom");
             Game.Say("[State] OnRoundEnd()");
             Check.Equal(0, searches());
         }

@@ -91,13 +91,48 @@ internal static class CueTests
         }
     }
 
+    public static void ComesBackAfterSomethingHappensOnAnotherModule()
+    {
+        using (var game = new Game(60, autoplay: false, cue: true))
+        {
+            Roshambo selected = AddReady(game), other = game.Add(1);
+            game.RunUntil("the new bomb", () => game.Shown(2, "status") == "ready");
+            game.RunUntil("the cue", () => Drawn(selected) == Ready && game.Active == "1");
+            other.InputKMS[0].OnInteract();
+            other.InputKMS[0].OnInteractEnded();
+            game.RunUntil("the other's strike", () => game.Shown(2, "status") == "struck");
+            game.RunUntil("the cue again", () => Drawn(selected) == Ready);
+            Check.Equal("", Drawn(other));
+        }
+    }
+
     public static void NeedsNoSelectionWithMotionControls()
     {
         KTInputManager.Instance.HasMotionControls = true;
         using (var game = new Game(60, autoplay: false, cue: true))
         {
-            Roshambo module = game.Add(0);
-            game.RunUntil("the cue", () => Drawn(module) == Ready);
+            game.Add(1).transform.localScale = new Vector3();
+            Roshambo inSight = game.Add(0);
+            game.RunUntil("the cue", () => Drawn(inSight) == Ready);
+        }
+    }
+
+    public static void RemovesAMoveThatADaemonWhichHangsHasLeftUp()
+    {
+        using (var game = new Game(60, autoplay: false, cue: true))
+        {
+            Roshambo module = AddReady(game);
+            module.InputKMS[0].OnInteract();
+            game.RunUntil("the first hold", () => Drawn(module).EndsWith("Hold Rock"));
+            game.SignalDaemon("STOP");
+            try
+            {
+                game.RunUntil("the check", () => module.Checks == 1);
+                game.RunFor(0.3f);
+                Check.Equal("", Drawn(module));
+            }
+            finally { game.SignalDaemon("CONT"); }
+            game.RunUntil("the next move", () => Drawn(module).StartsWith("Rock [Rock]"));
         }
     }
 

@@ -75,6 +75,19 @@ public static class FairPlayTests
         }
     }
 
+    public static void TurnsRecordsOnInTheOfficeEvenIfItWasDisabled()
+    {
+        using (var game = new Game(60))
+        {
+            Roshambo module = game.AddSelected(1);
+            game.RunUntil("the start", () => module.IsRunning);
+            game.Bridge.Call("OnDisable");
+            Check.Equal("", Saved());
+            Game.Say("[State] Enter SetupState");
+            Check.Equal(Everything, Saved());
+        }
+    }
+
     public static void ReportingAloneChangesNothing()
     {
         AbstractServices services = AbstractServices.Instance;

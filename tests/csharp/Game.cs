@@ -107,9 +107,11 @@ internal sealed class Game : IDisposable
 
     public void StopDaemon()
     {
-        if (!_daemon.HasExited) Process.Start("kill", _daemon.Id.ToString()).WaitForExit();
+        if (!_daemon.HasExited) SignalDaemon("TERM");
         _daemon.WaitForExit();
     }
+
+    public void SignalDaemon(string signal) { Process.Start("kill", "-" + signal + " " + _daemon.Id).WaitForExit(); }
 
     /// <summary>Breaks the bridge's connection to a daemon that stays, and runs until it has a new one.</summary>
     public void Reconnect()

@@ -30,6 +30,7 @@ internal static class ModTests
         Loads("\uFEFF{\r\n\"Address\": \" game-pc:8000 \",\r\n\"AutoPlay\": \"True\"}\r\n", "ws://game-pc:8000/ws", true, null);
         Loads("{\"address\": \"http://192.0.2.7:7773/?token=secret\"}", "ws://192.0.2.7:7773/ws?token=secret", false, null);
         Loads("{\"address\": \"localhost\"}", "ws://localhost:7773/ws", false, null);
+        Loads("{\"address\": \"pc:8000#x\"}", "ws://pc:8000/ws", false, null);
         Loads("{\"address\": 27773}", "ws://127.0.0.1:27773/ws", false, null);
         Loads("{\"address\": \"http://pc:80/overlay?scale=2&token=secret#x\"}", "ws://pc:80/ws?token=secret", false, null);
         Loads("{\"address\": \"pc:8000/ws&token=secret\"}", "ws://pc:8000/ws?token=secret", false, null);

@@ -35,6 +35,21 @@ internal static class OtherModsTests
         }
     }
 
+    public static void TriesAgainAfterTakingOverARunThatWasLostAlready()
+    {
+        using (var game = new Game(60, all: false))
+        {
+            Roshambo module = game.Add(1);
+            game.RunUntil("the schedule", () => game.Shown(1, "status") == "ready");
+            module.InputKMS[0].OnInteract();
+            module.InputKMS[0].OnInteractEnded();
+            game.RunUntil("the lost check", () => module.Checks == 1);
+            module.GetComponent<KMSelectable>().OnFocus();
+            game.RunUntil("the strike", () => module.Strikes == 1);
+            game.RunUntil("the next try", () => module.IsRunning);
+        }
+    }
+
     public static void WaitsForMysteryModuleToShowIt()
     {
         WaitsWhileHidden(it => it.transform.localScale = new Vector3(), it => it.transform.localScale = new Vector3(1, 1, 1));

@@ -18,7 +18,9 @@ namespace RoshamboCompanion
         private float _notBefore;
         /// <summary>When we pressed to start a run, until the module's log confirms it.</summary>
         private float? _pressedAt;
-        /// <summary>The schedule went away during this run, so a strike does not prove it wrong.</summary>
+        /// <summary>How many checks of this run had gone by when we took the buttons.</summary>
+        private int _checksBeforeUs;
+        /// <summary>We had to let go of this run, because the schedule went away.</summary>
         private bool _lostSchedule;
         private bool _hasGivenUp;
 
@@ -59,6 +61,7 @@ namespace RoshamboCompanion
         private void StartRun(List<JsonObject> beats)
         {
             _pressedAt = Time.time;
+            _checksBeforeUs = 0;
             Hold(beats[0]);
         }
 
@@ -77,6 +80,7 @@ namespace RoshamboCompanion
             bool isOurs = _holder.IsHolding || _lostSchedule;
             if (beats != null && (isOurs || (isChosen && MayAssist())))
             {
+                if (!_holder.IsHolding) _checksBeforeUs = _module.Checks.Count;
                 int nextCheck = Math.Min(_module.Checks.Count, beats.Count - 1);
                 Hold(beats[nextCheck]);
             }
@@ -100,7 +104,7 @@ namespace RoshamboCompanion
         private void EndRun()
         {
             // If the schedule was played and lost, playing it again would blow up the bomb.
-            if (_holder.IsHolding && !_lostSchedule) _hasGivenUp = true;
+            if (_holder.IsHolding && _module.Checks.Count > _checksBeforeUs) _hasGivenUp = true;
             _lostSchedule = false;
             _notBefore = Time.time + RestSeconds;
             Stop();

@@ -73,7 +73,7 @@ namespace RoshamboCompanion
                 return;
             }
             // Uri does not tell a port that was left out from port 80.
-            bool namesPort = Regex.IsMatch(value, @"^[^?#]*:\d+(/|\?|$)");
+            bool namesPort = Regex.IsMatch(value, @"^[^?#]*:\d+([/?#]|$)");
             int port = namesPort ? address.Port : new Uri(DaemonClient.DefaultUrl).Port;
             Match token = Regex.Match(value, "[?&](token=[^&#]*)");
             string query = token.Success ? "?" + token.Groups[1].Value : "";

@@ -11,6 +11,8 @@ namespace RoshamboCompanion
         private readonly BridgeLog _log;
         private JsonObject _cue;
         private bool _usesMotionControls;
+        /// <summary>The module that we have asked the daemon to turn to since its last cue.</summary>
+        private TrackedModule _askedFor;
         // What was last drawn, so that a frame without a change does no work.
         private TrackedModule _drawnModule;
         private JsonObject _drawnCue;
@@ -28,13 +30,20 @@ namespace RoshamboCompanion
         public void Receive(JsonObject cue)
         {
             _cue = cue;
-            if (cue != null) _log.CatchErrors(() => _usesMotionControls = GameClasses.UsesMotionControls());
+            _askedFor = null;
+            _log.CatchErrors(() => _usesMotionControls = GameClasses.UsesMotionControls());
         }
 
         /// <summary>Call it once a frame.</summary>
         public void Update(IEnumerable<TrackedModule> modules)
         {
-            try { DrawOn(_cue == null ? null : modules.FirstOrDefault(ShowsCue)); }
+            try
+            {
+                TrackedModule module = PlayersModule(modules);
+                bool hasCue = module != null && IsCueFor(module);
+                if (module != null && !hasCue) AskFor(module, modules);
+                DrawOn(hasCue && !module.HasOutdated(_cue) ? module : null);
+            }
             catch
             {
                 // An earlier cue that stayed up would be a wrong one.
@@ -49,11 +58,29 @@ namespace RoshamboCompanion
             DrawOn(null);
         }
 
-        private bool ShowsCue(TrackedModule module)
+        private bool IsCueFor(TrackedModule module) { return _cue != null && module.IsNamedIn(_cue); }
+
+        private static bool IsInPlay(TrackedModule module)
         {
-            bool isInPlay = module.Ending == null && module.Phase != Phase.Solved && module.Schedule != null;
-            bool isPlayerAtIt = module.IsSelected || _usesMotionControls;
-            return module.IsNamedIn(_cue) && isInPlay && isPlayerAtIt && module.Reader.IsVisible;
+            return module.Ending == null && module.Phase != Phase.Solved && module.Schedule != null && module.Reader.IsVisible;
+        }
+
+        private TrackedModule PlayersModule(IEnumerable<TrackedModule> modules)
+        {
+            TrackedModule selected = modules.FirstOrDefault(module => module.IsSelected && IsInPlay(module));
+            if (selected != null || !_usesMotionControls) return selected;
+            TrackedModule[] inPlay = modules.Where(IsInPlay).OrderBy(module => module.Order).ToArray();
+            return inPlay.FirstOrDefault(IsCueFor) ?? inPlay.FirstOrDefault();
+        }
+
+        /// <summary>The daemon turns to whichever module something last happened on, so it is reminded where the player is.</summary>
+        private void AskFor(TrackedModule module, IEnumerable<TrackedModule> modules)
+        {
+            // Two games on one daemon would otherwise take the cue from each other without end.
+            bool isAnotherClientsCue = _cue != null && !modules.Any(IsCueFor);
+            if (module == _askedFor || isAnotherClientsCue) return;
+            _askedFor = module;
+            module.ReportSelection();
         }
 
         private void DrawOn(TrackedModule module)

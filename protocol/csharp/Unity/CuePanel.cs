@@ -21,7 +21,7 @@ namespace RoshamboCompanion
         public CuePanel(ModuleReader reader, Transform parent)
         {
             _reader = reader;
-            _moves = new WorldText(parent, 0.011f, Color.white);
+            _moves = new WorldText(parent, 0.0095f, Color.white);
             _cue = new WorldText(parent, 0.016f, Color.white);
             _leftMark = new WorldText(parent, 0.026f, Color.green);
             _rightMark = new WorldText(parent, 0.026f, Color.green);

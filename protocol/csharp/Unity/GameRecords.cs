@@ -40,9 +40,11 @@ namespace RoshamboCompanion
         /// <summary>Call it before each thing that assists the player. If it gives false, do not assist.</summary>
         public bool TurnOff() { return Succeeds(SetSwitches); }
 
-        /// <summary>Call it once the player is back in the office. The result of a round is saved after its end.</summary>
-        public void Restore()
+        /// <summary>The result of a round is saved after its end. This goes on even if the bridge has been disabled.</summary>
+        private void RestoreInOffice(string line, string stackTrace, LogType type)
         {
+            if ((line ?? "").TrimEnd() != GameLines.BackInOffice) return;
+            Application.logMessageReceived -= RestoreInOffice;
             foreach (Switch ours in _ours) ours.IsSet = false;
             _ours.Clear();
         }
@@ -59,6 +61,7 @@ namespace RoshamboCompanion
             Switch[] unset = new[] { BestRecords(), Statistics() }.Where(it => !it.IsSet).ToArray();
             if (unset.Length == 0) return;
             foreach (Switch next in unset) next.IsSet = true;
+            if (_ours.Count == 0) Application.logMessageReceived += RestoreInOffice;
             _ours.AddRange(unset);
             Debug.Log(BridgeLog.Tag + "It is assisting, so records and leaderboards are off until you are back in the office.");
         }

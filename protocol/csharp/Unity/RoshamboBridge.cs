@@ -19,16 +19,6 @@ namespace RoshamboCompanion
         private const float ScanSeconds = 1;
         private const int MaxUnsentClears = 256;
         private const string ModuleTag = "[Roshambo #";
-        private const string RoundBegins = "[State] Enter GameplayState";
-        private const string BackInOffice = "[State] Enter SetupState";
-        private const string Abandoned = "abandoned";
-        /// <summary>The game's log lines that end every bomb in play, each with the bomb_event to send.</summary>
-        private static readonly Dictionary<string, string> Endings = new Dictionary<string, string>
-        {
-            { "[Bomb] Boom", "exploded" },
-            { "[State] OnRoundEnd()", Abandoned },
-            { "[MenuPage] ReturnToSetupRoom", Abandoned },
-        };
 
         private readonly Dictionary<TrackedModule, Autoplayer> _modules = new Dictionary<TrackedModule, Autoplayer>();
         private readonly List<KMBombModule> _seen = new List<KMBombModule>();
@@ -42,7 +32,7 @@ namespace RoshamboCompanion
         private CueDisplay _cueDisplay;
         private DaemonClient _client;
         private float _secondsUntilScan;
-        /// <summary>One of the Endings, if the game logged one during this frame.</summary>
+        /// <summary>How the bombs ended, if the game logged that during this frame.</summary>
         private string _ending;
         private bool _isStarting;
         private bool _isInRound;
@@ -87,17 +77,22 @@ namespace RoshamboCompanion
             // The game's own messages end in a newline.
             line = (line ?? "").TrimEnd();
             if (line.StartsWith(ModuleTag, StringComparison.Ordinal)) _lines.Enqueue(line);
-            else if (line == RoundBegins || line == BackInOffice) NoteNewScene(line);
-            else if (_ending == null) Endings.TryGetValue(line, out _ending);
+            else if (line == GameLines.RoundBegins || line == GameLines.BackInOffice) NoteNewScene(line);
+            else if (GameLines.Endings.ContainsKey(line)) NoteEnding(GameLines.Endings[line]);
+        }
+
+        private void NoteEnding(string ending)
+        {
+            if (_ending == null) _ending = ending;
+            if (ending == GameLines.Abandoned) _isInRound = false;
         }
 
         /// <summary>Some rounds log no ending, so this ends what is left of the last one.</summary>
         private void NoteNewScene(string line)
         {
-            foreach (TrackedModule module in _modules.Keys) module.EndBomb(_ending ?? Abandoned);
+            foreach (TrackedModule module in _modules.Keys) module.EndBomb(_ending ?? GameLines.Abandoned);
             _ending = null;
-            _isInRound = line == RoundBegins;
-            if (line == BackInOffice) _log.CatchErrors(_records.Restore);
+            _isInRound = line == GameLines.RoundBegins;
         }
 
         // LateUpdate runs after the frame's coroutines, so a check is reported on the frame that made it.
@@ -109,12 +104,11 @@ namespace RoshamboCompanion
             _log.CatchErrors(_client.Poll);
             _secondsUntilScan -= Time.unscaledDeltaTime;
             // A module that is not tracked yet must not miss its own lines, or the end of its bomb.
-            bool isUrgent = (_ending != null && _isInRound) || _lines.Any(line => !_modules.Keys.Any(module => IsFrom(module, line)));
+            bool isUrgent = _ending != null || _lines.Any(line => !_modules.Keys.Any(module => IsFrom(module, line)));
             if (isUrgent || (_secondsUntilScan <= 0 && _isInRound)) _log.CatchErrors(FindModules);
             if (isUrgent || _secondsUntilScan <= 0) Refresh();
             while (_lines.Count > 0) Dispatch(_lines.Dequeue());
             if (_modules.Count > 0) ForEachModule(UpdateModule);
-            if (_ending == Abandoned) _isInRound = false;
             _ending = null;
             if (_cueDisplay != null) _log.CatchErrors(() => _cueDisplay.Update(_modules.Keys));
         }
@@ -126,7 +120,7 @@ namespace RoshamboCompanion
                 Forget(module);
                 return;
             }
-            module.ReportChanges();
+            module.ReportChanges(_modules.Keys);
             if (_ending != null) module.EndBomb(_ending);
             if (module.Ending != null && _bombsReportedEnded.Add(module.Bomb)) module.SendEnding();
             if (Autoplay) _modules[module].Play(AutoplayAll ? AutoplayDelay : (float?)null);

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Globalization;
+using System.Linq;
 using UnityEngine;
 
 namespace RoshamboCompanion
@@ -19,6 +20,8 @@ namespace RoshamboCompanion
     {
         private const float LockoutSeconds = 3.026f;
         private const float OldestEventSeconds = 59;
+        // The daemon answers a report within a frame or two.
+        private const float AnswerSeconds = 0.25f;
         private const int Rounds = 5;
         private const int NoCheck = -1;
 
@@ -108,6 +111,18 @@ namespace RoshamboCompanion
 
         public bool IsNamedIn(JsonObject message) { return message.Text("bomb") == Bomb && message.Text("module") == Number; }
 
+        /// <summary>Whether the module has moved on from a cue's move, and the daemon has failed to send the next.</summary>
+        public bool HasOutdated(JsonObject cue)
+        {
+            if (cue.Text("move") == null) return false;
+            bool fitsIdle = Phase == Phase.Idle && cue.Text("action") == "press";
+            bool fitsRun = Phase == Phase.Running && cue.Text("action") == "hold" && cue.Number("round") > Checks.Count;
+            float changedAt = Checks.Count == 0 ? _phaseBeganAt : Math.Max(_phaseBeganAt, Checks[Checks.Count - 1].At);
+            return !fitsIdle && !fitsRun && Time.time - changedAt > AnswerSeconds;
+        }
+
+        public void ReportSelection() { Report("selected", Time.time); }
+
         /// <summary>Sends edgework, buttons and frame rate, if they have changed.</summary>
         public void SendState(int? fps)
         {
@@ -187,14 +202,14 @@ namespace RoshamboCompanion
         public void EndBomb(string ending) { Ending = Ending ?? ending; }
 
         /// <summary>Reports what the module logs no line for. Call it once a frame, after that frame's lines.</summary>
-        public void ReportChanges()
+        public void ReportChanges(IEnumerable<TrackedModule> allModules)
         {
             if (Ending == null) ReportWhatOtherModsDid();
-            // With several bombs, OnBombSolved may be about another one. Ours is not defused while this module is unsolved.
-            if (_isBombSolved && Phase == Phase.Solved) EndBomb("defused");
+            // With several bombs, OnBombSolved may be about another one. Ours is not defused while a module of it is unsolved.
+            if (_isBombSolved && allModules.All(module => module.Bomb != Bomb || module.Phase == Phase.Solved)) EndBomb("defused");
             _isBombSolved = false;
             if (Ending != null) return;
-            if (IsSelected && !_isSelectionReported && Phase != Phase.Solved) Report("selected", Time.time);
+            if (IsSelected && !_isSelectionReported && Phase != Phase.Solved) ReportSelection();
             _isSelectionReported = IsSelected;
             if (Phase == Phase.Struck && Time.time - _phaseBeganAt >= LockoutSeconds) Phase = Phase.Idle;
             bool isPaused = Time.timeScale == 0 && (Phase == Phase.Running || Phase == Phase.Struck);
