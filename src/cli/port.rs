@@ -58,7 +58,7 @@ pub fn choose_another(cause: &CannotListen, saved: &SavedSettings) -> anyhow::Re
     if let Some(source) = saved.overrides.get("port") {
         return Err(anyhow!("{cause}. {source} chose this one"));
     }
-    let advice = format!("To use another for good, put the line port = {port} in {file}");
+    let advice = format!("To use another for good, set port = {port} in {file}");
     if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
         return Err(anyhow!("{cause}.\n{advice}"));
     }

@@ -15,6 +15,8 @@ use crate::notation::printable_path;
 
 const MAX_BYTES: u64 = 64 * 1024;
 const BACKSLASH_ADVICE: &str = r"put a path with backslashes in single quotes, as in 'D:\Games'";
+const SYNTAX_ADVICE: &str = "set each name once, with any text in straight quotes, as in \
+    allow_origin = [\"null\"]. A path that holds ' needs three of them on each side";
 
 /// One key of the file.
 pub struct Setting {
@@ -99,9 +101,9 @@ impl ConfigFile {
         // The parser's own report quotes the line, which may hold a token.
         let document = Document::parse(text).map_err(|error| {
             let why = error.message();
-            let advice = format!("{why}; {BACKSLASH_ADVICE}");
             let is_escape = why.contains("escape") || why.contains("unicode");
-            anyhow!(if is_escape { advice } else { why.to_owned() }).context(line_of(error.span()))
+            let advice = if is_escape { BACKSLASH_ADVICE } else { SYNTAX_ADVICE };
+            anyhow!("{why}; {advice}").context(line_of(error.span()))
         })?;
         let mut settings = Vec::new();
         for (key, item) in document.iter() {

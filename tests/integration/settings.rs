@@ -82,6 +82,9 @@ fn a_bad_file_gets_a_message_with_its_line_and_no_token() {
         (br#"follow = "D:\Games\output_log.txt""#, "single quotes"),
         (br#"follow = "C:\Users\me""#, "single quotes"),
         (br#"follow = "D:\new""#, "single quotes"),
+        (br"follow = D:\Games\output_log.txt", "straight quotes"),
+        (b"allow_origin = [null]", "straight quotes"),
+        (b"follow = 'O'Brien'", "straight quotes"),
         (b"token = 'a-secret'", "at least 16"),
         (b"token = 'a-secret-with-no-end", ""),
         (b"no-record = true", "set twice"),
@@ -123,12 +126,15 @@ fn a_new_place_for_the_log_counts_at_once_and_takes_the_old_bombs_away() {
     fs::create_dir(&game).unwrap();
     fs::write(game.join("output_log.txt"), &log[..log.find("[Twitch").unwrap()]).unwrap();
     fs::write(game.join("ktane.log"), "").unwrap();
+    fs::write(game.join("picture.png"), "").unwrap();
     let daemon = Daemon::of(&mut players_start(&home, &[]));
     let mut overlay = daemon.subscriber();
     for (wrong, words) in [
         ("output_log.txt", "whole path"),
         (text(&game.join("typo")), "no file or folder"),
         (text(&game.join("ktane.log")), "no mod output"),
+        (text(&game.join("picture.png")), "the log is output_log.txt"),
+        (text(home.path()), "has no output_log.txt"),
     ] {
         assert!(body(&change(&daemon, &json!({"follow": wrong}))).contains(words), "{wrong}");
     }
@@ -149,8 +155,12 @@ fn a_port_is_checked_and_saved_for_the_next_start() {
     let daemon = start();
     let stranger = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let port = stranger.local_addr().unwrap().port().to_string();
-    for (typed, words) in [("80", "from 1024"), ("seven", "from 1024"), (&port, "cannot use port")]
-    {
+    for (typed, words) in [
+        ("80", "from 1024"),
+        ("seven", "from 1024"),
+        ("6000", "browsers refuse"),
+        (&port, "cannot use port"),
+    ] {
         assert!(change(&daemon, &json!({"port": typed})).contains(words), "{typed}");
     }
     let own = daemon.port;
@@ -159,7 +169,7 @@ fn a_port_is_checked_and_saved_for_the_next_start() {
 
     fs::write(file_in(&home), format!("port = {port}\n")).unwrap();
     let ran = finish(players_start(&home, &[]).env_remove("ROSHAMBO_PORT"), b"");
-    ran.says(2, &["is in use", "for good, put the line port = ", "config.toml"]);
+    ran.says(2, &["is in use", "for good, set port = ", "config.toml"]);
 }
 
 /// The phone is a client on loopback that uses another name for the host, and so needs the token.
@@ -221,6 +231,7 @@ fn no_token_no_allowed_origin_and_no_other_page_reaches_the_settings() {
     ] {
         assert_eq!(is_refused(host, &format!("{key}{header}")), [true; 3], "{host} {header}");
     }
+    assert_eq!(status(&daemon.http("GET", "/phone-link", "Origin: null\r\n", "")), "403");
     // A script in the folder of overlays has our origin.
     assert_eq!(is_refused("localhost", "Sec-Fetch-Dest: empty\r\n"), [true; 3]);
     assert_eq!(saved(&home), settings);

@@ -125,7 +125,7 @@ fn in_a_terminal_a_taken_port_is_swapped_for_good_if_the_player_agrees() {
         command.env("ROSHAMBO_NO_RECORD", "true").env_remove("ROSHAMBO_PORT");
         command
     };
-    finish(&mut click(), b"n\n\n").says(2, &["is in use", "put the line port = 27", "config.toml"]);
+    finish(&mut click(), b"n\n\n").says(2, &["is in use", "set port = 27", "config.toml"]);
     assert_eq!(std::fs::read_to_string(&file).unwrap(), before);
 
     let mut child = crate::support::Process::spawn(&mut click());

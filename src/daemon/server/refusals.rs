@@ -38,8 +38,8 @@ fn how_to_allow(headers: &HeaderMap) -> String {
     };
     let risk = if origin == "null" { " Any web site can send that origin too." } else { "" };
     format!(
-        "Its origin is {origin}. If that is a tool of yours, add --allow-origin {origin}, or put \
-         allow_origin = [\"{origin}\"] in config.toml.{risk}"
+        "Its origin is {origin}. If that is a tool of yours, add --allow-origin {origin}, or add \
+         \"{origin}\" to the list allow_origin = [...] in config.toml.{risk}"
     )
 }
 

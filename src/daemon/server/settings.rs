@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::access::{Access, Token};
 use super::listen::{LOOPBACK, Listeners};
 use crate::daemon::config::{SavedSettings, expand};
-use crate::daemon::follow::log_names::{EARLIER_LOGS, KTANE_LOG, is_named};
+use crate::daemon::follow::log_names::{EARLIER_LOGS, KTANE_LOG, LOGS, is_named};
 use crate::daemon::follow::{FollowedPlace, LogPlace};
 use crate::engine::WrongLog;
 use crate::notation::printable_path;
@@ -19,6 +19,11 @@ use crate::notation::printable_path;
 const EVERY_ADDRESS: IpAddr = IpAddr::V4(Ipv4Addr::UNSPECIFIED);
 /// Lower ports need special rights on many systems, and browsers refuse a number of them.
 const LOWEST_PORT: u16 = 1024;
+/// The higher ports that the Fetch standard blocks.
+const PORTS_BLOCKED_BY_BROWSERS: [u16; 19] = [
+    1719, 1720, 1723, 2049, 3659, 4045, 4190, 5060, 5061, 6000, 6566, 6665, 6666, 6667, 6668, 6669,
+    6679, 6697, 10080,
+];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -109,6 +114,7 @@ impl SettingsPage {
         let port = typed.trim().parse::<u16>().ok().filter(|&port| port >= LOWEST_PORT);
         let port =
             port.with_context(|| format!("a port is a number from {LOWEST_PORT} to 65535"))?;
+        ensure!(!PORTS_BLOCKED_BY_BROWSERS.contains(&port), "browsers refuse to open port {port}");
         if port != listeners.local.port() {
             TcpListener::bind((LOOPBACK, port))
                 .with_context(|| format!("cannot use port {port}"))?;
@@ -157,5 +163,12 @@ fn checked_log_path(path: &Path) -> anyhow::Result<String> {
     ensure!(path.exists(), "there is no file or folder {}", printable_path(path));
     ensure!(!is_named(path, &[KTANE_LOG]), WrongLog::KtaneLog);
     ensure!(!is_named(path, &EARLIER_LOGS), WrongLog::EarlierLaunch);
+    if path.is_dir() {
+        let has_log = LOGS.iter().any(|name| path.join(name).exists());
+        ensure!(has_log, "that folder has no {}", LOGS.join(" or "));
+    } else {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        ensure!(extension == "txt" || extension == "log", "the log is {}", LOGS.join(" or "));
+    }
     Ok(path.to_string_lossy().into_owned())
 }

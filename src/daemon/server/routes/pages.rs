@@ -19,6 +19,8 @@ const NOT_FOUND: HttpError = HttpError(
 );
 const WRONG_SOCKET_ADDRESS: HttpError =
     HttpError(StatusCode::NOT_FOUND, "The WebSocket is at /ws.");
+const ONLY_OWN_PAGES: HttpError =
+    HttpError(StatusCode::FORBIDDEN, "The link holds a token, so no other origin gets it.");
 
 pub async fn embedded(uri: Uri, request_headers: HeaderMap) -> Result<Response, HttpError> {
     let path = uri.path().trim_end_matches('/');
@@ -53,8 +55,13 @@ pub async fn overlay_file(uri: Uri, headers: HeaderMap) -> impl IntoResponse {
 pub async fn phone_link(
     State(server): State<Arc<Server>>,
     Extension(permission): Extension<Permission>,
-) -> impl IntoResponse {
+    headers: HeaderMap,
+) -> Result<impl IntoResponse, HttpError> {
+    // A page sends no origin when it reads from its own site.
+    if headers.contains_key(header::ORIGIN) {
+        return Err(ONLY_OWN_PAGES);
+    }
     let link = server.access().phone_link(permission.read_only);
     let json = link.map_or(Value::Null, |link| link.for_page());
-    ([(header::CONTENT_TYPE, "application/json")], json.to_string())
+    Ok(([(header::CONTENT_TYPE, "application/json")], json.to_string()))
 }
