@@ -82,21 +82,46 @@ fn not_a_serial(word: &Token) -> TextError {
     word.error("spell out six letters and digits, as in alpha bravo one charlie delta two")
 }
 
-/// In `plate parallel serial AB1CD2`, the word `serial` could end the plate or begin the serial.
+/// The word `serial` is both a port and the serial's label, and some texts leave open which.
 pub fn refuse_if_also_port(earlier: &[Token], cursor: Cursor<'_>) -> Result<(), TextError> {
-    let [word, number, ..] = cursor.rest else { return Ok(()) };
-    if !word.is("serial") || usual(number).is_none() {
-        return Ok(());
-    }
-    let previous = earlier.iter().rfind(|token| token.kind != Kind::Colon && !token.is("and with"));
-    let is_among_ports = previous
-        .is_some_and(|token| token.is("plate port ports") || words::port(&token.text).is_some());
-    if !is_among_ports {
+    let (word, is_unclear) = match cursor.rest {
+        // `plate parallel serial AB1CD2`
+        [word, number, ..] if word.is("serial") && usual(number).is_some() => {
+            let previous =
+                earlier.iter().rfind(|token| token.kind != Kind::Colon && !token.is("and with"));
+            (word, previous.is_some_and(is_about_ports))
+        }
+        // `AB1CD2 is the serial`
+        [word, later @ ..] if word.is("serial") => {
+            let is_label = cursor.look_ahead(|ahead| read(ahead, &mut None)) != Ok(false)
+                || later.first().is_some_and(|next| next.is("unknown ?"));
+            let previous = earlier.iter().rfind(|token| !is_list_separator(token));
+            let next = later.iter().find(|token| !is_list_separator(token));
+            let is_among_ports = previous.into_iter().chain(next).any(is_about_ports);
+            let is_whole_text = previous.is_none() && next.is_none();
+            (word, !is_label && !is_among_ports && !is_whole_text)
+        }
+        // `AB1CD2 (serial)`
+        [open, word, close, ..] if open.text == "(" && word.is("serial") => {
+            let follows_serial = earlier.last().and_then(usual).is_some();
+            (word, follows_serial && close.kind == Kind::Close)
+        }
+        _ => return Ok(()),
+    };
+    if !is_unclear {
         return Ok(());
     }
     let why = "this could be a port or the serial's label; \
                put ports in brackets, as in [Parallel, Serial]";
     Err(word.error(why))
+}
+
+fn is_about_ports(token: &Token) -> bool {
+    token.is("plate plates port ports") || words::port(&token.text).is_some()
+}
+
+fn is_list_separator(token: &Token) -> bool {
+    matches!(token.kind, Kind::Comma | Kind::Colon) || token.text == "\n" || token.is("and with")
 }
 
 /// A serial in spelling words and groups of characters, as in `alpha bravo 1 CD2`. Such groups

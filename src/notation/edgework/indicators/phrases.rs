@@ -44,7 +44,13 @@ impl<'a> Item<'a> {
 
 /// Takes a word such as `lit` or `off`, and returns whether it means lit.
 fn state(cursor: &mut Cursor<'_>) -> Option<bool> {
-    if cursor.take_word("lit on") {
+    // `there is a CAR on it` says nothing of its light.
+    let is_place = cursor.look_ahead(|ahead| {
+        ahead.take_word("on off") && ahead.take_word("it there here this that the")
+    });
+    if is_place {
+        None
+    } else if cursor.take_word("lit on") {
         Some(true)
     } else if cursor.take_word("unlit off") {
         Some(false)

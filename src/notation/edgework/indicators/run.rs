@@ -40,6 +40,10 @@ pub fn assign_states<'a>(items: &[Item<'a>]) -> Option<Vec<(&'a Token, bool)>> {
     let mut items = items.iter().copied().peekable();
     while let Some(item) = items.next() {
         match item {
+            // In `lit FRK, *CAR, BOB`, the star suggests that BOB is unlit.
+            Item::Starred(_) if current_state && items.peek().is_some_and(Item::is_bare) => {
+                return None;
+            }
             Item::Starred(label) => labels.push((label, true)),
             Item::Bare(label) if states_trail => {
                 let Item::State(lit) = items.next()? else { return None };
