@@ -25,8 +25,8 @@ TWO_WORD_PLACES = [
     "bottom right",
 ]
 PHRASES = ["keep holding", "the plan is", "next", "again", "start with"]
-# Without their hyphens, these sound like "but I'm right" and "top lift".
-PRONOUNCED = {"bottom right": "Bottom-right.", "top left": "Top-left."}
+# Written plainly, these are misheard, as "but I'm right" or "top lift".
+PRONOUNCED = {"bottom right": "Bottom-right.", "top left": "Top left!", "top": "Top!", "scissors": "Scissors,"}
 # A call must end 500 ms after its cue, and the page and the audio device take up to 70 ms of that.
 LONGEST_CALL_SECONDS = 0.43
 # No noise, so that each run gives the same clips.
