@@ -253,7 +253,7 @@ test("it follows the active module, can choose another, and offers nothing to pl
   await daemon.ask(stateOf(1, { bomb: "b" }));
   await says(page, "#modules [aria-pressed=true]", /^FQ2JF1/);
   await page.getByRole("button", { name: /^2V5BQ9/ }).click();
-  await page.getByRole("button", { name: "Show on the overlay" }).click();
+  await page.getByRole("button", { name: "Use for voice and overlay" }).click();
   await until(() => watcher.active?.bomb, "a");
   await daemon.ask({ type: "bomb_event", bomb: "b", event: "exploded" });
   await page.getByRole("button", { name: /^FQ2JF1/ }).click();

@@ -5,6 +5,7 @@ import { after, test } from "node:test";
 import { launch, says, showsMoves, until } from "./browser.js";
 import {
   BUTTONS,
+  EDGEWORK,
   enterExample,
   isInView,
   liveOffers,
@@ -65,6 +66,33 @@ for (const first of ["phone", "desktop"]) {
       for (const { page } of [phone, desktop]) await hasBatteries(page, 6);
     });
   }
+
+  test(`an offline edit of one field brings back no other, with the ${first} back first`, async (t) => {
+    const all = await twoDevices(t);
+    const { phone, desktop } = all;
+    await desktop.sleep();
+    await desktop.page.fill("#edgework", EDGEWORK.replace("5B", "4B"));
+    await phone.page.waitForTimeout(1100);
+    await press(phone.page, "Batteries: 6");
+    await settles(phone.page);
+    await phone.sleep();
+    await desktop.page.fill("#edgework", EDGEWORK.replace("5B", "4B").replace("Q9", "Q8"));
+    await desktop.page.fill("#buttons", `${BUTTONS} `);
+    await wakeBoth(all);
+    for (const { page } of [phone, desktop]) await says(page, "#edgework-message code", /^6B 3H.*2V5BQ8$/);
+  });
+
+  test(`an offline correction counts though it equals the old copy, with the ${first} back first`, async (t) => {
+    const all = await twoDevices(t);
+    const { phone, desktop } = all;
+    await phone.sleep();
+    await press(desktop.page, "Batteries: 6");
+    await hasBatteries(desktop.page, 6);
+    await desktop.sleep();
+    await phone.page.fill("#edgework", "5B 3H");
+    await wakeBoth(all);
+    for (const { page } of [phone, desktop]) await hasBatteries(page, 5);
+  });
 
   test(`a bomb that ended while the phone slept stays over, with the ${first} back first`, async (t) => {
     const all = await twoDevices(t);
@@ -133,6 +161,23 @@ for (const [name, options] of Object.entries({ desktop: { viewport: { width: 128
     await says(page, "#status", "Solved");
   });
 }
+
+test("a sighting that an edit has dropped still keeps the lost move from being Ready", async (t) => {
+  const { phone, desktop } = await twoDevices(t);
+  const { page } = desktop;
+  await press(page, "Strike");
+  await press(page, "Round 2");
+  await press(page, "Rock lit up");
+  await says(phone.page, "#status", "Doubtful");
+  await page.fill("#buttons", BUTTONS.replace("mr", "br"));
+  for (const each of [page, phone.page]) await says(each, "#status", "Check strike");
+  await page.locator("#note").getByRole("button", { name: "It still holds" }).click();
+  await says(page, "#status", "Doubtful");
+
+  await press(phone.page, "Take back round 2");
+  for (const each of [page, phone.page]) await says(each, "#status", "Ready");
+  await says(page, "#findings", "");
+});
 
 test("after the first of two plates it asks for more, and a whole answer says what it rests on", async (t) => {
   const page = await openConsole(t, browser, await startDaemon(t));

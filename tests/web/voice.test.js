@@ -206,6 +206,26 @@ test("practice speaks after each check that was won, and not while the answer is
   assert.equal(await isSilenced(page, said.length), true);
 });
 
+test("a run is shown and called, whichever module the console was left on", async (t) => {
+  const daemon = await startDaemon(t);
+  const page = await open(t, browser, daemon.http, { prepare: hide });
+  await page.selectOption("#voice", "moves", { force: true });
+  const bridge = daemon.client();
+  await bridge.request(stateOf(0));
+  await bridge.request(stateOf(1, { bomb: "2" }));
+  await bridge.request({ type: "module_event", event: "selected" });
+  await planOn(page);
+  const lookAway = () => page.locator("#modules button").last().dispatchEvent("click");
+  await lookAway();
+  await says(page, "#modules [aria-pressed=true]", /^(?!2V5BQ9)/);
+  await bridge.request({ type: "module_event", event: "started", reports_checks: true, ago_ms: 9000 });
+  await says(page, "#modules [aria-pressed=true]", /^2V5BQ9/);
+  await lookAway();
+  await says(page, "#modules [aria-pressed=true]", /^(?!2V5BQ9)/);
+  for (const round of [1, 2, 3, 4]) await bridge.request({ type: "module_event", event: "checked", round });
+  await until(async () => (await soundsSince(page, 0)).slice(-2), ["hold", "paper"]);
+});
+
 test("a solo player's first screen offers the voice, and says when the browser keeps it silent", async (t) => {
   const [absent, empty, armed] = ["absent", "empty", "armed"].map((name) => join(scratch(t), `${name}.txt`));
   writeFileSync(empty, "");

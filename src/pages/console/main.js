@@ -77,9 +77,10 @@ function draw() {
   const isLive = client.schedules.has(keyOf(draft.name));
   const cue = cueFor(draft.name, client.cue);
   const status = draft.last && isLive ? shownStatus(draft.last, cue) : "incomplete";
-  // A typo must not silence a fanfare that is playing.
-  const isTrusted = !blocker || draft.last?.started_at;
-  speaker.follow(isTrusted ? cue : null, draft.last, voice.value);
+  const active = client.active ? client.schedules.get(keyOf(client.active)) : undefined;
+  // Neither a typo nor another module on show may silence a fanfare that is playing.
+  if (active?.started_at) speaker.follow(client.cue, active, voice.value);
+  else speaker.follow(blocker ? null : cue, draft.last, voice.value);
   showConnection(client, byId("connection"));
   showLogState(client, byId("log"));
   drawControls(draft, isLive);

@@ -62,6 +62,8 @@ async function showBomb(prepare) {
     setText(byId("edgework"), bomb.edgework);
     lane.show(bomb.beats, true);
     module.load(bomb);
+    // On a phone, the buttons that choose a bomb are below the board.
+    byId("module").scrollIntoView({ block: "nearest" });
   } catch (error) {
     setText(byId("failure"), messageOf(error));
   }

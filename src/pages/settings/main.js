@@ -26,7 +26,7 @@ const input = (/** @type {Name} */ name) => byId(name, HTMLInputElement);
 let firstLaunch;
 
 /** @type {(error: unknown) => string} */
-const sentenceOf = (error) => `${capitalise(messageOf(error).trim().replace(/\.$/, ""))}.`;
+const sentenceOf = (error) => capitalise(messageOf(error).trim()).replace(/([^.?])$/, "$1.");
 
 /**
  * @param {Partial<Record<Name, string | boolean>>} [change]

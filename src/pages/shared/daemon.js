@@ -79,7 +79,9 @@ export function showLogState(client, badge) {
 /** @type {(client: Roshambo) => string} */
 function connectionText(client) {
   if (!client.connected) {
-    return isRemote || token ? "Not connected. Check the ?token=" : "Not connected. Is roshambo running?";
+    return isRemote || token
+      ? "Not connected. Scan the code again, or check the ?token="
+      : "Not connected. Is roshambo running?";
   }
   if (isStandalone) return "Kept until this tab is closed";
   return client.hello?.read_only ? "Connected, read-only" : "Connected";

@@ -3,8 +3,10 @@
 import { capitalise, formatList, STATUSES, warningOf } from "../../shared/words.js";
 import {
   confirmFields,
+  currentValues,
   findConflicts,
   hasUnsentChanges,
+  isFinished,
   keptFields,
   problemsOf,
   setFields,
@@ -12,7 +14,7 @@ import {
 } from "./draft.js";
 import { BUTTONS, buildChanges, FIELDS, fieldLabel, valueLabel, WIDGETS } from "./fields.js";
 
-/** @import { Schedule } from "../../messages.js" */
+/** @import { Observation, Schedule } from "../../messages.js" */
 /** @import { ShownStatus } from "../../shared/words.js" */
 /** @import { Roshambo } from "../../roshambo.js" */
 /** @import { Draft } from "./draft.js" */
@@ -60,6 +62,16 @@ export function findBlocker(draft, client) {
     const text = "Mend what is underlined. These moves follow from the rest.";
     return { status: "Check text", text, keepsMoves: true };
   }
+  const ignored = ignoredSighting(draft);
+  if (ignored) {
+    const text = `These moves do not fit round ${ignored.round}, which lit ${ignored.opponent_move}. Was that on this bomb?`;
+    /** @type {Choices} */
+    const choices = {
+      "It still holds": (edited) => setFields(edited, { observed: edited.observed }),
+      "Forget it": (edited) => setFields(edited, { observed: null }),
+    };
+    return { status: "Check strike", text, choices };
+  }
   if (draft.openList && draft.last?.status === "ready" && draft.last.source === "computed" && draft.last.playable) {
     const text = `Ask: “Is there another ${draft.openList === "indicators" ? "indicator" : "port plate"}?”`;
     /** @type {Choices} */
@@ -67,6 +79,19 @@ export function findBlocker(draft, client) {
     return { status: "Any more?", text, choices, keepsMoves: true };
   }
   return undefined;
+}
+
+/**
+ * A sighting that the daemon has dropped after a change to the serial or a position, and that the moves contradict.
+ * @type {(draft: Draft) => Observation | undefined}
+ */
+function ignoredSighting(draft) {
+  const { last } = draft;
+  if (last?.source !== "computed" || isFinished(draft) || currentValues(draft).observed) return undefined;
+  return draft.observed?.find(({ round, opponent_move }) => {
+    const expected = last.beats[round - 1]?.opponent_move;
+    return expected && expected !== opponent_move;
+  });
 }
 
 /**

@@ -6,6 +6,7 @@
 
 import { warningOf } from "../../shared/words.js";
 import {
+  areSerialsFarApart,
   BUTTON_FIELDS,
   BUTTONS,
   buildChanges,
@@ -31,14 +32,22 @@ import {
  */
 
 /**
+ * @typedef {object} Typing A box's text as it was when the user paused.
+ * @property {Box} box
+ * @property {string} text
+ * @property {number} at By this device's clock.
+ */
+
+/**
  * @typedef {object} Draft
  * @property {ModuleName} name
  * @property {Record<Box, string>} texts
+ * @property {Typing[]} typings Those that are still to be parsed, oldest first. They pile up during an outage.
  * @property {Record<Box, ParseResult>} readings
  * @property {Partial<Record<Field, (string | number | null)[]>>} taps Input by taps, for fields that the daemon does not have yet.
  * @property {string} code The module's code in Twitch Plays.
  * @property {Changes} unsent Changes that the daemon does not have yet.
- * @property {Times} unsentAt When the user made each of those, by this device's clock.
+ * @property {Times} unsentAt When the user made each of those, by this device's clock. A mere confirmation has none.
  * @property {DatedChanges[]} toRestore What the daemon has lost. It is sent in this order, ahead of `unsent`.
  * @property {Observation[] | null} observed The opponents' moves that were last entered. It outlasts the daemon's copy.
  * @property {Observation[] | null} disputed The sightings, as they were when they last contradicted the bomb.
@@ -58,6 +67,10 @@ import {
 /** @type {Box[]} */
 export const BOXES = ["edgework", "buttons"];
 
+/** After a pause this long, more typing is another correction, with a time of its own. */
+const NEW_TYPING_MS = 1000;
+const MAX_TYPINGS = 50;
+
 /** @type {() => ParseResult} */
 const emptyParseResult = () => ({ text: "", problems: [], assumptions: [], said: {} });
 
@@ -65,6 +78,7 @@ const emptyParseResult = () => ({ text: "", problems: [], assumptions: [], said:
 export const newDraft = ({ bomb, module }) => ({
   name: { bomb, module },
   texts: { edgework: "", buttons: "" },
+  typings: [],
   readings: { edgework: emptyParseResult(), buttons: emptyParseResult() },
   taps: {},
   code: "",
@@ -119,15 +133,19 @@ export const isFinished = ({ last }) => last?.over === true || last?.status === 
  * Sets fields as the user gave them, and queues those that changed for sending.
  * @param {Draft} draft
  * @param {Changes} changes
+ * @param {number} [at] When the user gave them.
+ * @param {boolean} [wasOffline] The draft's copy may have been out of date then, so an equal value is a change too.
  */
-export function setFields(draft, changes) {
+export function setFields(draft, changes, at = draft.editedAt, wasOffline = false) {
   const before = currentValues(draft);
   const fields = FIELDS.filter((field) => field in changes);
   for (const field of fields) {
     // The daemon carries nothing over from a bomb that has ended, so then even an unchanged value is sent.
-    if (!draft.last?.over && isEqual(before[field], changes[field])) continue;
+    if (!draft.last?.over && !wasOffline && isEqual(before[field], changes[field])) continue;
+    // Text is parsed late, and a tap may have come after it.
+    if (field in draft.unsent && (draft.unsentAt[field] ?? 0) > at) continue;
     draft.unsent[field] = changes[field];
-    draft.unsentAt[field] = draft.editedAt;
+    draft.unsentAt[field] = at;
     draft.openList = null;
   }
   if ("observed" in changes) draft.observed = currentValues(draft).observed;
@@ -155,7 +173,7 @@ export function setTaps(draft, field, taps, value) {
 export function confirmFields(draft, fields) {
   const values = currentValues(draft);
   for (const field of fields) {
-    if (!(field in draft.unsent)) draft.unsentAt[field] = draft.editedAt;
+    if (!(field in draft.unsent)) delete draft.unsentAt[field];
     draft.unsent[field] = values[field];
   }
 }
@@ -173,6 +191,10 @@ export const keptFields = ({ last }) => (last?.kept ?? []).map((kept) => kept.pa
  */
 export function setBoxText(draft, box, text) {
   draft.texts[box] = text;
+  const latest = draft.typings.at(-1);
+  const isSameTyping = latest?.box === box && draft.editedAt - latest.at < NEW_TYPING_MS;
+  const earlier = isSameTyping ? draft.typings.slice(0, -1) : draft.typings;
+  draft.typings = [...earlier, { box, text, at: draft.editedAt }].slice(-MAX_TYPINGS);
   if (text.trim().length > 1) return;
   // The user is starting the text afresh. What follows counts as new, even where it repeats the old text.
   for (const field of knownFields(overriddenValues(draft, box))) delete draft.readings[box].said[field];
@@ -180,17 +202,30 @@ export function setBoxText(draft, box, text) {
 }
 
 /**
+ * What to parse next, if any box's text has changed.
+ * @type {(draft: Draft) => Typing | undefined}
+ */
+export function nextTyping(draft) {
+  const [box] = unparsedBoxes(draft);
+  return box && (draft.typings[0] ?? { box, text: draft.texts[box], at: draft.editedAt });
+}
+
+/**
  * Applies the daemon's parse of a box. Only fields that differ from the previous parse are set, so that more typing
  * never undoes a tap or another user's correction.
  * @param {Draft} draft
- * @param {Box} box
- * @param {string} text
+ * @param {Typing} typing
  * @param {Answer | undefined} answer A lenient solve of that text alone.
+ * @param {boolean} wasOffline It was typed before the present connection.
  */
-export function applyParseResult(draft, box, text, answer) {
+export function applyParseResult(draft, typing, answer, wasOffline) {
+  const { box, text, at } = typing;
   const parsed = valuesOf(answer);
   const values = currentValues(draft);
   const problems = answer?.problems ?? [];
+  draft.typings = draft.typings.filter((other) => other !== typing);
+  // A slip that has been mended since must not take fields away and bring them back as new.
+  if (problems.length > 0 && text !== draft.texts[box]) return;
   const { said } = draft.readings[box];
   /** @type {Changes} */
   const changes = {};
@@ -213,7 +248,7 @@ export function applyParseResult(draft, box, text, answer) {
       delete said[field];
     }
   }
-  setFields(draft, changes);
+  setFields(draft, changes, at, wasOffline);
   noteOpenList(draft, changes);
   // Whatever is in the same text as a new serial or a new button was typed for the same bomb.
   const inText = knownFields(parsed).filter((field) => isEqual(currentValues(draft)[field], parsed[field]));
@@ -225,6 +260,7 @@ export function applyParseResult(draft, box, text, answer) {
     .filter((warning) => warning.code.startsWith("edgework_"))
     .map((warning) => warning.message);
   draft.readings[box] = { text, problems, assumptions, said };
+  if (unparsedBoxes(draft).length === 0) draft.typings = [];
 }
 
 /**
@@ -290,10 +326,28 @@ export function applySchedule(draft, schedule) {
     const hasNewerValue = field in draft.unsent && !isEqual(draft.unsent[field], after[field]);
     if (!hasNewerValue) delete draft.taps[field];
   }
-  if (after.observed && !isEqual(after.observed, valuesOf(draft.last).observed)) draft.observed = after.observed;
+  noteSightings(draft, valuesOf(draft.last), after);
   if (warningOf(schedule, "observed_differs")) draft.disputed = after.observed;
   draft.last = schedule;
   draft.isGone = false;
+}
+
+/**
+ * The daemon forgets what lit up when the serial or a position changes. The draft keeps it, in case that was a
+ * correction. It goes only if someone took it back, or if the bomb is plainly another.
+ * @param {Draft} draft
+ * @param {Values} before
+ * @param {Values} after
+ */
+function noteSightings(draft, before, after) {
+  if (after.observed) {
+    if (!isEqual(after.observed, before.observed)) draft.observed = after.observed;
+    return;
+  }
+  const identity = /** @type {Field[]} */ (["serial", ...BUTTON_FIELDS.position]);
+  const wasTakenBack = before.observed !== null && identity.every((field) => before[field] === after[field]);
+  const isGone = wasTakenBack || areSerialsFarApart(before.serial, after.serial);
+  if (isGone && !("observed" in draft.unsent)) draft.observed = null;
 }
 
 /**

@@ -29,6 +29,7 @@ export class Follower {
   skippedActive;
   /** The key of the last active module that was switched to or skipped. */
   #handledKey = "";
+  #wasInRun = false;
   #hasConnected = false;
   /** The key of the last module that was blank while active, which means that someone is entering it by hand. */
   #handEnteredKey = "";
@@ -61,6 +62,10 @@ export class Follower {
     const isFirstConnection = !this.#hasConnected;
     if (this.#client.connected) this.#hasConnected = true;
     const isShown = key === keyOf(shown.name);
+    const isInRun = Boolean(target?.started_at);
+    // The user may have looked at another module meanwhile, but the player is at this one.
+    if (isInRun && !this.#wasInRun) this.#handledKey = "";
+    this.#wasInRun = isInRun;
     if (!target?.playable || isShown) this.skippedActive = undefined;
     if (!target) {
       if (this.#client.connected) {

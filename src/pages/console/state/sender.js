@@ -2,7 +2,7 @@
 
 import { RoshamboError } from "../../roshambo.js";
 import { messageOf } from "../../shared/daemon.js";
-import { applyParseResult, currentValues, endEvents, findConflicts, unparsedBoxes } from "./draft.js";
+import { applyParseResult, currentValues, endEvents, findConflicts, nextTyping, unparsedBoxes } from "./draft.js";
 import { buildChanges, FIELDS, isEqual, patchOf } from "./fields.js";
 
 /** @import { Request } from "../../messages.js" */
@@ -79,13 +79,13 @@ export class Sender {
 
   /** @param {Draft} draft */
   async #parse(draft) {
-    for (const box of unparsedBoxes(draft)) {
-      const text = draft.texts[box];
-      const answer = text.trim()
-        ? await this.#client.request({ type: "solve", [box]: sanitise(text), lenient: true })
-        : undefined;
-      applyParseResult(draft, box, text, answer);
-    }
+    const typing = nextTyping(draft);
+    if (!typing) return;
+    const { box, text, at } = typing;
+    const answer = text.trim()
+      ? await this.#client.request({ type: "solve", [box]: sanitise(text), lenient: true })
+      : undefined;
+    applyParseResult(draft, typing, answer, at < this.#store.connectedAt);
   }
 
   /** @param {Draft} draft */
@@ -131,11 +131,17 @@ export class Sender {
   #dated(draft, changes) {
     /** @type {Times} */
     const changed_at = {};
-    for (const field of FIELDS) {
-      const madeAt = draft.unsentAt[field] ?? Date.now();
-      if (!(field in changes) || madeAt >= this.#store.connectedAt) continue;
-      const ageMs = Date.now() - madeAt;
-      changed_at[field] = Math.max(0, Math.round(this.#client.now() - ageMs));
+    const { connectedAt } = this.#store;
+    for (const field of FIELDS.filter((field) => field in changes)) {
+      const madeAt = draft.unsentAt[field];
+      const storedAt = draft.last?.working?.changed_at?.[field];
+      if (madeAt === undefined) {
+        // Confirming a value does not make it newer than a correction that this console has not seen.
+        if (draft.editedAt < connectedAt && storedAt !== undefined) changed_at[field] = storedAt;
+      } else if (madeAt < connectedAt) {
+        const ageMs = Date.now() - madeAt;
+        changed_at[field] = Math.max(0, Math.round(this.#client.now() - ageMs));
+      }
     }
     return Object.keys(changed_at).length > 0 ? { ...changes, changed_at } : changes;
   }
