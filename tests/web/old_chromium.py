@@ -20,6 +20,8 @@ def evaluate() -> None:
 app = QApplication(sys.argv[:1])
 view = QWebEngineView()
 view.settings().setAttribute(QWebEngineSettings.WebAttribute.PlaybackRequiresUserGesture, False)
+# Qt alone forbids a file every HTTP request. OBS and Chromium leave that to CORS.
+view.settings().setAttribute(QWebEngineSettings.WebAttribute.LocalContentCanAccessRemoteUrls, True)
 view.resize(820, 680)
 notifier = QSocketNotifier(sys.stdin.fileno(), QSocketNotifier.Type.Read)
 notifier.setEnabled(False)
