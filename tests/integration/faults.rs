@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde_json::json;
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::support::{Daemon, bomb, eventually, run, state, status};
+use crate::support::{Daemon, bomb, run, state, status};
 
 #[test]
 fn a_stalled_subscriber_holds_up_nobody_and_ends_with_the_latest_state() {
@@ -90,7 +90,8 @@ fn a_blocked_or_closed_terminal_stops_nothing() {
         #[cfg(unix)]
         {
             daemon.signal("TERM");
-            assert!(eventually("the exit", || daemon.child.try_wait().unwrap()).success());
+            let exit = crate::support::eventually("the exit", || daemon.child.try_wait().unwrap());
+            assert!(exit.success());
         }
     }
 }
