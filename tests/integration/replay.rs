@@ -83,12 +83,13 @@ fn a_real_session_replays_even_after_a_kill() {
 
 #[test]
 fn a_file_is_only_overwritten_when_asked() {
-    let file = tempfile::NamedTempFile::new().unwrap();
+    // It is closed, because on Windows a file that is open for writing counts as a live recording.
+    let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
     fs::write(&file, "precious").unwrap();
-    run(&["serve", "--record", text(file.path())]).says(2, &["exists", "--overwrite"]);
+    run(&["serve", "--record", text(&file)]).says(2, &["exists", "--overwrite"]);
     assert_eq!(fs::read_to_string(&file).unwrap(), "precious");
-    let _daemon = Daemon::start(&["serve", "--record", text(file.path()), "--overwrite"]);
-    wait_for(file.path(), "roshambo-session");
+    let _daemon = Daemon::start(&["serve", "--record", text(&file), "--overwrite"]);
+    wait_for(&file, "roshambo-session");
 }
 
 #[cfg(target_os = "linux")]
