@@ -22,7 +22,8 @@ export async function open(t, browser, url, { prepare, expectedError, ...options
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.stack));
   page.on("console", (message) => {
-    const isOutage = /ERR_CONNECTION_(REFUSED|RESET)/.test(message.text());
+    // A daemon that is stopped with a request in flight leaves an empty response.
+    const isOutage = /ERR_(CONNECTION_REFUSED|CONNECTION_RESET|EMPTY_RESPONSE)/.test(message.text());
     const isExpected = isOutage || expectedError?.test(message.text());
     if (message.type() === "error" && !isExpected) errors.push(message.text());
   });
