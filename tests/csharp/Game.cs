@@ -190,7 +190,8 @@ internal sealed class Game : IDisposable
 
     private void Watch(JsonObject message)
     {
-        if (message.Text("type") == "active") Active = ((JsonObject)message["active"] ?? new JsonObject()).Text("module");
+        // The snapshot has it too, if the bridge was quicker to connect.
+        if (message.ContainsKey("active")) Active = ((JsonObject)message["active"] ?? new JsonObject()).Text("module");
         foreach (JsonObject gone in (message.List("modules") ?? new List<object>()).Cast<JsonObject>()) Schedules.Remove(gone.Text("module"));
         IEnumerable<object> schedules = message.Text("type") == "schedule" ? new List<object> { message } : message.List("schedules");
         foreach (JsonObject schedule in (schedules ?? new object[0]).Cast<JsonObject>())
