@@ -13,11 +13,18 @@ fn recordings_of(release: &str) -> Vec<PathBuf> {
 
 #[test]
 fn the_samples_are_as_they_were_released() {
-    for (release, wanted) in [("a594a3d", 3898011498), ("352fd56", 858676207)] {
+    for (release, wanted) in
+        [("a594a3d", 3898011498), ("352fd56", 858676207), ("2f687c8", 2504758613)]
+    {
         let bytes = recordings_of(release).into_iter().flat_map(|it| fs::read(it).unwrap());
         let checksum = bytes.fold(0_u32, |sum, it| sum.wrapping_mul(31).wrapping_add(it.into()));
         assert_eq!(checksum, wanted, "they stand for users' files, so never edit or bless them");
     }
+}
+
+#[test]
+fn the_recordings_of_2f687c8_replay_unblessed() {
+    run(&["replay", text(&root().join("tests/released/2f687c8"))]).says(0, &["26 same"]);
 }
 
 #[test]
@@ -49,7 +56,7 @@ fn a_recording_of_the_first_release_is_the_same_or_says_that_it_needs_blessing()
 
 #[test]
 fn every_released_recording_is_blessed_with_its_expectations_met() {
-    for release in ["a594a3d", "352fd56"] {
+    for release in ["a594a3d", "352fd56", "2f687c8"] {
         let folder = tempfile::tempdir().unwrap();
         let expectations = |text: String| text.matches("{\"expect\":").count();
         let mut copies = Vec::new();

@@ -71,6 +71,19 @@ fn the_file_is_read_as_people_save_it() {
 }
 
 #[test]
+fn the_file_that_release_2f687c8_saved_gives_every_setting() {
+    let released = include_str!("../released/2f687c8/config.toml");
+    let home = home_with(released);
+    let daemon = Daemon::of(&mut players_start(&home, &[]));
+    let settings = parsed(&daemon.http("GET", "/settings.json", &key_header(&daemon), ""));
+    assert!(settings["follow"].as_str().unwrap().ends_with("Jeux de René/output_log.txt"));
+    assert_eq!((&settings["saved_port"], &settings["phone"]), (&json!("27773"), &json!(true)));
+    let phone = daemon.try_connect("?token=e86cd813739ce68843bcf1d0621e7b7e", &[("host", "pc")]);
+    assert_eq!(phone.unwrap().ask(state(0))["type"], "schedule");
+    assert_eq!(saved(&home), released);
+}
+
+#[test]
 fn a_bad_file_gets_a_message_with_its_line_and_no_token() {
     for (line, words) in [
         (&b"port = 99999"[..], "port: cannot use \"99999\""),

@@ -58,7 +58,7 @@ test("live, it lists clients by name, with their refusals and ignored events, an
 test("it opens every recording that a release made, and draws each of its runs", async (t) => {
   const daemon = await startDaemon(t);
   const page = await open(t, browser, `${daemon.http}/inspect`);
-  for (const release of ["a594a3d", "352fd56"]) {
+  for (const release of ["a594a3d", "352fd56", "2f687c8"]) {
     const folder = join(ROOT, "tests/released", release);
     const names = readdirSync(folder).filter((name) => name.endsWith(".jsonl"));
     assert.ok(names.length > 20);

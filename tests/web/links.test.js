@@ -71,9 +71,11 @@ test("a link holds what is known and what lit up, and no token", async (t) => {
   for (const key of ["edgework", "buttons", "missing", "beats"]) assert.deepEqual(got[key], sent[key], key);
 });
 
-test("the links that release 352fd56 made still give their bombs, and ours are the same", async (t) => {
-  const samples = JSON.parse(readFileSync(join(ROOT, "tests/released/352fd56/links.json"), "utf8"));
-  assert.equal(samples.length, 2);
+test("the links that releases made still give their bombs, and ours are the same", async (t) => {
+  const samples = ["352fd56", "2f687c8"].flatMap((release) =>
+    JSON.parse(readFileSync(join(ROOT, "tests/released", release, "links.json"), "utf8")),
+  );
+  assert.equal(samples.length, 4);
   for (const { link, ...bomb } of samples) {
     const daemon = await startDaemon(t);
     const wanted = bomb.moves.map((move) => move?.[0] ?? "?").join("");

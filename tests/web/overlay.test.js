@@ -500,6 +500,22 @@ test("a file that release 352fd56 saved still shows, speaks and counts", async (
   await says(page, "#banner b", "Champion!");
 });
 
+test("a file that release 2f687c8 saved still shows, speaks and counts", async (t) => {
+  const daemon = await startDaemon(t, "--allow-origin", "null");
+  const file = join(scratch(t), "overlay.html");
+  const saved = readFileSync(join(ROOT, "tests/released/2f687c8/roshambo-overlay.html"), "utf8");
+  writeFileSync(file, saved.replace("127.0.0.1:7773/overlay", `127.0.0.1:${daemon.port}/overlay`));
+  await daemon.ask(stateOf(0));
+  const page = await open(t, browser, pathToFileURL(file).href, { prepare: listen });
+  await says(page, ".cue b", "Press and hold Rock, top left");
+  await page.mouse.click(1, 1);
+  await until(() => heard(page), FIRST_PLAN);
+  await daemon.client().request({ type: "module_event", event: "checked", round: 4, played: "rock" });
+  await says(page, ".cue b", "Hold Paper, top middle");
+  await daemon.event("solved");
+  await says(page, "#tally", "1 solve · 0 strikes");
+});
+
 test("the address builder never gives an address that says something else", async (t) => {
   const daemon = await startDaemon(t);
   const page = await open(t, browser, `${daemon.http}/stream`);
