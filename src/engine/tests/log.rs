@@ -165,6 +165,30 @@ fn the_logged_answer_wins_until_a_late_widget_explains_it() {
 }
 
 #[test]
+fn what_the_game_logged_is_never_called_a_typo() {
+    for serial in ["OY5BQ9", "2VSBQ9"] {
+        let bomb = with(
+            first(),
+            json!({"edgework": {
+                "serial": serial, "battery_holders": [], "indicators": [], "port_plates": [["Airport"]],
+            }}),
+        );
+        let mut rig = Rig::new();
+        let solve = json!({"type": "solve", "edgework": bomb["edgework"]});
+        let solution = rig.ask(solve);
+        assert_eq!(codes(&solution), json!(["odd_serial", "unknown_port"]));
+
+        let bomb = with(bomb, json!({"key": solution["working"]["key"]}));
+        let schedule = &rig.log(&[&bomb_lines(&bomb), &module_lines(&bomb, 7)[3..4]].concat())[0];
+        check(schedule, json!({"serial": serial, "warnings": []}));
+
+        let edgework = r#"0B 0H // ["Paralel"] // OV5BQ9"#;
+        let typed = rig.update(json!({"bomb": serial, "module": 7, "edgework": edgework}));
+        assert_eq!(codes(&typed), json!(["odd_serial", "unknown_port"]));
+    }
+}
+
+#[test]
 fn a_mismatch_names_the_first_stage_that_differs() {
     for (change, stage) in [
         (json!({"edgework": {"serial": "KT4NE8"}}), "is the seeding: the game has *TWOVI"),

@@ -27,6 +27,9 @@ pub fn schedule(facts: &Facts, name: &ModuleName, verdict: &Verdict) -> Schedule
     let mut answer = answer(verdict, &timeline, run);
     // The warnings about the run go first.
     answer.warnings.splice(..0, warnings::of_progress(module));
+    if let Some(logged) = facts.logged_edgework(&name.bomb) {
+        answer.warnings.retain(|warning| !warnings::doubts_log(warning, &verdict.edgework, logged));
+    }
 
     let kept = facts.kept(name, verdict);
     let mixed_bomb = warnings::mixed_bomb(&kept, facts.logged_serial(&name.bomb), verdict);

@@ -117,6 +117,15 @@ fn manual_differs(verdict: &Verdict) -> Option<String> {
     ))
 }
 
+/// Whether `warning` suspects a typo in a part of `edgework` that is as the game logged it.
+pub fn doubts_log(warning: &Warning, edgework: &Edgework, logged: &Edgework) -> bool {
+    match warning.code {
+        WarningCode::OddSerial => edgework.serial == logged.serial,
+        WarningCode::UnknownPort => edgework.port_plates == logged.port_plates,
+        _ => false,
+    }
+}
+
 fn odd_serial(serial: Serial) -> Option<String> {
     if !serial.has_usual_shape() {
         let shape = "two letters or digits, a digit, two letters and a digit";
