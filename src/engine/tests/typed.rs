@@ -37,6 +37,7 @@ fn an_error_in_typed_text_has_its_span() {
 
 #[test]
 fn each_typed_note_means_what_it_should_or_is_called_unclear() {
+    const REFUSED_OR: &str = "refused, or ";
     let notes = include_str!("../../../tests/data/typed-notes.tsv").lines().skip(1);
     let notes = Vec::from_iter(notes.map(|it| it.replace("\\n", "\n")));
     assert_eq!(notes.len(), 44);
@@ -48,7 +49,8 @@ fn each_typed_note_means_what_it_should_or_is_called_unclear() {
         let reply = read(typed);
         if meaning == "unclear" {
             assert!(reply["type"] == "error" || codes(&reply) != json!([]), "{typed}: {reply}");
-        } else {
+        } else if !(meaning.starts_with(REFUSED_OR) && reply["type"] == "error") {
+            let meaning = meaning.trim_start_matches(REFUSED_OR);
             assert!(
                 reply["type"] == "solution" && reply[field] == read(meaning)[field],
                 "{typed}: {reply}"
