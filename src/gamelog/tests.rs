@@ -1,8 +1,11 @@
+use std::collections::BTreeMap;
+
 use super::line::parse;
 use super::widgets::Widget;
 use super::*;
+use crate::notation::edgework_text;
 use crate::notation::words::any_port;
-use crate::rules::{Indicator, Move};
+use crate::rules::{Indicator, Move, Ruleset, solve};
 
 fn scan(bytes: &[u8], piece_size: usize) -> Vec<String> {
     let (mut scanner, mut lines) = (Scanner::default(), Vec::new());
@@ -50,6 +53,8 @@ fn every_widget_is_read() {
         ("[EncryptedIndicatorWidget] Randomizing: lit ɮʖÞ acting as lit SIG", lit("SIG", true)),
         ("[EncryptedIndicatorWidget] Randomizing: unlit FRK", lit("FRK", false)),
         ("[NumberedIndicator] Added UNLIT ULC, display is 123, color is RED", lit("ULC", false)),
+        ("[Pride Battery] There are 2 batteries in this holder.", Widget::Holder(2)),
+        ("[Pride Battery] There is 1 battery in this holder.", Widget::Holder(1)),
         ("[Widgetry #1] There are 2 batteries.", Widget::Holder(2)),
         ("[Widgetry #1] There is 1 battery.", Widget::Holder(1)),
         ("[Widgetry #1] There is an unlit FRK indicator.", lit("FRK", false)),
@@ -66,6 +71,30 @@ fn every_widget_is_read() {
             "{:?}",
             parse(text)
         );
+    }
+}
+
+#[test]
+fn each_widget_log_gives_its_edgework_and_the_modules_own_answer() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/widget-logs");
+    let read = |file: &str| std::fs::read_to_string(format!("{folder}/{file}")).unwrap();
+    let expected: BTreeMap<String, Vec<String>> =
+        serde_json::from_str(&read("expected.json")).unwrap();
+    assert_eq!(expected.len(), 4);
+    for (file, wanted) in expected {
+        let mut log = GameLog::default();
+        for line in read(&file).lines() {
+            log.read_text(line);
+        }
+        let mut found = Vec::new();
+        for name in log.names() {
+            let (edgework, module) =
+                (log.edgework(&name.bomb).unwrap(), log.module(&name).unwrap());
+            let moves = solve(edgework, module.board(), Ruleset::Game).moves;
+            assert_eq!(moves, module.answer.unwrap().map(Some), "{file}");
+            found.push(edgework_text(edgework));
+        }
+        assert_eq!(found, wanted, "{file}");
     }
 }
 
@@ -97,6 +126,7 @@ fn lookalikes_are_not() {
         "[Roshambo #1] Full seeding of the tournament: *ABC!",
         "[SerialNumber] Randomizing Serial Number: AB1",
         "[BatteryWidget] Randomizing Battery Widget: 300",
+        "[Pride Battery] There are 2 flags in this holder.",
         "[IndicatorWidget] Randomizing Indicator Widget: lit \u{1b}[2J",
     ] {
         assert_eq!(parse(text), None, "{text}");

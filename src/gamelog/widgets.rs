@@ -67,6 +67,11 @@ pub fn parse(tag: &str, number: Option<u32>, text: &str) -> Option<(Widget, Owne
             let text = text.strip_prefix("Randomizing: ")?;
             Some((indicator(acting_as(text))?, Owner::Unknown))
         }
+        "Pride Battery" => {
+            let text = there_is(text)?.strip_suffix(" in this holder.")?;
+            let (cells, "battery" | "batteries") = text.split_once(' ')? else { return None };
+            Some((holder(cells)?, Owner::Latest))
+        }
         "Widgetry" => Some((widgetry(text)?, Owner::Every)),
         _ => None,
     }
@@ -126,9 +131,14 @@ fn multiple_widgets(text: &str) -> Option<Widget> {
     indicator(acting_as(text))
 }
 
+/// What follows `There is` or `There are`.
+fn there_is(text: &str) -> Option<&str> {
+    text.strip_prefix("There is ").or_else(|| text.strip_prefix("There are "))
+}
+
 /// A sentence from the Widgetry mod, such as `There are 2 batteries.`
 fn widgetry(text: &str) -> Option<Widget> {
-    let text = text.strip_prefix("There is ").or_else(|| text.strip_prefix("There are "))?;
+    let text = there_is(text)?;
     // An encrypted indicator is followed by its glyphs.
     let text = match text.split_once(". (") {
         Some((sentence, _glyphs)) => sentence,
