@@ -102,7 +102,11 @@ fn parse_and_run(arguments: Vec<OsString>, start: Start, is_file_drop: bool) -> 
         Err(usage) => return Ok(print_usage(&usage, is_file_drop)),
     };
     let saved = saved_settings(file, &matches);
-    dispatch(Cli::from_arg_matches(&matches)?.command, start, saved)
+    let mut command = Cli::from_arg_matches(&matches)?.command;
+    if let (Command::Serve(args), Some((_, matches))) = (&mut command, matches.subcommand()) {
+        args.resolve_opposites(matches)?;
+    }
+    dispatch(command, start, saved)
 }
 
 fn saved_settings(file: Option<ConfigFile>, matches: &ArgMatches) -> Option<SavedSettings> {

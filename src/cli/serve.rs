@@ -3,7 +3,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::ensure;
+use clap::ArgMatches;
 use clap::builder::BoolishValueParser;
+use clap::parser::ValueSource;
 
 use super::host::{Host, HostArgs};
 use super::options::rules_parser;
@@ -44,6 +46,23 @@ pub struct Args {
     no_record: bool,
     #[command(flatten)]
     host: HostArgs,
+}
+
+impl Args {
+    /// Of `record` and `no_record`, the one from the stronger source counts. Clap's own conflicts
+    /// would not let a flag beat a variable.
+    pub fn resolve_opposites(&mut self, matches: &ArgMatches) -> anyhow::Result<()> {
+        // The settings file gives the defaults, so the sources are already in the right order.
+        let record = matches.value_source("record");
+        if self.no_record && matches.value_source("no_record") >= record {
+            ensure!(
+                record != Some(ValueSource::CommandLine),
+                "--record and --no-record are opposites. Give only one"
+            );
+            self.record = None;
+        }
+        Ok(())
+    }
 }
 
 /// `saved` is there if the word `serve` was left out, and the user has a home folder.

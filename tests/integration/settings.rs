@@ -56,6 +56,44 @@ fn a_flag_beats_a_variable_which_beats_the_file_and_serve_reads_no_file() {
 }
 
 #[test]
+fn of_record_and_no_record_the_stronger_source_counts() {
+    const FILE: u8 = 0;
+    const VARIABLE: u8 = 1;
+    const FLAG: u8 = 2;
+    for record in [FILE, VARIABLE, FLAG] {
+        for no_record in [FILE, VARIABLE, FLAG] {
+            let home = home_with("");
+            let earlier = home.path().join("earlier.jsonl");
+            fs::write(&earlier, "keep me").unwrap();
+            let mut settings = String::from("overwrite = true\n");
+            let mut command = players_start(&home, &[]);
+            command.env_remove("ROSHAMBO_NO_RECORD");
+            match record {
+                FILE => settings += &format!("record = '''{}'''\n", text(&earlier)),
+                VARIABLE => _ = command.env("ROSHAMBO_RECORD", &earlier),
+                _ => _ = command.args(["--record", text(&earlier)]),
+            }
+            match no_record {
+                FILE => settings += "no_record = true\n",
+                VARIABLE => _ = command.env("ROSHAMBO_NO_RECORD", "true"),
+                _ => _ = command.arg("--no-record"),
+            }
+            fs::write(file_in(&home), settings).unwrap();
+
+            let records = record > no_record;
+            if (record, no_record) == (FLAG, FLAG) {
+                finish(&mut command, b"").says(2, &["--record and --no-record are opposites"]);
+            } else {
+                let health = parsed(&Daemon::of(&mut command).get("/health"));
+                assert_eq!(health["recording"] == "on", records, "{record} {no_record}");
+            }
+            let is_kept = fs::read_to_string(&earlier).unwrap() == "keep me";
+            assert_eq!(is_kept, !records, "{record} {no_record}");
+        }
+    }
+}
+
+#[test]
 fn the_file_is_read_as_people_save_it() {
     let settings = "# Café\r\nrules = \"Manual\"\r\nfollow = '\"~/My log.txt\"'\r\ntoken = ''\r\n";
     let utf16: Vec<u8> =
