@@ -40,15 +40,16 @@ pub fn to_path(
 }
 
 /// Records in the user's data folder, where the oldest recordings are deleted to make room.
-pub fn to_data_folder(host: &Host, settings: Settings) -> anyhow::Result<Recorder> {
+/// It also returns the paths of those.
+pub fn to_data_folder(host: &Host, settings: Settings) -> anyhow::Result<(Recorder, Vec<PathBuf>)> {
     let folders = etcetera::base_strategy::choose_native_strategy()?;
     // On Windows the cache folder is the local AppData, which does not roam with the user's profile.
     let data_folder = if cfg!(windows) { folders.cache_dir() } else { folders.data_dir() };
     let folder = data_folder.join("roshambo").join("recordings");
-    recording_folder::delete_oldest(&folder, IN_DATA_FOLDER.bytes);
     let (path, file) = recording_folder::new_file(&folder)
         .with_context(|| format!("cannot write in {}", folder.display()))?;
-    start(host, path, file, IN_DATA_FOLDER, settings)
+    let recorder = start(host, path, file, IN_DATA_FOLDER, settings)?;
+    Ok((recorder, recording_folder::delete_oldest(&folder, IN_DATA_FOLDER.bytes)))
 }
 
 fn start(

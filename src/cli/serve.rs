@@ -86,11 +86,12 @@ pub fn run(mut args: Args, start: Start, saved: Option<SavedSettings>) -> anyhow
 
     let settings = Settings { rules: args.rules, fps: args.fps };
     let mut recorder = None;
+    let mut deleted = Vec::new();
     if let Some(target) = &args.record {
         recorder = Some(record::to_path(&host, target, args.overwrite, &log_paths, settings)?);
     } else if is_player_start && !args.no_record {
         match record::to_data_folder(&host, settings) {
-            Ok(started) => recorder = Some(started),
+            Ok((started, old)) => (recorder, deleted) = (Some(started), old),
             Err(error) => tracing::warn!("not recording: {error:#}"),
         }
     }
@@ -99,6 +100,10 @@ pub fn run(mut args: Args, start: Start, saved: Option<SavedSettings>) -> anyhow
     let hub = host.hub(settings, recorder);
     let terminal = host.terminal.clone();
     host.serve(&hub, async {
+        for path in &deleted {
+            terminal
+                .line(&format!("Deleted the old recording {} to make room", printable_path(path)));
+        }
         if let Some(announcement) = &announcement {
             terminal.line(announcement);
         }

@@ -5,15 +5,22 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use crate::support::{Daemon, eventually, files_in, root, roshambo, run, state, text};
+use crate::support::{
+    Daemon, eventually, files_in, mark_read_only, root, roshambo, run, state, text,
+};
 
-/// Starts as a double-click does, with `home` for the data folder. Gives the recording's path too.
-fn launch(home: &Path) -> (Daemon, PathBuf) {
+/// Starts as a double-click does, with `home` for the data folder.
+fn start(home: &Path) -> Daemon {
     let mut command = roshambo(&["--read-token", "a-secret-of-some-length"]);
     for name in ["HOME", "USERPROFILE", "LOCALAPPDATA", "XDG_DATA_HOME"] {
         command.env(name, home);
     }
-    let mut daemon = Daemon::of(command.env_remove("ROSHAMBO_NO_RECORD"));
+    Daemon::of(command.env_remove("ROSHAMBO_NO_RECORD"))
+}
+
+/// Gives the recording's path too.
+fn launch(home: &Path) -> (Daemon, PathBuf) {
+    let mut daemon = start(home);
     let line = daemon.line_with("Recording to");
     (daemon, line.trim_start_matches("Recording to ").into())
 }
@@ -27,6 +34,29 @@ fn size_once_written(daemon: &Daemon, path: &Path, mark: &str) -> usize {
 /// Makes a recording large, without writing much.
 fn grow(path: &Path, bytes: u64) {
     fs::File::options().write(true).open(path).unwrap().set_len(bytes).unwrap();
+}
+
+/// A recording of this size, in the folder of `other`.
+fn night_beside(other: &Path, date: &str, bytes: u64) -> PathBuf {
+    let path = other.with_file_name(format!("roshambo-{date}T00-00-00Z.jsonl"));
+    fs::copy(root().join("tests/sessions/win.jsonl"), &path).unwrap();
+    grow(&path, bytes);
+    path
+}
+
+#[test]
+fn runaway_launches_cost_no_other_night_and_the_terminal_says_what_went() {
+    let home = tempfile::tempdir().unwrap();
+    let (_, first) = launch(home.path());
+    let night = |day: u32, bytes| night_beside(&first, &format!("2020-01-{day}"), bytes);
+    let mut kept = Vec::from_iter((10..15).map(|day| night(day, 500_000)));
+    let [read_only, older, newer] = [15, 16, 17].map(|day| night(day, 99_999_900));
+    mark_read_only(&read_only);
+    kept.extend([read_only, newer]);
+
+    let line = start(home.path()).line_with("Deleted");
+    assert!(line.contains(text(&older)) && !older.exists(), "{line}");
+    assert!(kept.iter().all(|path| path.exists()));
 }
 
 #[test]
@@ -71,11 +101,11 @@ fn no_other_command_deletes_or_replaces_a_live_recording() {
     let (first, live) = launch(home.path());
     first.connect().ask(state(0));
     size_once_written(&first, &live, "one");
-    // With this newer recording, the live one is past what the folder keeps.
-    let newer = live.with_file_name("roshambo-2999-01-01T00-00-00Z.jsonl");
+    // With these newer recordings, the live one is past what the folder keeps.
+    let newer = Vec::from_iter(
+        (10..20).map(|day| night_beside(&live, &format!("2999-01-{day}"), 10_000_000)),
+    );
     let win = root().join("tests/sessions/win.jsonl");
-    fs::copy(&win, &newer).unwrap();
-    grow(&newer, 100_000_000);
     drop(launch(home.path()));
 
     for args in [
@@ -91,7 +121,7 @@ fn no_other_command_deletes_or_replaces_a_live_recording() {
     let (_third, latest) = launch(home.path());
     let mut kept = files_in(home.path(), "jsonl");
     kept.retain(|path| path.metadata().unwrap().len() > 0 && *path != latest);
-    assert_eq!(kept, [newer]);
+    assert_eq!(kept, newer);
 }
 
 #[cfg(unix)]

@@ -142,6 +142,12 @@ pub fn text(path: &Path) -> &str {
     path.to_str().unwrap()
 }
 
+pub fn mark_read_only(path: &Path) {
+    let mut permissions = path.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(path, permissions).unwrap();
+}
+
 /// Writes a scenario of these lines, and returns its path.
 pub fn scenario(folder: &Path, name: &str, lines: &[Value]) -> String {
     let header = json!({"format": "roshambo-session", "version": 1});

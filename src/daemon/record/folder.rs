@@ -25,9 +25,11 @@ pub fn new_file(folder: &Path) -> io::Result<(PathBuf, File)> {
     }
 }
 
-/// Whether `new_file` made it. A recording that was renamed is one that someone wants to keep.
+/// Whether `new_file` made it. Someone wants to keep a recording that is renamed or read-only.
 fn is_ours(path: &Path) -> bool {
-    let is_plain_file = path.is_file() && !path.is_symlink();
+    let is_plain_file = path
+        .symlink_metadata()
+        .is_ok_and(|metadata| metadata.is_file() && !metadata.permissions().readonly());
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     is_plain_file
         && is_our_name(&name)
@@ -44,23 +46,32 @@ fn is_our_name(name: &str) -> bool {
     is_time && (suffix.is_empty() || is_numbered)
 }
 
-/// Deletes the oldest recordings, until the rest have at most `max_bytes`. This is done only at a
-/// launch, so that nothing which happens during one can cost an earlier recording.
-pub fn delete_oldest(folder: &Path, max_bytes: u64) {
-    let Ok(entries) = fs::read_dir(folder) else { return };
+/// Deletes the oldest recordings, and returns their paths. Those of more than a tenth of `max_bytes`
+/// may have that much together, and so may the rest, so runaway launches crowd out only each other.
+/// This is done only at a launch, so that nothing which happens during one can cost a recording.
+pub fn delete_oldest(folder: &Path, max_bytes: u64) -> Vec<PathBuf> {
+    let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
     let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
     paths.retain(|path| is_ours(path) && !live_file::is_live(path));
     // Each name holds its time, so this puts the newest last.
     paths.sort();
-    let mut total = 0;
-    for path in paths.iter().rev() {
-        total += path.metadata().map_or(0, |metadata| metadata.len());
-        if total > max_bytes
-            && let Err(error) = fs::remove_file(path)
-        {
-            tracing::warn!("cannot delete the old recording {}: {error}", path.display());
+    let (mut small_total, mut large_total) = (0, 0);
+    let mut deleted = Vec::new();
+    for path in paths.into_iter().rev() {
+        let bytes = path.metadata().map_or(0, |metadata| metadata.len());
+        let total = if bytes > max_bytes / 10 { &mut large_total } else { &mut small_total };
+        *total += bytes;
+        if *total <= max_bytes {
+            continue;
+        }
+        match fs::remove_file(&path) {
+            Ok(()) => deleted.push(path),
+            Err(error) => {
+                tracing::warn!("cannot delete the old recording {}: {error}", path.display());
+            }
         }
     }
+    deleted
 }
 
 #[cfg(test)]
@@ -89,7 +100,21 @@ mod tests {
 
         delete_oldest(folder.path(), 2000);
         assert_eq!(kept(), [true; 5]);
-        delete_oldest(folder.path(), 1999);
+        assert_eq!(delete_oldest(folder.path(), 1999), [paths[3].clone()]);
         assert_eq!(kept(), [true, true, true, false, true]);
+    }
+
+    #[test]
+    fn large_and_small_recordings_crowd_out_only_their_own_kind() {
+        let folder = tempfile::tempdir().unwrap();
+        let night =
+            |day: u32| folder.path().join(format!("roshambo-2020-01-{day}T00-00-00Z.jsonl"));
+        let write = |day, bytes: usize| {
+            let header = "{\"format\":\"roshambo-session\",\"version\":1}\n";
+            fs::write(night(day), format!("{header:bytes$}")).unwrap();
+        };
+        (10..21).for_each(|day| write(day, 100));
+        (21..24).for_each(|day| write(day, 999));
+        assert_eq!(delete_oldest(folder.path(), 1000), [22, 21, 10].map(night));
     }
 }
