@@ -11,8 +11,8 @@ use tempfile::NamedTempFile;
 
 use super::signals::{runtime, shutdown_signal};
 use crate::api::recordings::is_recording;
-use crate::daemon::live_file;
 use crate::daemon::log_names::{EARLIER_LOGS, KTANE_LOG, LOGS, is_named};
+use crate::daemon::{file_to_replace, live_file};
 use crate::gamelog::Scanner;
 
 /// How much of a file is read to tell whether it is a game log. In a modded game, the first mission
@@ -100,6 +100,7 @@ static TEMP_FILE: Mutex<Option<PathBuf>> = Mutex::new(None);
 pub fn temp_file_beside(path: &Path) -> anyhow::Result<NamedTempFile> {
     static SIGNAL_HANDLER: Once = Once::new();
     SIGNAL_HANDLER.call_once(|| _ = delete_temp_file_on_signal());
+    let path = destination(path)?;
     let folder = match path.parent() {
         Some(parent) if !parent.as_os_str().is_empty() => parent,
         _ => Path::new("."),
@@ -112,6 +113,10 @@ pub fn temp_file_beside(path: &Path) -> anyhow::Result<NamedTempFile> {
         .with_context(|| format!("cannot write in {}", folder.display()))?;
     *current = Some(temp_file.path().to_owned());
     Ok(temp_file)
+}
+
+fn destination(path: &Path) -> anyhow::Result<PathBuf> {
+    file_to_replace(path).with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn delete_temp_file_on_signal() -> io::Result<()> {
@@ -145,10 +150,15 @@ pub fn temp_file_for_recording(
     temp_file_beside(output)
 }
 
-/// Renames a finished temporary file to `output`.
+/// Renames a finished temporary file to `output`, which keeps its permissions if it exists.
 pub fn persist(temp_file: NamedTempFile, output: &Path, overwrite: bool) -> anyhow::Result<()> {
+    let path = destination(output)?;
+    if let Ok(replaced) = path.metadata() {
+        temp_file.as_file().set_permissions(replaced.permissions())?;
+    }
+    temp_file.as_file().sync_all()?;
     let renamed =
-        if overwrite { temp_file.persist(output) } else { temp_file.persist_noclobber(output) };
+        if overwrite { temp_file.persist(path) } else { temp_file.persist_noclobber(path) };
     match renamed {
         Ok(_) => Ok(()),
         Err(failure) => Err(cannot_create(output, &failure.error)),

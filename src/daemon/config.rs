@@ -11,6 +11,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use etcetera::BaseStrategy;
 use toml_edit::{Document, DocumentMut, Item, Value};
 
+use super::replace::file_to_replace;
 use crate::notation::printable_path;
 
 const MAX_BYTES: u64 = 64 * 1024;
@@ -71,7 +72,11 @@ impl ConfigFile {
                 None => document[name] = Item::Value(value),
             }
         }
-        let changed = document.to_string();
+        let mut changed = document.to_string();
+        if text.contains("\r\n") {
+            changed = changed.replace("\r\n", "\n").replace('\n', "\r\n");
+        }
+        ensure!(changed.len() as u64 <= MAX_BYTES, "it would have more than 64 KiB");
         self.parse(&changed)?;
         replace(&self.path, &changed).context("cannot save it")
     }
@@ -165,12 +170,9 @@ pub fn expand(typed: &str) -> PathBuf {
 
 /// Writes the whole file or none of it. Only its owner may read it, because it can hold a token.
 fn replace(path: &Path, text: &str) -> anyhow::Result<()> {
-    // Where the file is a link, the link stays.
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let is_read_only = path.metadata().is_ok_and(|metadata| metadata.permissions().readonly());
-    ensure!(!is_read_only, "it is read-only");
+    fs::create_dir_all(path.parent().context("it is in no folder")?)?;
+    let path = file_to_replace(path)?;
     let folder = path.parent().context("it is in no folder")?;
-    fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(text.as_bytes())?;
     file.as_file().sync_all()?;

@@ -8,6 +8,7 @@ mod hub;
 mod outbox;
 pub mod playback;
 mod record;
+mod replace;
 mod server;
 mod traffic;
 
@@ -17,6 +18,7 @@ pub use self::config::{ConfigFile, SavedSettings, Setting};
 pub use self::follow::{FollowedPlace, LogPlace, follow, log_names};
 pub use self::hub::Hub;
 pub use self::record::{Recorder, RecordingLimits, folder as recording_folder, live_file};
+pub use self::replace::file_to_replace;
 pub use self::server::{
     Access, CannotListen, Limits, Listeners, Origin, OwnOverlays, Server, SettingsPage, Token,
 };

@@ -1,11 +1,13 @@
 //! The harness destroys nothing, and passes nothing that it has not checked.
 
 use std::fs;
+use std::path::Path;
 
 use serde_json::json;
 
 use crate::support::{
-    Daemon, eventually, finish, root, roshambo, run, scenario, sent, state, text,
+    Daemon, Ran, eventually, finish, mark_read_only, root, roshambo, run, scenario, sent, state,
+    text,
 };
 
 #[test]
@@ -38,6 +40,44 @@ fn no_output_replaces_an_input_a_recording_or_a_log() {
         run(args).says(2, &[why]);
     }
     assert!(contents() == before && folder.path().read_dir().unwrap().count() == 6);
+}
+
+/// The commands that replace `file`, which is a recording that needs blessing.
+fn replacements(file: &Path) -> impl Iterator<Item = Ran> {
+    let (win, log) =
+        (root().join("tests/sessions/win.jsonl"), root().join("tests/data/example.log"));
+    let commands = [
+        vec!["replay", "--bless", text(file)],
+        vec!["cut", text(&win), "--bomb", "1", "--overwrite", "-o", text(file)],
+        vec!["import", text(&log), "--overwrite", "-o", text(file)],
+    ];
+    commands.map(|args| run(&args)).into_iter()
+}
+
+#[test]
+fn a_read_only_file_is_never_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.jsonl");
+    scenario(folder.path(), "mine.jsonl", &[sent(0, state(0))]);
+    let before = fs::read(&path).unwrap();
+    mark_read_only(&path);
+    replacements(&path).for_each(|ran| ran.says(2, &["mine.jsonl", "it is read-only"]));
+    assert_eq!(fs::read(&path).unwrap(), before);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_file_keeps_its_link_and_its_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = tempfile::tempdir().unwrap();
+    let (link, target) = (folder.path().join("link.jsonl"), folder.path().join("mine.jsonl"));
+    scenario(folder.path(), "mine.jsonl", &[sent(0, state(0))]);
+    fs::set_permissions(&target, fs::Permissions::from_mode(0o600)).unwrap();
+    symlink("mine.jsonl", &link).unwrap();
+    replacements(&link).for_each(|ran| ran.says(0, &[]));
+    assert!(link.is_symlink() && fs::read_to_string(&target).unwrap().contains("dethroned"));
+    assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
 
 #[test]

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::{Daemon, body, finish, parsed, players_start, state, status, text};
+use crate::support::{
+    Daemon, body, finish, mark_read_only, parsed, players_start, state, status, text,
+};
 
 const TOKEN: &str = "a-secret-for-this-test";
 
@@ -167,6 +169,43 @@ fn a_change_keeps_the_comments_and_never_overwrites_a_bad_file() {
     assert_eq!(saved(&home), "\nfps = fast\n");
     let settings = parsed(&daemon.http("GET", "/settings.json", &key_header(&daemon), ""));
     assert_eq!((&settings["follow"], &settings["phone"]), (&json!("off"), &json!(false)));
+}
+
+#[test]
+fn a_change_keeps_windows_line_ends() {
+    let home = home_with("# Mine\r\nfps = 144\r\n");
+    change(&Daemon::of(&mut players_start(&home, &[])), &json!({"follow": "off"}));
+    assert_eq!(saved(&home), "# Mine\r\nfps = 144\r\nfollow = \"off\"\r\n");
+}
+
+#[test]
+fn a_change_is_refused_if_the_file_would_be_too_large_or_is_read_only() {
+    let full = "#".repeat(64 * 1024);
+    let home = home_with(&full);
+    let daemon = Daemon::of(&mut players_start(&home, &[]));
+    assert!(change(&daemon, &json!({"follow": "off"})).contains("would have more than 64 KiB"));
+    assert_eq!(saved(&home), full);
+
+    fs::write(file_in(&home), "# Mine\n").unwrap();
+    mark_read_only(&file_in(&home));
+    assert!(change(&daemon, &json!({"follow": "off"})).contains("it is read-only"));
+    assert_eq!(saved(&home), "# Mine\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_change_goes_through_a_link_even_if_its_target_is_missing() {
+    let home = home_with("");
+    fs::remove_file(file_in(&home)).unwrap();
+    std::os::unix::fs::symlink("../../dotfiles/mine.toml", file_in(&home)).unwrap();
+    let daemon = Daemon::of(&mut players_start(&home, &[]));
+    assert!(change(&daemon, &json!({"follow": "off"})).contains("cannot save it"));
+    fs::create_dir(home.path().join("dotfiles")).unwrap();
+    for place in ["off", "auto"] {
+        change(&daemon, &json!({"follow": place}));
+        assert!(file_in(&home).is_symlink());
+        assert_eq!(saved(&home), format!("follow = \"{place}\"\n"));
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@ mod junit;
 mod results;
 mod serve;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -183,16 +183,11 @@ fn bless(path: &Path, reader: Reader<impl Read>) -> anyhow::Result<Outcome> {
         return Ok(Outcome { report, rewritten: false });
     }
     files::ensure_not_live(path)?;
-    // If the path is a link, replace the file that it leads to.
-    let path = &fs::canonicalize(path)?;
     let mut writer = BufWriter::new(files::temp_file_beside(path)?);
     let report = session::bless(open(path, &ProgressBar::hidden())?, &mut writer)?;
     if report.has_faults() {
         return Ok(Outcome { report, rewritten: false });
     }
-    let temp_file = writer.into_inner()?;
-    temp_file.as_file().set_permissions(path.metadata()?.permissions())?;
-    temp_file.as_file().sync_all()?;
-    temp_file.persist(path)?;
+    files::persist(writer.into_inner()?, path, true)?;
     Ok(Outcome { report, rewritten: true })
 }
