@@ -65,8 +65,12 @@ enum Command {
 
 /// Runs the `roshambo` command with the arguments of this process.
 pub fn run() -> ExitCode {
-    // A Windows shell leaves it to the program to expand wildcards.
-    let mut arguments: Vec<OsString> = wild::args_os().collect();
+    let mut arguments: Vec<OsString> = if solve::takes_only_text() {
+        std::env::args_os().collect()
+    } else {
+        // A Windows shell leaves it to the program to expand wildcards.
+        wild::args_os().collect()
+    };
     let start = Start::of(arguments.get(1..).unwrap_or_default());
     let is_file_drop = start == Start::Command && is_dropped_file(&arguments);
     if start != Start::Command {

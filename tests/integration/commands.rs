@@ -53,6 +53,25 @@ fn solve_reads_json_as_editors_and_shells_save_it() {
 }
 
 #[test]
+fn what_follows_two_dashes_is_text_and_reaches_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in [".env", "bomb.json", "private.txt", "2V5BQ9"] {
+        std::fs::write(folder.path().join(name), "KEY=private\n").unwrap();
+    }
+    let from_chat = |words: &[&str]| {
+        let mut command = roshambo(&[&["solve", "--"], words].concat());
+        finish(command.current_dir(folder.path()), b"KEY=private\n")
+    };
+    // On Windows, the program itself expands wildcards.
+    for words in [&[".env"][..], &["bomb.json", ".env"], &["*.txt"], &["-"], &["--help"], &[]] {
+        let ran = from_chat(words);
+        assert!(ran.code == 2 && !format!("{ran:?}").contains("private"), "{words:?}: {ran:?}");
+    }
+    from_chat(&["2V5BQ9"]).says(1, &["rock, rock, rock, ?, ?"]);
+    from_chat(&[&state(0).to_string()]).says(0, &[]);
+}
+
+#[test]
 fn solve_names_a_bad_line_and_goes_on() {
     let lines = format!("{}\n{{\"fps\": 0}}\n{{\"edgework\": \n{}\n", state(0), state(1));
     solve(lines.as_bytes(), &[]).says(2, &["line 2: fps:", "line 3: the JSON", "2V5BQ9", "FQ2JF1"]);

@@ -32,8 +32,20 @@ pub struct InputBomb {
     pub request: Result<Solve, Failure>,
 }
 
+/// Whether the command is `solve` with a `--`. Its text may then be a stranger's, and must not lead
+/// to any file. Clap does not say whether it met a `--` with nothing after it.
+pub fn takes_only_text() -> bool {
+    let mut arguments = std::env::args_os().skip(1);
+    arguments.next().is_some_and(|command| command == "solve")
+        && arguments.any(|argument| argument == "--")
+}
+
 /// Reads standard input or the files that `arguments` name, or takes the arguments as the text.
 pub fn read_sources(arguments: &[String]) -> anyhow::Result<Vec<Source>> {
+    let as_text = || vec![Source { name: String::new(), text: arguments.join(" ") }];
+    if takes_only_text() {
+        return Ok(as_text());
+    }
     if arguments.is_empty() && io::stdin().is_terminal() {
         bail!("give the edgework, or a file. See roshambo solve --help");
     }
@@ -42,7 +54,7 @@ pub fn read_sources(arguments: &[String]) -> anyhow::Result<Vec<Source>> {
         return Ok(vec![Source { name: "standard input".into(), text }]);
     }
     if !arguments.iter().all(|argument| looks_like_a_file(argument)) {
-        return Ok(vec![Source { name: String::new(), text: arguments.join(" ") }]);
+        return Ok(as_text());
     }
     let mut sources = Vec::new();
     for path in arguments {

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::{Context, anyhow, ensure};
 
+pub use self::input::takes_only_text;
 use self::input::{InputBomb, read_sources};
 use super::explain;
 use super::options::rules_parser;
@@ -19,6 +20,7 @@ const EXAMPLES: &str = r#"Examples:
   roshambo solve bomb.json --explain
   roshambo solve bomb.json --observed 5:rock
   roshambo solve --json < bombs.jsonl
+  roshambo solve --json -- "$text_from_chat"
 
 Exits with 0 if every move is known, 1 if something is missing, and 2 if input cannot be read."#;
 
@@ -26,7 +28,8 @@ Exits with 0 if every move is known, 1 if something is missing, and 2 if input c
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Edgework as people write it, bomb state as JSON, or a file of JSON or JSON Lines
+    /// Edgework as people write it, bomb state as JSON, or a file of JSON or JSON Lines.
+    /// After --, it is always text: use that for text from other people
     /// [default: standard input]
     bomb: Vec<String>,
     /// Each button's position and colour, such as "rock tl blue, paper B1 red, scissors middle right"
