@@ -82,7 +82,7 @@ pub fn run(mut args: Args, start: Start, saved: Option<SavedSettings>) -> anyhow
     let needs_follower = is_player_start || place != LogPlace::Off;
     let place = FollowedPlace::new(place);
     let Some(mut host) = bind(&mut args.host, start, saved.as_ref())? else { return Ok(0) };
-    host.settings = saved.map(|saved| SettingsPage::new(saved, place.clone())).transpose()?;
+    host.settings = saved.map(|saved| SettingsPage::new(saved, place.clone()));
 
     let settings = Settings { rules: args.rules, fps: args.fps };
     let mut recorder = None;

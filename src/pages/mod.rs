@@ -41,14 +41,8 @@ pub fn find(path: &str) -> Option<Asset> {
     Some(Asset { content_type, body, policy })
 }
 
-/// The Settings page. It is not public, because it holds the `key` for its requests.
-pub fn settings(key: &str) -> String {
-    include_str!("settings/index.html").replacen(
-        "<html ",
-        &format!(r#"<html data-key="{key}" "#),
-        1,
-    )
-}
+/// The Settings page. It is not public, because it is served on one origin only.
+pub const SETTINGS: &str = include_str!("settings/index.html");
 
 /// The whole overlay as one file, which needs nothing but the WebSocket of the daemon at `host`.
 pub fn local_overlay(host: &str, query: &str) -> String {

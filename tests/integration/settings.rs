@@ -27,14 +27,14 @@ fn saved(home: &TempDir) -> String {
     fs::read_to_string(file_in(home)).unwrap()
 }
 
-/// The header that the Settings page sends with each request.
-fn key_header(daemon: &Daemon) -> String {
-    let page = daemon.get("/settings");
-    format!("X-Settings-Key: {}\r\n", body(&page).split('"').nth(1).unwrap())
+/// A request as the Settings page sends it.
+fn from_the_page(daemon: &Daemon, method: &str, body: &str) -> String {
+    let origin = format!("Origin: http://localhost:{}\r\n", daemon.port);
+    daemon.http_as("localhost", method, "/settings.json", &origin, body)
 }
 
 fn change(daemon: &Daemon, change: &Value) -> String {
-    daemon.http("POST", "/settings.json", &key_header(daemon), &change.to_string())
+    from_the_page(daemon, "POST", &change.to_string())
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn the_file_that_release_2f687c8_saved_gives_every_setting() {
     let released = include_str!("../released/2f687c8/config.toml");
     let home = home_with(released);
     let daemon = Daemon::of(&mut players_start(&home, &[]));
-    let settings = parsed(&daemon.http("GET", "/settings.json", &key_header(&daemon), ""));
+    let settings = parsed(&from_the_page(&daemon, "GET", ""));
     assert!(settings["follow"].as_str().unwrap().ends_with("Jeux de René/output_log.txt"));
     assert_eq!((&settings["saved_port"], &settings["phone"]), (&json!("27773"), &json!(true)));
     let phone = daemon.try_connect("?token=e86cd813739ce68843bcf1d0621e7b7e", &[("host", "pc")]);
@@ -167,7 +167,7 @@ fn a_change_keeps_the_comments_and_never_overwrites_a_bad_file() {
         assert!(status(&reply) == "400" && reply.contains("line 2"), "{reply}");
     }
     assert_eq!(saved(&home), "\nfps = fast\n");
-    let settings = parsed(&daemon.http("GET", "/settings.json", &key_header(&daemon), ""));
+    let settings = parsed(&from_the_page(&daemon, "GET", ""));
     assert_eq!((&settings["follow"], &settings["phone"]), (&json!("off"), &json!(false)));
 }
 
@@ -301,7 +301,6 @@ fn no_token_no_allowed_origin_and_no_other_page_reaches_the_settings() {
     let settings = format!("token = '{TOKEN}'\nallow_origin = ['null', 'https://tool.example']\n");
     let home = home_with(&settings);
     let daemon = Daemon::of(&mut players_start(&home, &[]));
-    let key = key_header(&daemon);
     let bearer = format!("Authorization: Bearer {TOKEN}\r\n");
     let is_refused = |host, headers: &str| {
         let requests =
@@ -319,10 +318,37 @@ fn no_token_no_allowed_origin_and_no_other_page_reaches_the_settings() {
         ("localhost", "Origin: https://tool.example\r\n"),
         ("localhost", "Origin: http://absolute\r\n"),
     ] {
-        assert_eq!(is_refused(host, &format!("{key}{header}")), [true; 3], "{host} {header}");
+        assert_eq!(is_refused(host, header), [true; 3], "{host} {header}");
     }
     assert_eq!(status(&daemon.http("GET", "/phone-link", "Origin: null\r\n", "")), "403");
-    // A script in the folder of overlays has our origin.
-    assert_eq!(is_refused("localhost", "Sec-Fetch-Dest: empty\r\n"), [true; 3]);
+    // These are the origins of a page in the folder of overlays.
+    for name in ["127.0.0.1", "[::1]", "127.0.0.2"] {
+        let origin = format!("Origin: http://{name}:{}\r\n", daemon.port);
+        for (host, headers) in [(name, ""), (name, &origin), ("localhost", &origin)] {
+            assert_eq!(is_refused(host, headers)[1..], [true; 2], "{host} {headers}");
+        }
+    }
     assert_eq!(saved(&home), settings);
+}
+
+#[test]
+fn settings_and_the_folder_of_overlays_are_never_served_on_one_origin() {
+    let home = home_with("overlays = '.'\n");
+    fs::write(file_in(&home).with_file_name("index.html"), "theirs").unwrap();
+    let daemon = Daemon::of(&mut players_start(&home, &[]));
+    let get = |host, path| daemon.http_as(host, "GET", path, "", "");
+    let leads_to = |reply: String, host, path| {
+        let location = format!("location: http://{host}:{}{path}\r\n", daemon.port);
+        assert!(status(&reply) == "307" && reply.contains(&location), "{reply}");
+    };
+    for host in ["localhost", "LocalHost"] {
+        assert_eq!(status(&get(host, "/settings")), "200");
+        for path in ["/overlays", "/overlays/", "/overlays/index.html?a=1"] {
+            leads_to(get(host, path), "127.0.0.1", path);
+        }
+    }
+    for host in ["127.0.0.1", "[::1]", "127.0.0.2"] {
+        assert_eq!(body(&get(host, "/overlays/")), "theirs");
+        leads_to(get(host, "/settings"), "localhost", "/settings");
+    }
 }

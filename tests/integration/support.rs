@@ -254,7 +254,7 @@ impl Daemon {
 
     /// `headers` are whole lines.
     pub fn http(&self, method: &str, path: &str, headers: &str, body: &str) -> String {
-        self.http_as("localhost", method, path, headers, body)
+        self.http_as("127.0.0.1", method, path, headers, body)
     }
 
     pub fn http_as(

@@ -1,7 +1,7 @@
 // A player's evening with no command line.
 
 import assert from "node:assert/strict";
-import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -87,22 +87,38 @@ test("Use my phone is off at first, and turning it off ends the connections that
   await until(() => page.isVisible("#qr svg"), false);
 });
 
-test("a page in the folder of overlays cannot get at the Settings page", async (t) => {
+test("a page in the folder of overlays has another origin than Settings, and cannot change them", async (t) => {
   const home = newHome(t);
   mkdirSync(join(home, "overlays"));
   writeFileSync(join(home, "overlays/index.html"), "<!doctype html><title>Mine</title>");
   const daemon = await startAsPlayer(t, home, "--overlays", join(home, "overlays"));
-  const overlay = await browser.newPage();
-  t.after(() => overlay.close());
-  await overlay.goto(`${daemon.http}/overlays/`);
-  const statuses = await overlay.evaluate(() =>
-    Promise.all(["/settings", "/settings.json"].map(async (path) => (await fetch(path)).status)),
-  );
-  assert.deepEqual(statuses, [403, 403]);
-  const popup = overlay.waitForEvent("popup");
-  await overlay.evaluate(() => {
-    window.opened = window.open("/settings");
-  });
-  await says(await popup, "#connection", "Connected");
-  await until(() => overlay.evaluate(() => window.opened.closed), true);
+  const localhost = `http://localhost:${daemon.port}`;
+  for (const site of [daemon.http, localhost]) {
+    const overlay = await browser.newPage();
+    t.after(() => overlay.close());
+    await overlay.goto(`${site}/overlays/?a=1`);
+    assert.equal(overlay.url(), `${daemon.http}/overlays/?a=1`);
+    const answers = await overlay.evaluate(async (localhost) => {
+      const change = { method: "POST", body: '{"follow": "off"}' };
+      const attempts = ["", localhost].flatMap((site) => [
+        fetch(`${site}/settings`),
+        fetch(`${site}/settings.json`),
+        fetch(`${site}/settings.json`, change),
+        fetch(`${site}/settings.json`, { ...change, mode: "no-cors" }),
+      ]);
+      return (await Promise.allSettled(attempts)).map((attempt) => attempt.value?.ok ?? false);
+    }, localhost);
+    assert.deepEqual(answers, Array(8).fill(false));
+
+    const opening = overlay.waitForEvent("popup");
+    await overlay.evaluate(() => {
+      window.opened = window.open("/settings");
+    });
+    const popup = await opening;
+    await says(popup, "#connection", "Connected");
+    assert.equal(popup.url(), `${localhost}/settings`);
+    assert.equal(await popup.getByRole("link", { name: "Console" }).getAttribute("href"), `${daemon.http}/`);
+    await until(() => overlay.evaluate(() => window.opened.closed), true);
+  }
+  assert.equal(existsSync(join(home, "roshambo/config.toml")), false);
 });

@@ -61,7 +61,7 @@ impl Token {
     }
 
     /// The time that this takes does not show how much of a guess was right.
-    pub(super) fn matches(&self, offered: &str) -> bool {
+    fn matches(&self, offered: &str) -> bool {
         self.0.as_bytes().ct_eq(offered.as_bytes()).into()
     }
 }
@@ -218,7 +218,7 @@ pub fn origin(headers: &HeaderMap) -> Option<String> {
     Some(headers.get(ORIGIN)?.to_str().ok()?.to_ascii_lowercase())
 }
 
-fn host(headers: &HeaderMap) -> Option<Authority> {
+pub fn host(headers: &HeaderMap) -> Option<Authority> {
     headers.get(HOST)?.to_str().ok()?.parse().ok()
 }
 

@@ -7,6 +7,7 @@ mod guard;
 mod http;
 mod inspector;
 mod listen;
+mod origins;
 mod own_overlays;
 mod phone;
 mod refusals;

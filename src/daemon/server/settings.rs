@@ -36,15 +36,13 @@ pub enum Change {
 pub struct SettingsPage {
     saved: SavedSettings,
     log_place: FollowedPlace,
-    /// Only the page itself is told this, so another page of our origin cannot pass for it.
-    pub(super) key: Token,
     /// Two changes at once would each write the file without the other.
     changing: Mutex<()>,
 }
 
 impl SettingsPage {
-    pub fn new(saved: SavedSettings, log_place: FollowedPlace) -> anyhow::Result<Self> {
-        Ok(Self { saved, log_place, key: Token::random()?, changing: Mutex::new(()) })
+    pub fn new(saved: SavedSettings, log_place: FollowedPlace) -> Self {
+        Self { saved, log_place, changing: Mutex::new(()) }
     }
 
     pub(super) fn describe(&self, listeners: &Listeners, access: &Mutex<Access>) -> Value {

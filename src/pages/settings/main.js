@@ -19,7 +19,6 @@ import { capitalise } from "../shared/words.js";
 
 /** @type {Name[]} */
 const NAMES = ["follow", "port", "phone"];
-const headers = { "X-Settings-Key": document.documentElement.dataset.key ?? "" };
 const client = connect({ topics: ["log"] }, "settings page");
 const input = (/** @type {Name} */ name) => byId(name, HTMLInputElement);
 /** @type {number | undefined} */
@@ -34,7 +33,7 @@ const sentenceOf = (error) => capitalise(messageOf(error).trim()).replace(/([^.?
  */
 async function request(change) {
   const post = change && { method: "POST", body: JSON.stringify(change) };
-  const response = await fetchFromDaemon("/settings.json", {}, { headers, ...post });
+  const response = await fetchFromDaemon("/settings.json", {}, post);
   return response.json();
 }
 
@@ -117,13 +116,17 @@ input("phone").onchange = () => {
   byId("code", HTMLDetailsElement).open = input("phone").checked;
   save("phone", input("phone").checked);
 };
+// This page has an origin of its own. What the others keep in the browser is under their usual address.
+for (const link of document.querySelectorAll("nav a")) {
+  if (link instanceof HTMLAnchorElement) link.hostname = "127.0.0.1";
+}
 client.on("change", () => {
   showConnection(client, byId("connection"));
   showLogState(client, byId("log"));
 });
 client.on("open", () => {
   firstLaunch ??= client.hello?.launch;
-  // A daemon that has restarted has another key.
+  // A daemon that has restarted may have other settings.
   if (client.hello?.launch !== firstLaunch) location.reload();
 });
 load(NAMES);

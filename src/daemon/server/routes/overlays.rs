@@ -5,11 +5,12 @@ use axum::extract::{Request, State};
 use axum::http::header::{self, HeaderValue};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::middleware::{self, Next};
-use axum::response::{Redirect, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use tower_http::services::ServeDir;
 
 use crate::daemon::server::access::{HttpError, OVERLAYS_PATH, token_cookie};
+use crate::daemon::server::origins::{OVERLAYS_HOST, has_settings_host, redirect_to_host};
 use crate::daemon::server::own_overlays::{NOT_FOUND, OwnOverlays};
 
 const ONLY_GET: HttpError =
@@ -26,6 +27,14 @@ pub fn router(folder: Option<OwnOverlays>) -> Router {
     Router::new()
         .route(OVERLAYS_PATH, get(add_slash))
         .nest_service(&format!("{OVERLAYS_PATH}/"), files)
+        .route_layer(middleware::from_fn(leave_settings_origin))
+}
+
+async fn leave_settings_origin(request: Request, next: Next) -> Response {
+    if has_settings_host(request.headers()) {
+        return redirect_to_host(OVERLAYS_HOST, request.uri(), request.headers()).into_response();
+    }
+    next.run(request).await
 }
 
 /// Without the slash, the relative links in the folder's `index.html` would lead astray.

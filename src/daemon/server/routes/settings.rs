@@ -1,27 +1,24 @@
 //! The Settings page, which only this computer may use.
-//!
-//! A page in the folder of `--overlays` has our origin, but may be a stranger's work. So each
-//! request needs a key that is in the Settings page, and no script can get at that page.
 
 use std::sync::Arc;
 
 use axum::Extension;
 use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Response};
 
 use crate::daemon::server::access::{HttpError, Permission};
-use crate::daemon::server::settings::{Change, SettingsPage};
+use crate::daemon::server::origins::{
+    SETTINGS_HOST, has_settings_host, is_within_settings_origin, redirect_to_host,
+};
+use crate::daemon::server::settings::Change;
 use crate::daemon::server::state::Server;
 use crate::pages;
-
-const KEY_HEADER: &str = "x-settings-key";
 
 const NOT_OWN: HttpError = HttpError(
     StatusCode::FORBIDDEN,
     "Settings open only in a tab on the game's computer, with no token in the address.",
 );
-const WRONG_KEY: HttpError = HttpError(StatusCode::FORBIDDEN, "Reload the Settings page.");
 const NO_SETTINGS: HttpError = HttpError(
     StatusCode::NOT_FOUND,
     "This roshambo was started with a command such as serve, so it has only the options that it \
@@ -33,19 +30,19 @@ const NOT_A_CHANGE: HttpError =
 pub async fn page(
     State(server): State<Arc<Server>>,
     Extension(permission): Extension<Permission>,
+    uri: Uri,
     headers: HeaderMap,
 ) -> Result<Response, HttpError> {
-    let settings = own_settings(&server, &permission)?;
-    let is_for_script = headers.get("sec-fetch-dest").is_some_and(|target| target != "document");
-    if is_for_script {
-        return Err(NOT_OWN);
+    check_access(&server, &permission)?;
+    if !has_settings_host(&headers) {
+        return Ok(redirect_to_host(SETTINGS_HOST, &uri, &headers).into_response());
     }
     let headers = [
         (header::CONTENT_SECURITY_POLICY.as_str(), pages::POLICY),
         // A page that opens this one in a window gets no hold of it.
         ("cross-origin-opener-policy", "same-origin"),
     ];
-    Ok((headers, Html(pages::settings(settings.key.secret()))).into_response())
+    Ok((headers, Html(pages::SETTINGS)).into_response())
 }
 
 pub async fn read(
@@ -66,14 +63,11 @@ pub async fn change(
     respond(server, &permission, &headers, Some(change)).await
 }
 
-fn own_settings<'a>(
-    server: &'a Server,
-    permission: &Permission,
-) -> Result<&'a SettingsPage, HttpError> {
+fn check_access(server: &Server, permission: &Permission) -> Result<(), HttpError> {
     if !permission.is_own {
         return Err(NOT_OWN);
     }
-    server.settings.as_ref().ok_or(NO_SETTINGS)
+    if server.settings.is_some() { Ok(()) } else { Err(NO_SETTINGS) }
 }
 
 /// Makes the change, if there is one, and answers with the settings or with why it failed.
@@ -83,9 +77,9 @@ async fn respond(
     headers: &HeaderMap,
     change: Option<Change>,
 ) -> Result<Response, HttpError> {
-    let key = headers.get(KEY_HEADER).and_then(|key| key.to_str().ok()).unwrap_or_default();
-    if !own_settings(&server, permission)?.key.matches(key) {
-        return Err(WRONG_KEY);
+    check_access(&server, permission)?;
+    if !is_within_settings_origin(headers) {
+        return Err(NOT_OWN);
     }
     // A slow disk must not delay a cue.
     let work = tokio::task::spawn_blocking(move || {
