@@ -3,6 +3,7 @@ import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { readOptions } from "../../src/pages/overlay/options.js";
 import { initials, isAccessible, launch, open, says, showsMoves, until } from "./browser.js";
 import { BOMBS, ROOT, startDaemon, stateOf } from "./daemon.js";
 import { FIRST_PLAN, heard, listen } from "./ears.js";
@@ -462,11 +463,47 @@ test("a refused token is told of, and not printed, for as long as the daemon is 
 
 test("a token that a slip has put in another option is not printed", async (t) => {
   const daemon = await startDaemon(t);
-  for (const slip of ["parts=moves?token=", "layout=line?token=", "token:", ""]) {
+  for (const [slip, problem] of [
+    ["parts=moves?token=", /& before each/],
+    ["layout=line?token=", /& before each/],
+    ["layout=line?token:", /in the address is none of/],
+    ["token:", /in the address is none of/],
+    ["", /in the address is none of/],
+  ]) {
     const page = await open(t, browser, `${daemon.http}/overlay?${slip}sixteen-secret-0`);
-    await says(page, "#problem", /in the address is none of/);
+    await says(page, "#problem", problem);
     assert.doesNotMatch(await page.textContent("body"), /secret/);
   }
+});
+
+test("an option that is lost in another, or given twice, shows the error and no move", async (t) => {
+  const daemon = await startDaemon(t);
+  await daemon.ask(stateOf(0));
+  for (const [query, problem] of [
+    ["?token=abc?spoilers=hide", /& before each/],
+    ["?bomb=1;spoilers=hide", /& before each/],
+    ["?tally=on#spoilers=hide", /& before each/],
+    ["?token=abc%26spoilers%3Dhide", /A token has only/],
+    ["?spoilers=hide&Spoilers=show", /spoilers is given twice/],
+    ["?delay=2,500", /no comma or point/],
+  ]) {
+    const page = await open(t, browser, `${daemon.http}/overlay${query}`);
+    await says(page, "#problem", problem);
+    assert.equal(await page.locator(".card").count(), 0, query);
+  }
+});
+
+test("a number is read only if it has one meaning, and a name may hold any sign", () => {
+  const read = (query) => readOptions(new URL(`http://127.0.0.1/overlay?${query}`));
+  for (const delay of ["2,500", "2.500", "120,000", "1,200,000", "2 500", "2,500.0", "2.5s"]) {
+    assert.throws(() => read(`delay=${delay}`), /delay/, delay);
+  }
+  assert.deepEqual(
+    ["2500", "1666.667", "333,33"].map((delay) => read(`delay=${delay}`).delay),
+    [2500, 1666.667, 333.33],
+  );
+  assert.equal(read("scale=1,250").scale, 1.25);
+  assert.equal(read(new URLSearchParams({ bomb: "a=b?c&d#" })).bomb, "a=b?c&d#");
 });
 
 test("a file that the first release saved still works", async (t) => {
@@ -532,6 +569,10 @@ test("the address builder never gives an address that says something else", asyn
       [true, null],
     );
   }
+  await page.fill("[name=scale]", "");
+  await page.locator("[name=delay]").pressSequentially("2.500");
+  await says(page, "#options-message", /no comma or point/);
+  assert.equal(await page.getAttribute("#overlay-file", "href"), null);
 });
 
 test("every page has a content security policy", async (t) => {

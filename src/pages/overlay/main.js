@@ -132,7 +132,7 @@ function start(options) {
 }
 
 try {
-  start(readOptions(address.search));
+  start(readOptions(address));
 } catch (error) {
   showProblem(error);
 }

@@ -11,6 +11,9 @@ const NAMES = ["parts", "scale", "bomb", "module", "delay", "sound", "voice", "s
 const YES = ["1", "on", "true", "yes"];
 const NO = ["0", "off", "false", "no"];
 const SHORTEST_TOKEN = 16;
+const TOKEN = /^[\w.~-]*$/;
+/** `2,500` and `2.500` are each two and a half in some countries, and thousands in others. */
+const AMBIGUOUS_NUMBER = /^\d{1,3}[.,]\d{3}$/;
 
 /**
  * @typedef {object} OverlayOptions
@@ -33,7 +36,7 @@ const SHORTEST_TOKEN = 16;
 function oneOf(what, value, choices) {
   const lowerCase = value.toLowerCase();
   if (choices.includes(lowerCase)) return lowerCase;
-  // The error goes out on stream, and a slip such as `?parts=moves?token=...` puts the token in the value.
+  // The error goes out on stream, and a slip such as `?token:...` puts the token here.
   const quoted = value.length < SHORTEST_TOKEN ? `"${value}"` : "in the address";
   throw new Error(`${what} ${quoted} is none of ${choices.join(", ")}.`);
 }
@@ -56,15 +59,34 @@ function readVoice(text) {
 }
 
 /**
+ * @param {URL} address
+ * @returns {Map<string, string>} The value of each option that is given.
+ */
+function readQuery({ search, hash }) {
+  // With any other sign between two options, the second would be lost in the value of the first.
+  if (/=[^&]*=/.test(search) || hash.includes("=")) {
+    throw new Error("Put ? before the first option, and & before each of the others.");
+  }
+  const given = new Map();
+  for (const [typedName, value] of new URLSearchParams(search)) {
+    const name = oneOf("The option", typedName, NAMES);
+    if (given.has(name)) throw new Error(`${name} is given twice.`);
+    given.set(name, value.trim());
+  }
+  return given;
+}
+
+/**
  * Throws on any mistake. If a misspelt `spoiler=hide` were ignored, the answer would be on stream.
- * @param {string} query
+ * @param {URL} address
  * @returns {OverlayOptions}
  */
-export function readOptions(query) {
-  /** @type {Map<string, string>} */
-  const given = new Map();
-  for (const [name, value] of new URLSearchParams(query)) given.set(name.toLowerCase(), value.trim());
-  for (const name of given.keys()) oneOf("The option", name, NAMES);
+export function readOptions(address) {
+  const given = readQuery(address);
+  if (!TOKEN.test(given.get("token") ?? "")) throw new Error("A token has only letters, digits and - _ . ~");
+  if (AMBIGUOUS_NUMBER.test(given.get("delay") ?? "")) {
+    throw new Error("Write the delay in milliseconds with no comma or point, as in 2500.");
+  }
 
   /** @type {(name: string, fallback: number, min: number, max: number) => number} */
   const number = (name, fallback, min, max) => {

@@ -1,8 +1,8 @@
 // Builds the overlay's address from the form of options. While an option is invalid, it offers no address.
 
-import { PARTS } from "../overlay/options.js";
+import { PARTS, readOptions } from "../overlay/options.js";
 import { setEnabled } from "../shared/controls.js";
-import { token } from "../shared/daemon.js";
+import { messageOf, token } from "../shared/daemon.js";
 import { byId, html, setChildren, setText } from "../shared/dom.js";
 import { loadStored, saveStored } from "../shared/storage.js";
 import { capitalise } from "../shared/words.js";
@@ -49,11 +49,28 @@ function chosenOptions() {
   return options;
 }
 
+/**
+ * @param {string} search
+ * @returns {string | undefined} What the form or the overlay would refuse.
+ */
+function findMistake(search) {
+  const invalid = controls.find((control) => !control.validity.valid);
+  if (invalid) {
+    const range = `from ${invalid.getAttribute("min")} to ${invalid.getAttribute("max")}`;
+    return `${capitalise(invalid.name)} must be a number ${range}.`;
+  }
+  try {
+    readOptions(new URL(`/overlay${search}`, location.href));
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
 /** @param {ModuleName | undefined} tiedTo With none, the overlay shows the active module. */
 export function drawOverlayLink(tiedTo) {
   const query = new URLSearchParams(chosenOptions());
   const parts = query.getAll("parts");
-  const invalid = controls.find((control) => !control.validity.valid);
   const isMuted = query.has("voice") && query.has("spoilers");
   if (parts.length === PARTS.length) query.delete("parts");
   else query.set("parts", parts.join(",") || "none");
@@ -67,14 +84,14 @@ export function drawOverlayLink(tiedTo) {
   const link = byId("overlay-url", HTMLAnchorElement);
   const file = byId("overlay-file", HTMLAnchorElement);
   const message = byId("options-message");
-  setEnabled(file, !invalid);
-  setEnabled(byId("copy-url"), !invalid);
-  if (invalid) {
+  const mistake = findMistake(search);
+  setEnabled(file, !mistake);
+  setEnabled(byId("copy-url"), !mistake);
+  if (mistake) {
     link.removeAttribute("href");
     file.removeAttribute("href");
     setText(link, "");
-    const range = `from ${invalid.getAttribute("min")} to ${invalid.getAttribute("max")}`;
-    setText(message, `${capitalise(invalid.name)} must be a number ${range}.`);
+    setText(message, mistake);
     return;
   }
   link.href = `/overlay${search}`;
