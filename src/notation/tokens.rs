@@ -58,9 +58,15 @@ pub struct Token {
     pub kind: Kind,
     pub text: String,
     pub span: [usize; 2],
+    /// A dash follows, as after a heading. It is no token of its own.
+    pub is_before_dash: bool,
 }
 
 impl Token {
+    pub const fn new(kind: Kind, text: String, span: [usize; 2]) -> Self {
+        Self { kind, text, span, is_before_dash: false }
+    }
+
     /// Whether this is one of `words`, which are separated by spaces.
     pub fn is(&self, words: &str) -> bool {
         let mut words = words.as_bytes().split(|&byte| byte == b' ');
@@ -109,7 +115,7 @@ impl Token {
     pub fn joining(tokens: &[Self], text: String) -> Self {
         let start = tokens[0].span[0];
         let end = tokens[tokens.len() - 1].span[1];
-        Self { kind: Kind::Word, text, span: [start, end] }
+        Self::new(Kind::Word, text, [start, end])
     }
 
     /// The text in quotes, short enough for a message.
@@ -169,13 +175,13 @@ pub fn tokenize(text: &str, from: usize) -> Result<Vec<Token>, TextError> {
         }
         if first == '"' {
             let text = read_quoted(&raw, &mut at)?;
-            tokens.push(Token { kind: Kind::Quoted, text, span: [start, at] });
+            tokens.push(Token::new(Kind::Quoted, text, [start, at]));
         } else if let Some(kind) = punctuation(first) {
             while first == '/' && chars.get(at) == Some(&'/') {
                 at += 1;
             }
             let text = chars[start..at].iter().collect();
-            tokens.push(Token { kind, text, span: [start, at] });
+            tokens.push(Token::new(kind, text, [start, at]));
         } else {
             let mut has_letter = first.is_alphabetic();
             while continues_word(&chars[start..at], has_letter, &chars[at..]) {
@@ -188,7 +194,10 @@ pub fn tokenize(text: &str, from: usize) -> Result<Vec<Token>, TextError> {
             let is_list_number = starts_line && is_short_number_with_dot(&word);
             let word = if is_list_number { &word } else { word.trim_end_matches(['.', '!', '-']) };
             if !word.is_empty() {
-                tokens.push(Token { kind: Kind::Word, text: word.to_owned(), span: [start, at] });
+                tokens.push(Token::new(Kind::Word, word.to_owned(), [start, at]));
+            }
+            if let Some(last) = tokens.last_mut() {
+                last.is_before_dash |= chars[at - 1] == '-';
             }
         }
     }

@@ -40,7 +40,7 @@ fn each_typed_note_means_what_it_should_or_is_called_unclear() {
     const REFUSED_OR: &str = "refused, or ";
     let notes = include_str!("../../../tests/data/typed-notes.tsv").lines().skip(1);
     let notes = Vec::from_iter(notes.map(|it| it.replace("\\n", "\n")));
-    assert_eq!(notes.len(), 44);
+    assert_eq!(notes.len(), 50);
     for note in notes {
         let [field, typed, meaning] = Vec::from_iter(note.split('\t'))[..] else {
             panic!("{note}")

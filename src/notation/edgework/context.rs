@@ -17,6 +17,10 @@ pub struct Context {
 }
 
 impl Context {
+    pub const fn previous(&self) -> Option<Part> {
+        self.previous
+    }
+
     pub fn is_doubted(&self, part: Part) -> bool {
         self.doubted.contains(&part)
     }

@@ -15,6 +15,7 @@ mod plates;
 mod serial;
 mod spelling;
 mod spoken;
+mod two_meanings;
 mod widget_total;
 
 use super::tokens::{Kind, TextError, Token, check_limits, tokenize};
@@ -120,6 +121,8 @@ fn read_tokens(tokens: &[Token]) -> Typed {
     if readings.len() == 1 { readings.remove(0) } else { as_typed }
 }
 
+#[cfg(test)]
+mod never_guessed;
 #[cfg(test)]
 mod nothing_ignored;
 #[cfg(test)]

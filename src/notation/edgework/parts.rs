@@ -7,7 +7,7 @@ use super::context::Context;
 use super::heading::Heading;
 use super::indicators::Indicators;
 use super::plates::Plates;
-use super::{buttons, extras, serial, widget_total};
+use super::{buttons, extras, serial, two_meanings, widget_total};
 use crate::notation::buttons::from_tokens;
 use crate::notation::cursor::Cursor;
 use crate::notation::tokens::{Kind, Part, TextError, Token};
@@ -88,7 +88,10 @@ impl Parts {
         if cursor.take_mark(Kind::Comma) || cursor.take_mark(Kind::Colon) {
             return Ok(());
         }
-        serial::refuse_if_also_port(earlier, *cursor).map_err(about(Part::Plates))?;
+        two_meanings::check_leading_serial(earlier, *cursor)?;
+        if !self.indicators.is_given() {
+            two_meanings::check_leading_ind(earlier, *cursor)?;
+        }
         let starts_section = earlier.last().is_none_or(|token| token.kind == Kind::Break);
         let is_twitch = self.is_slashed && self.batteries.is_given();
         if starts_section && extras::skip_section(cursor, is_twitch) {
@@ -99,7 +102,9 @@ impl Parts {
             return Ok(());
         }
 
+        let start = *cursor;
         let had_serial = self.serial.is_some();
+        let follows_serial = self.context.previous() == Some(Part::Serial);
         let is_understood =
             self.read_widget(cursor)? || extras::skip(cursor)? || self.read_buttons(cursor)?;
         if !is_understood {
@@ -108,6 +113,7 @@ impl Parts {
             }
             return Err(not_understood(*cursor));
         }
+        two_meanings::check_serial_port(earlier, cursor.since(start), cursor.rest, follows_serial)?;
         let has_read_serial = !had_serial && self.serial.is_some();
         if is_twitch && starts_section && has_read_serial {
             self.has_twitch_order = true;

@@ -25,6 +25,9 @@ enum Label {
 pub fn read(cursor: &mut Cursor<'_>, serial: &mut Option<Serial>) -> Consumed {
     let mut ahead = *cursor;
     let label = take_label(&mut ahead);
+    let heading = ahead.since(*cursor);
+    // The number may stand on the next line.
+    let is_set_apart = label == Label::Clear && skip_separators(&mut ahead);
     let first = ahead.peek();
     if let Some(first) = first
         && let Some(found) = value(&mut ahead, label)
@@ -41,9 +44,22 @@ pub fn read(cursor: &mut Cursor<'_>, serial: &mut Option<Serial>) -> Consumed {
         return Ok(false);
     }
     match first {
-        Some(first) => Err(not_a_serial(first)),
-        None => Err(cursor.rest[0].error("the serial itself is missing")),
+        Some(first) if !is_set_apart || near_miss(first).is_some() => Err(not_a_serial(first)),
+        _ => Err(Token::joining(heading, String::new()).error("the serial itself is missing")),
     }
+}
+
+/// Whether the number starts at the cursor, in any form that is read after `serial`.
+pub fn starts_number(mut cursor: Cursor<'_>) -> bool {
+    cursor.take_word("is");
+    value(&mut cursor, Label::Ambiguous).is_some()
+}
+
+/// Returns whether there were any commas or line breaks.
+fn skip_separators(cursor: &mut Cursor<'_>) -> bool {
+    let start = *cursor;
+    while cursor.take_if(|token| token.kind == Kind::Comma || token.text == "\n").is_some() {}
+    !cursor.since(start).is_empty()
 }
 
 fn take_label(cursor: &mut Cursor<'_>) -> Label {
@@ -80,48 +96,6 @@ fn not_a_serial(word: &Token) -> TextError {
         return word.error(why.to_string());
     }
     word.error("spell out six letters and digits, as in alpha bravo one charlie delta two")
-}
-
-/// The word `serial` is both a port and the serial's label, and some texts leave open which.
-pub fn refuse_if_also_port(earlier: &[Token], cursor: Cursor<'_>) -> Result<(), TextError> {
-    let (word, is_unclear) = match cursor.rest {
-        // `plate parallel serial AB1CD2`
-        [word, number, ..] if word.is("serial") && usual(number).is_some() => {
-            let previous =
-                earlier.iter().rfind(|token| token.kind != Kind::Colon && !token.is("and with"));
-            (word, previous.is_some_and(is_about_ports))
-        }
-        // `AB1CD2 is the serial`
-        [word, later @ ..] if word.is("serial") => {
-            let is_label = cursor.look_ahead(|ahead| read(ahead, &mut None)) != Ok(false)
-                || later.first().is_some_and(|next| next.is("unknown ?"));
-            let previous = earlier.iter().rfind(|token| !is_list_separator(token));
-            let next = later.iter().find(|token| !is_list_separator(token));
-            let is_among_ports = previous.into_iter().chain(next).any(is_about_ports);
-            let is_whole_text = previous.is_none() && next.is_none();
-            (word, !is_label && !is_among_ports && !is_whole_text)
-        }
-        // `AB1CD2 (serial)`
-        [open, word, close, ..] if open.text == "(" && word.is("serial") => {
-            let follows_serial = earlier.last().and_then(usual).is_some();
-            (word, follows_serial && close.kind == Kind::Close)
-        }
-        _ => return Ok(()),
-    };
-    if !is_unclear {
-        return Ok(());
-    }
-    let why = "this could be a port or the serial's label; \
-               put ports in brackets, as in [Parallel, Serial]";
-    Err(word.error(why))
-}
-
-fn is_about_ports(token: &Token) -> bool {
-    token.is("plate plates port ports") || words::port(&token.text).is_some()
-}
-
-fn is_list_separator(token: &Token) -> bool {
-    matches!(token.kind, Kind::Comma | Kind::Colon) || token.text == "\n" || token.is("and with")
 }
 
 /// A serial in spelling words and groups of characters, as in `alpha bravo 1 CD2`. Such groups

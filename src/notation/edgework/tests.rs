@@ -160,7 +160,8 @@ fn plates() {
     );
     check("no ports", &["no ports", "Ports: none", "no port plates", "0 plates"]);
     check("[Serial]", &["serial", "Ports: Serial"]);
-    check("[DVI] [DVI]", &["2x[DVI]"]);
+    check("[DVI] [DVI]", &["2x[DVI]", "Plate 1: [DVI]\nPlate 2: [DVI]", "DVI plate [DVI]"]);
+    check("[DVI, RJ45] [Empty]", &["Port plate [DVI, RJ45], Empty port plate"]);
     check(
         r#"[ComponentVideo, CompositeVideo, "Airport"]"#,
         &[r#"[Component Composite "Airport"]"#],
@@ -179,11 +180,57 @@ fn serials() {
             "Serial number: alpha bravo one charlie delta two",
             "Alfa, Bravo, 1, Charlie, Delta, 2",
             "the serial is A B 1 C D 2",
+            "Serial:\nAB1CD2",
+            "Serial number\r\n\r\nAB1CD2",
+            "serial number, alpha bravo one charlie delta two",
         ],
     );
     check("NX9AD2", &["november x-ray niner alpha delta two"]);
     check("SN 2AA1DH", &["SN 2aa1dh", "Serial: 2AA1DH"]);
     check("[Serial] // AB1CD2", &["plate serial, serial AB1CD2"]);
+}
+
+#[test]
+fn a_word_that_may_be_a_heading_is_a_value_where_that_is_clear() {
+    check(
+        "[Parallel, Serial] // AB1CD2",
+        &[
+            "plate parallel serial, AB1CD2",
+            "plate with parallel and serial, alpha bravo 1 charlie delta 2",
+            "plate par ser AB1CD2",
+            "Ports: Parallel, Serial\nAB1CD2",
+            "Parallel, Serial // AB1CD2",
+            "plate parallel, serial, SN AB1CD2",
+            "AB1CD2 serial parallel",
+            "AB1CD2, serial, parallel",
+        ],
+    );
+    check(
+        "[Serial] // AB1CD2",
+        &[
+            "plate serial, AB1CD2",
+            "Ports: Serial\nAB1CD2",
+            "1 serial, AB1CD2",
+            "AB1CD2 serial port",
+        ],
+    );
+    check(
+        "IND *SND",
+        &[
+            "IND *SND",
+            "IND, *SND",
+            "unlit ind, lit SND",
+            "unlit ind\nlit SND",
+            "ind off, snd on",
+            "IND - unlit SND - lit",
+            "Indicators: ind, *snd",
+        ],
+    );
+    check("*IND *SND", &["lit ind and snd", "lit ind, snd", "*ind *snd", "Lit:\nIND\nSND"]);
+    check(
+        "3B 2H // IND // [RJ45] // AB1CD2",
+        &["3B 2H // IND // [RJ] // AB1CD2", "3/2 ind [rj] ab1cd2"],
+    );
 }
 
 #[test]
@@ -208,6 +255,10 @@ fn errors_point_at_the_word() {
         ("2V5BQ9 is the serial, 5 in 3", "serial", "could be a port"),
         ("serial\nAB1CD2", "serial", "could be a port"),
         ("serial is: AB1CD2", "serial", "could be a port"),
+        ("Serial:\n[RJ]", "Serial:", "missing"),
+        ("Serial:\nAB1CD", "AB1CD", "6 letters and digits"),
+        ("plate rj, serial, AB1CD2", "serial", "could be a port"),
+        ("Ind - *SND", "Ind", "label IND or a heading"),
         ("AB1CD2 (serial)", "serial", "could be a port"),
         ("there's a CAR on it", "on", ""),
         ("lit FRK, *CAR, BOB", "lit", "unclear"),

@@ -53,7 +53,7 @@ fn split_at_digits(token: &Token) -> Vec<Token> {
     for run in bytes.chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit()) {
         let end = start + run.len();
         let text = String::from_utf8_lossy(run).into();
-        pieces.push(Token { kind: token.kind, text, span: [start, end] });
+        pieces.push(Token::new(token.kind, text, [start, end]));
         start = end;
     }
     pieces

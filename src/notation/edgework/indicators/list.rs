@@ -21,7 +21,7 @@ pub fn unwrap_lists(mut tokens: &[Token]) -> Vec<Token> {
         {
             unwrapped.push(colon.clone());
             if end == 0 {
-                unwrapped.push(Token { kind: Kind::Word, text: "none".into(), span: open.span });
+                unwrapped.push(Token::new(Kind::Word, "none".into(), open.span));
             }
             unwrapped.extend_from_slice(&rest[..end]);
             unwrapped.push(Token { kind: Kind::Break, ..rest[end].clone() });

@@ -6,8 +6,8 @@ mod phrases;
 mod run;
 
 pub use self::list::unwrap_lists;
-pub use self::phrases::HEADING;
 use self::phrases::{Counted, Item};
+pub use self::phrases::{HEADING, ends_with_state, start_at};
 use super::advice::{NEGATION, not_understood};
 use super::common::{BOTH_NONE_AND_SOME, Consumed, Count, add, set_total, valid_name};
 use super::spoken::spoken_label;
@@ -52,7 +52,7 @@ impl Indicators {
             return Err(not_understood(*cursor));
         }
         let tokens = cursor.since(start);
-        self.check_word_ind(tokens, is_slashed)?;
+        self.check_word_ind(start, tokens.len(), is_slashed)?;
         self.note_modded_labels(&items);
         self.add_run(&items, &tokens[0])?;
         Ok(true)
@@ -111,23 +111,39 @@ impl Indicators {
         Ok(())
     }
 
-    /// `ind` is one of the game's labels, and also short for `indicator`.
-    fn check_word_ind(&mut self, tokens: &[Token], is_slashed: bool) -> Result<(), TextError> {
-        for window in tokens.windows(3) {
-            if let [state, word, label] = window
-                && state.is("lit unlit")
-                && word.is("ind")
-                && label.is_known_label()
-            {
-                let why = "this could be the label IND, or short for indicator; \
-                           put a comma after it, or leave it out";
+    /// `ind` is one of the game's labels, and also short for `indicator`. Checks it within the run
+    /// of `length` tokens at `start`.
+    fn check_word_ind(
+        &mut self,
+        start: Cursor<'_>,
+        length: usize,
+        is_slashed: bool,
+    ) -> Result<(), TextError> {
+        let is_label = |mut at: Cursor<'_>| {
+            at.peek().and_then(spoken_label).is_some()
+                || phrases::item(&mut at, None, is_slashed).is_some_and(|item| !item.is_state())
+        };
+        let mut is_ambiguous = false;
+        for place in (1..length).filter(|&place| start.rest[place].is("ind")) {
+            let (previous, word) = (&start.rest[place - 1], &start.rest[place]);
+            let mut after = Cursor::new(&start.rest[place + 1..]);
+            let is_noun_like = word.text != "IND";
+            if is_noun_like {
+                after.take_if(|token| token.text == "\n");
+            }
+            let is_before_label = is_label(after);
+            if previous.is("lit unlit") && is_before_label {
+                let why = "this could be the label IND, or short for indicator. For the label, \
+                           put a comma after it; otherwise leave it out";
                 return Err(word.error(why));
             }
+            let is_after_label = previous.kind == Kind::Quoted
+                || previous.is_known_label()
+                || spoken_label(previous).is_some();
+            let is_starred = previous.kind == Kind::Star && previous.touches(word);
+            is_ambiguous |= is_noun_like && !is_starred && (is_before_label || is_after_label);
         }
-        let may_be_noun = |token: &Token| token.is("ind") && token.text != "IND";
-        let is_ambiguous =
-            |pair: &[Token]| pair.iter().all(Token::is_known_label) && pair.iter().any(may_be_noun);
-        if !is_slashed && tokens.windows(2).any(is_ambiguous) {
+        if is_ambiguous && !is_slashed {
             let assumption = "\"ind\" counts as the label IND, and not as short for indicator.";
             self.assumptions.push(assumption.into());
         }

@@ -153,6 +153,21 @@ fn label<'a>(
     Some(if is_starred { Item::Starred(word) } else { Item::Bare(word) })
 }
 
+/// Whether a count, a state or a label starts at the cursor.
+pub fn start_at(cursor: Cursor<'_>) -> bool {
+    cursor.look_ahead(counted).is_some() || cursor.look_ahead(|at| item(at, None, true)).is_some()
+}
+
+/// Whether the label before the cursor has a state of its own, as in `IND lit, CAR unlit`. In
+/// `Ind lit CAR` it has not.
+pub fn ends_with_state(mut cursor: Cursor<'_>) -> bool {
+    if !says_state(&mut cursor) {
+        return false;
+    }
+    let next = cursor.attempt(|at| label(at, Some(Item::State(true)), false));
+    next.is_none() || says_state(&mut cursor)
+}
+
 /// The `is lit` of `freak is lit`.
 fn says_state(cursor: &mut Cursor<'_>) -> bool {
     cursor.take_mark(Kind::Colon);

@@ -69,7 +69,7 @@ pub fn ports_of_whole_bomb(cursor: &mut Cursor<'_>) -> Option<Vec<Port>> {
     if is_list { Some(ports) } else { None }
 }
 
-/// `[` or `2x[`, as the number of plates.
+/// `[`, `2x[` or `Port plate [`, as the number of plates.
 pub fn opening_bracket(cursor: &mut Cursor<'_>) -> Option<usize> {
     let mut count = 1;
     if let Some(said) = positive_count(cursor) {
@@ -77,6 +77,8 @@ pub fn opening_bracket(cursor: &mut Cursor<'_>) -> Option<usize> {
             return None;
         }
         count = said;
+    } else {
+        cursor.take_phrase(plate_heading);
     }
     let bracket = cursor.take_if(|token| token.kind == Kind::Open)?;
     // Round brackets also hold remarks, so they count only around ports.
@@ -124,6 +126,17 @@ pub fn bracketed_ports(cursor: &mut Cursor<'_>, open: &Token) -> Result<Vec<Port
 fn plate_word(cursor: &mut Cursor<'_>) -> bool {
     cursor.take_word("port");
     cursor.take_word("plate plates portplate portplates")
+}
+
+/// `plate`, `Port plate:` or `Plate 2:`.
+fn plate_heading(cursor: &mut Cursor<'_>) -> bool {
+    cursor.take_word("port");
+    if !cursor.take_word("plate portplate") {
+        return false;
+    }
+    cursor.take_phrase(|cursor| cursor.take_digits() && cursor.take_mark(Kind::Colon));
+    cursor.take_mark(Kind::Colon);
+    true
 }
 
 /// `empty plate` or `2 blank plates`, as the number of plates.
@@ -178,15 +191,11 @@ pub struct PlateThenPorts {
 pub fn plate_then_ports(cursor: &mut Cursor<'_>) -> Option<PlateThenPorts> {
     let says_one =
         cursor.take_if(|token| token.as_count() == Some(1) || token.is("another")).is_some();
-    cursor.take_word("port");
     // The noun may be left out, as in `one plate with parallel, and one with DVI`.
-    let is_plate = cursor.take_word("plate portplate") || (says_one && cursor.take_word("with"));
+    let is_plate = cursor.take_phrase(plate_heading) || (says_one && cursor.take_word("with"));
     if !is_plate {
         return None;
     }
-    // The number of `Plate 2: DVI`.
-    cursor.take_phrase(|cursor| cursor.take_digits() && cursor.take_mark(Kind::Colon));
-    cursor.take_mark(Kind::Colon);
     if cursor.take_word("empty") {
         return Some(PlateThenPorts { ports: Vec::new(), is_one_plate: true });
     }
