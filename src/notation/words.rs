@@ -122,25 +122,64 @@ pub const PORT_NAMES: [&str; 15] = [
     "VGA",
 ];
 
-/// The one of `names` that `text` is most likely a typo for, or `None` if none is close or `text`
-/// is one of them.
-pub fn nearest<T: AsRef<str>>(text: &str, names: impl IntoIterator<Item = T>) -> Option<T> {
+/// Those of `names` that `text` is most likely a typo for. There are none if no name is close, or
+/// if `text` is one of them.
+pub fn nearest<T: AsRef<str>>(text: &str, names: impl IntoIterator<Item = T>) -> Vec<T> {
     let text: String = text.chars().take(40).flat_map(char::to_lowercase).collect();
     let length = text.chars().count();
-    let max_edits = (length + 1) / 3;
-    let distance = |name: &str| strsim::osa_distance(&text, &name.to_lowercase());
-    // Each edit changes the length by one at most, and lengths are much cheaper to compare.
-    let may_be_near = |name: &T| name.as_ref().chars().count().abs_diff(length) <= max_edits;
-    let best = names.into_iter().filter(may_be_near).min_by_key(|name| distance(name.as_ref()))?;
-    if (1..=max_edits).contains(&distance(best.as_ref())) { Some(best) } else { None }
+    let mut max_edits = (length + 1) / 3;
+    let mut best = Vec::new();
+    for name in names {
+        // Each edit changes the length by one at most, and lengths are much cheaper to compare.
+        if name.as_ref().chars().count().abs_diff(length) > max_edits {
+            continue;
+        }
+        let edits = strsim::osa_distance(&text, &name.as_ref().to_lowercase());
+        if edits == 0 {
+            return Vec::new();
+        }
+        if edits < max_edits {
+            max_edits = edits;
+            best.clear();
+        }
+        if edits == max_edits {
+            best.push(name);
+        }
+    }
+    best
 }
 
 /// ` Did you mean "…"?` with the nearest of `names`, or nothing if none is near.
 pub fn suggestion(text: &str, names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    match nearest(text, names) {
-        Some(name) => format!(" Did you mean {:?}?", name.as_ref()),
-        None => String::new(),
+    did_you_mean(&nearest(text, names))
+}
+
+/// A [`suggestion`] for a word about the bomb. It never drops what may be a fact, such as the sign
+/// of `+BOB`, the count of `2RJ` or the row of `tleft`.
+pub fn respelling(text: &str, names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut names = nearest(text, names);
+    names.retain(|name| is_misspelling(&text.to_lowercase(), &name.as_ref().to_lowercase()));
+    did_you_mean(&names)
+}
+
+/// Whether `text` differs from `name` only in its letters, with nothing put before or after it.
+fn is_misspelling(text: &str, name: &str) -> bool {
+    let (Some(first), Some(last)) = (name.chars().next(), name.chars().next_back()) else {
+        return false;
+    };
+    let has_sign = text.chars().any(|next| !next.is_alphabetic() && !name.contains(next));
+    // A last letter that is typed twice says nothing.
+    let has_suffix = text.strip_prefix(name).is_some_and(|rest| rest.chars().any(|it| it != last));
+    let fits_length = text.chars().count() <= name.chars().count() + 1;
+    text.starts_with(first) && fits_length && !has_sign && !has_suffix
+}
+
+fn did_you_mean(names: &[impl AsRef<str>]) -> String {
+    if names.is_empty() {
+        return String::new();
     }
+    let quoted = Vec::from_iter(names.iter().map(|name| format!("{:?}", name.as_ref())));
+    format!(" Did you mean {}?", list(&quoted, "or"))
 }
 
 /// The error message that `text` is none of `names`.
@@ -204,6 +243,7 @@ mod tests {
     fn only_near_names_are_suggested() {
         assert_eq!(suggestion("paralel", PORT_NAMES), " Did you mean \"Parallel\"?");
         assert_eq!(suggestion("Airport", PORT_NAMES), "");
-        assert_eq!(suggestion("Plate", ["plate", "plates"]), "");
+        assert_eq!(suggestion("Plate", ["plates", "plate"]), "");
+        assert_eq!(suggestion("FRX", ["FRQ", "CAR", "FRK"]), " Did you mean \"FRQ\" or \"FRK\"?");
     }
 }

@@ -118,7 +118,7 @@ fn unknown_word(token: &Token) -> TextError {
     if token.is("n e w") {
         return token.error("write north, south, east and west in full, since s is scissors");
     }
-    let hint = words::suggestion(&token.text, vocabulary::names());
+    let hint = words::respelling(&token.text, vocabulary::names());
     let expected = "a gesture, a colour, or a position such as top-left, TL or A1";
     token.error(format!("{} is not {expected}.{hint}", token.shown()))
 }

@@ -1,7 +1,8 @@
 //! What to say of a word that no reader takes, and which part it may have been meant for.
 
-use super::serial;
+use super::common::COLORS;
 use super::spoken::spoken_label;
+use super::{extras, serial};
 use crate::notation::buttons::vocabulary;
 use crate::notation::cursor::Cursor;
 use crate::notation::tokens::{Kind, Part, TextError, Token};
@@ -14,8 +15,11 @@ pub const NEGATION: &str = "this says what the bomb lacks, and not what it has. 
 const BATTERY_WORDS: [&str; 6] = ["batteries", "battery", "holders", "holder", "AA", "D"];
 const INDICATOR_WORDS: [&str; 4] = ["indicators", "indicator", "lit", "unlit"];
 const PLATE_WORDS: [&str; 5] = ["plate", "plates", "ports", "port", "empty"];
+/// The other words that some phrase has. They are never suggested.
+const MINOR_WORDS: &str = "off blank stereo portplate portplates inds bat bats batt batts cell \
+    cells aas hold holds number unknown widget widgets";
 
-/// Every known word, with the part that it is about.
+/// The words to suggest, with the part that each is about.
 fn known_words() -> Vec<(&'static str, Part)> {
     let lists: [(&[&str], Part); 5] = [
         (&BATTERY_WORDS, Part::Batteries),
@@ -37,19 +41,26 @@ fn part_of(text: &str) -> Option<Part> {
     Some(part)
 }
 
-/// The known word that `token` is probably a typo for.
-fn correction(token: &Token) -> Option<&'static str> {
-    // Too many words are near one of one or two letters.
-    if token.text.len() <= 2 {
-        return None;
-    }
-    let candidates = known_words().into_iter().map(|(word, _)| word).filter(|word| word.len() > 1);
-    words::nearest(&token.text, candidates)
+/// Whether `token` is a word that means nothing anywhere. Many of one or two letters mean
+/// something, and the rest are near too many words to be called a typo.
+pub fn is_unknown_word(token: &Token) -> bool {
+    let is_known = token.text.chars().count() <= 2
+        || token.is(MINOR_WORDS)
+        || token.is(COLORS)
+        || token.as_count().is_some()
+        || token.is_negation()
+        || extras::is_filler_word(token)
+        || spoken_label(token).is_some()
+        || words::port(&token.text).is_some()
+        || words::spelled(&token.text).is_some()
+        || part_of(&token.text).is_some()
+        || Cursor::new(std::slice::from_ref(token)).attempt(vocabulary::fact).is_some();
+    token.kind == Kind::Word && !is_known
 }
 
-/// The problem to report for the words at the cursor, which must not be at the end.
+/// The problem to report for the word at the cursor, which must not be at the end.
 pub fn not_understood(cursor: Cursor<'_>) -> TextError {
-    let token = token_to_blame(cursor.rest);
+    let token = &cursor.rest[0];
     if token.kind == Kind::Close {
         return token.error("this bracket closes nothing").about(Part::Plates);
     }
@@ -76,32 +87,40 @@ pub fn not_understood(cursor: Cursor<'_>) -> TextError {
             None => token.error("say what this counts"),
         };
     }
-    unknown_word(token)
-}
-
-/// The first token, except that in `5 bateries` it is not the number that is wrong.
-fn token_to_blame(tokens: &[Token]) -> &Token {
-    if let [count, word, ..] = tokens
-        && count.as_count().is_some()
-        && word.kind == Kind::Word
-        && !word.is_digits()
-        && correction(word).is_some()
-    {
-        return word;
+    if words::spelled(&token.text).is_some() {
+        return token.error(serial::SPELL_OUT);
     }
-    &tokens[0]
+    unknown_word(token)
 }
 
 fn unknown_word(token: &Token) -> TextError {
     let unknown =
         format!("{} is no battery count, indicator, port, serial or button.", token.shown());
-    match correction(token) {
-        Some(word) => {
-            let problem = token.error(format!("{unknown} Did you mean {word:?}?"));
-            TextError { part: part_of(word), ..problem }
-        }
-        None => token.error(serial::near_miss(token).unwrap_or(unknown)),
+    if !is_unknown_word(token) {
+        return token.error(unknown);
     }
+    let names = || known_words().into_iter().map(|(word, _)| word).filter(|word| word.len() > 1);
+    let Some(&near) = words::nearest(&token.text, names()).first() else {
+        return token.error(serial::near_miss(token).unwrap_or(unknown));
+    };
+    let mut hint = words::respelling(&token.text, names());
+    if hint.is_empty() && Indicator::LABELS.contains(&near) {
+        hint = " Write indicators as in lit FRK, unlit CAR.".into();
+    }
+    // Even a word that is not suggested may be the one that was meant.
+    TextError { part: part_of(near), ..token.error(unknown + &hint) }
+}
+
+/// The problem to report for a token that stands between a plate's brackets and is no port.
+pub fn no_port(token: &Token) -> TextError {
+    let shown = token.shown();
+    let hint = words::respelling(&token.text, words::PORT_NAMES);
+    // In quotes, `FRK` or `2RJ` would pass for a modded port, and drop out of the count.
+    let names_port = hint.is_empty() && !words::nearest(&token.text, words::PORT_NAMES).is_empty();
+    if is_unknown_word(token) && !names_port {
+        return token.error(format!("{shown} is no port.{hint} A modded one goes in quotes."));
+    }
+    token.error(format!("{shown} is no port. Brackets hold one plate, as in [DVI, RJ] or [Empty]."))
 }
 
 /// A problem at `token` that says how to write `part`.

@@ -11,6 +11,9 @@ pub type Consumed = Result<bool, TextError>;
 pub const BOTH_NONE_AND_SOME: &str =
     "the text says both that there are none and that there are some";
 
+/// The colours of modded indicators.
+pub const COLORS: &str = "red orange yellow green blue purple magenta cyan gray grey white black";
+
 /// The text of `token` as the name of an indicator or a port, if it is fit to be one.
 pub fn valid_name(token: &Token) -> Result<&str, TextError> {
     let name = token.text.trim();

@@ -122,6 +122,8 @@ fn read_tokens(tokens: &[Token]) -> Typed {
 }
 
 #[cfg(test)]
+mod good_advice;
+#[cfg(test)]
 mod never_guessed;
 #[cfg(test)]
 mod nothing_ignored;

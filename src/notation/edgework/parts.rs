@@ -1,6 +1,6 @@
 //! Offers each word to the reader of each part, and carries on after one that none of them takes.
 
-use super::advice::not_understood;
+use super::advice::{is_unknown_word, not_understood};
 use super::batteries::Batteries;
 use super::common::{Consumed, Count, set_total};
 use super::context::Context;
@@ -50,6 +50,8 @@ struct Parts {
     has_twitch_order: bool,
     context: Context,
     problems: Vec<TextError>,
+    /// How many of the problems are settled. The rest may yet turn out to follow from a typo.
+    settled: usize,
 }
 
 pub fn read(tokens: &[Token]) -> Typed {
@@ -84,6 +86,9 @@ impl Parts {
     fn read_phrase(&mut self, earlier: &[Token], cursor: &mut Cursor<'_>) -> Result<(), TextError> {
         if cursor.next_is(Kind::Comma) || cursor.next_is(Kind::Break) {
             self.context.end_clause();
+        }
+        if cursor.next_is(Kind::Break) {
+            self.settled = self.problems.len();
         }
         if cursor.take_mark(Kind::Comma) || cursor.take_mark(Kind::Colon) {
             return Ok(());
@@ -127,7 +132,25 @@ impl Parts {
             self.context.doubt(Part::Indicators);
         }
         self.context.note_problem();
+        let culprit = skipped.last().filter(|word| word.span == problem.span);
+        let is_typo = culprit
+            .is_some_and(|word| is_unknown_word(word) && word.text.parse::<Serial>().is_err());
+        // In `plate with paralel`, the first words fail only because of the last.
+        if is_typo {
+            for part in self.problems.drain(self.settled..).filter_map(|earlier| earlier.part) {
+                self.context.doubt(part);
+            }
+            self.settled += 1;
+        }
         self.problems.push(problem);
+    }
+
+    /// Notes a phrase about `part`. No typo after it explains the problems of other parts.
+    fn note_part(&mut self, part: Part) {
+        self.problems.extend(self.context.note_part(part));
+        if self.problems.last().is_some_and(|problem| problem.part != Some(part)) {
+            self.settled = self.problems.len();
+        }
     }
 
     fn read_widget(&mut self, cursor: &mut Cursor<'_>) -> Consumed {
@@ -139,7 +162,7 @@ impl Parts {
             self.has_hidden_widget = true;
             self.context.note_hidden();
         } else if let Some(part) = self.read_part(cursor)? {
-            self.problems.extend(self.context.note_part(part));
+            self.note_part(part);
         } else if let Some(total) = cursor.attempt(widget_total::phrase) {
             set_total(&mut self.widget_total, total, first)?;
         } else if let Some(heading) = Heading::take(cursor) {
@@ -178,7 +201,7 @@ impl Parts {
         };
         self.buttons.extend_from_slice(phrase.tokens);
         self.buttons.push(Token { kind: Kind::Break, ..phrase.tokens[0].clone() });
-        self.problems.extend(self.context.note_part(Part::Buttons));
+        self.note_part(Part::Buttons);
         // In `rock top lfet`, `top` must not be read as top-middle.
         if phrase.may_be_cut_short && starts_unknown_word(*cursor) {
             return Err(not_understood(*cursor).about(Part::Buttons));

@@ -6,6 +6,9 @@ use crate::notation::tokens::{Kind, TextError, Token};
 use crate::notation::words;
 use crate::rules::Serial;
 
+pub const SPELL_OUT: &str =
+    "spell out six letters and digits, as in alpha bravo one charlie delta two";
+
 /// The token as a serial of the game's own shape. Any other shape needs a label.
 pub fn usual(token: &Token) -> Option<Serial> {
     let serial: Serial = token.text.parse().ok()?;
@@ -49,10 +52,10 @@ pub fn read(cursor: &mut Cursor<'_>, serial: &mut Option<Serial>) -> Consumed {
     }
 }
 
-/// Whether the number starts at the cursor, in any form that is read after `serial`.
+/// Whether the number starts at the cursor, in one word of any shape or spelled out.
 pub fn starts_number(mut cursor: Cursor<'_>) -> bool {
     cursor.take_word("is");
-    value(&mut cursor, Label::Ambiguous).is_some()
+    value(&mut cursor, Label::Clear).is_some()
 }
 
 /// Returns whether there were any commas or line breaks.
@@ -95,7 +98,7 @@ fn not_a_serial(word: &Token) -> TextError {
     {
         return word.error(why.to_string());
     }
-    word.error("spell out six letters and digits, as in alpha bravo one charlie delta two")
+    word.error(SPELL_OUT)
 }
 
 /// A serial in spelling words and groups of characters, as in `alpha bravo 1 CD2`. Such groups

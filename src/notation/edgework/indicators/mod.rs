@@ -160,7 +160,7 @@ impl Indicators {
                 label.kind == Kind::Word && label.text.is_ascii() && !label.is_digits();
             if is_plain_word && !label.is_known_label() && spoken_label(label).is_none() {
                 let shown = label.shown();
-                let hint = words::suggestion(&label.text, Indicator::LABELS);
+                let hint = words::respelling(&label.text, Indicator::LABELS);
                 self.assumptions.push(format!(
                     "{shown} is none of the game's labels. \
                      It counts as an indicator all the same.{hint}"

@@ -1,12 +1,12 @@
 //! The single phrases about indicators: a count, a state or a label.
 
 use crate::notation::cursor::Cursor;
+use crate::notation::edgework::common::COLORS;
 use crate::notation::edgework::spoken::spoken_label;
 use crate::notation::tokens::{Kind, Token};
 use crate::notation::words;
 
 pub const HEADING: &str = "indicators indicator inds";
-const COLORS: &str = "red orange yellow green blue purple magenta cyan gray grey white black";
 
 #[derive(Clone, Copy)]
 pub struct Counted {
@@ -221,7 +221,7 @@ fn is_twitch_label(word: &Token, next: Option<&Token>) -> bool {
     let next_fits = next.is_none_or(|next| {
         next.text.chars().count() == 3 || matches!(next.kind, Kind::Star | Kind::Break)
     });
-    let may_be_port = words::nearest(&word.text, words::PORT_NAMES).is_some();
+    let may_be_port = !words::nearest(&word.text, words::PORT_NAMES).is_empty();
     is_upper_case && next_fits && !may_be_port
 }
 

@@ -1,6 +1,7 @@
 //! The single phrases about ports and plates.
 
 use crate::notation::cursor::Cursor;
+use crate::notation::edgework::advice::no_port;
 use crate::notation::edgework::common::valid_name;
 use crate::notation::edgework::serial;
 use crate::notation::tokens::{Kind, TextError, Token};
@@ -9,6 +10,9 @@ use crate::rules::{KnownPort, PlateKind, Port};
 
 /// Takes `RJ` or `RJ port`.
 fn port(cursor: &mut Cursor<'_>) -> Option<Port> {
+    if matches!(cursor.rest, [word, next, ..] if word.is("serial") && next.is("number")) {
+        return None;
+    }
     let port = cursor.take_name(words::port)?;
     if !cursor.take_word("port") {
         // With a colon, the word is the heading of what follows.
@@ -112,12 +116,7 @@ pub fn bracketed_ports(cursor: &mut Cursor<'_>, open: &Token) -> Result<Vec<Port
             Kind::Break if token.text == "\n" || token.text == "/" => {}
             Kind::Word if token.is("and") => {}
             Kind::Open | Kind::Break => return Err(unclosed()),
-            Kind::Word | Kind::Star | Kind::Colon => {
-                let shown = token.shown();
-                let hint = words::suggestion(&token.text, words::PORT_NAMES);
-                let why = format!("{shown} is no port.{hint} A modded one goes in quotes.");
-                return Err(token.error(why));
-            }
+            Kind::Word | Kind::Star | Kind::Colon => return Err(no_port(token)),
         }
     }
 }
