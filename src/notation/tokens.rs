@@ -60,11 +60,13 @@ pub struct Token {
     pub span: [usize; 2],
     /// A dash follows, as after a heading. It is no token of its own.
     pub is_before_dash: bool,
+    /// A plus stands before or after it, and is no token of its own either.
+    pub is_beside_plus: bool,
 }
 
 impl Token {
     pub const fn new(kind: Kind, text: String, span: [usize; 2]) -> Self {
-        Self { kind, text, span, is_before_dash: false }
+        Self { kind, text, span, is_before_dash: false, is_beside_plus: false }
     }
 
     /// Whether this is one of `words`, which are separated by spaces.
@@ -115,7 +117,8 @@ impl Token {
     pub fn joining(tokens: &[Self], text: String) -> Self {
         let start = tokens[0].span[0];
         let end = tokens[tokens.len() - 1].span[1];
-        Self::new(Kind::Word, text, [start, end])
+        let is_beside_plus = tokens.iter().any(|token| token.is_beside_plus);
+        Self { is_beside_plus, ..Self::new(Kind::Word, text, [start, end]) }
     }
 
     /// The text in quotes, short enough for a message.
@@ -202,7 +205,18 @@ pub fn tokenize(text: &str, from: usize) -> Result<Vec<Token>, TextError> {
         }
     }
     check_limits(&tokens)?;
+    for token in tokens.iter_mut().filter(|token| matches!(token.kind, Kind::Word | Kind::Quoted)) {
+        let [start, end] = token.span;
+        token.is_beside_plus =
+            leads_to_plus(raw[..start].iter().rev()) || leads_to_plus(&raw[end..]);
+    }
     Ok(tokens)
+}
+
+/// Whether a plus comes next, as it does after `BOB` in `BOB +`, `BOB: +` and `BOB (+)`.
+fn leads_to_plus<'a>(raw: impl IntoIterator<Item = &'a char>) -> bool {
+    let mut chars = raw.into_iter().copied().map(normalize);
+    chars.find(|&next| !" :=()[]{}".contains(next)) == Some('+')
 }
 
 pub fn check_limits(tokens: &[Token]) -> Result<(), TextError> {

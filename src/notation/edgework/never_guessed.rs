@@ -1,4 +1,4 @@
-//! Tests that a word which may be a heading or a value is read as it was meant, or refused.
+//! Tests that a word or a sign with two meanings is read as it was meant, or refused.
 
 use super::read_edgework;
 use crate::notation::Typed;
@@ -79,4 +79,40 @@ fn the_indicators_heading_never_becomes_a_label() {
         check(text, "*FRK");
     }
     check("unlit ind\nCAR", "CAR");
+}
+
+#[test]
+fn a_plus_never_leaves_an_indicator_unlit() {
+    for text in [
+        "+ BOB - MSA",
+        "- MSA + BOB",
+        "+ BOB\n- MSA",
+        "BOB + MSA -",
+        "BOB: +, MSA: -",
+        "BOB (+) MSA (-)",
+        "Indicators: [+ BOB, - MSA]",
+        "3B 2H + BOB - MSA",
+        "3B 2H // + BOB - MSA // AB1CD2",
+        "+ bravo oscar bravo, - MSA",
+        "+ \"ULC\" - MSA",
+        "＋ BOB − MSA",
+    ] {
+        let typed = read_edgework(text);
+        assert!(!typed.problems.is_empty() && typed.update.indicators.is_none(), "{text:?}");
+    }
+}
+
+#[test]
+fn bullets_and_joining_signs_are_read() {
+    for (text, meaning) in [
+        ("- BOB\n- MSA", "BOB MSA"),
+        ("3B 2H - BOB", "3B 2H BOB"),
+        ("3B 2H + *BOB + [DVI + RJ]", "3B 2H *BOB [DVI, RJ]"),
+        ("lit BOB + MSA", "*BOB *MSA"),
+        ("+ lit BOB\n+ unlit MSA", "*BOB MSA"),
+        ("BOB\n+ RJ plate", "BOB [RJ]"),
+    ] {
+        assert_eq!(read_edgework(text).problems, [], "{text:?}");
+        check(text, meaning);
+    }
 }

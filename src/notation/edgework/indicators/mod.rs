@@ -98,6 +98,12 @@ impl Indicators {
             if self.lit_may_continue {
                 return Err(unclear());
             }
+            let mut bare = items.iter().filter(|item| item.is_bare()).filter_map(Item::label);
+            if let Some(label) = bare.find(|label| label.is_beside_plus) {
+                let why = "the + beside this may mean that it is lit. In place of signs, write lit \
+                           or unlit before each label";
+                return Err(label.error(why));
+            }
             self.unstated = Some(first.clone());
         }
         // In `FRK lit, unlit CAR`, the two states can only belong to different labels.
