@@ -86,3 +86,23 @@ fn a_word_without_a_suggestion_still_takes_its_part_away() {
         assert_eq!(read_edgework(text).update, Default::default(), "{text}");
     }
 }
+
+/// Advice on the one word is not enough: `parallel, [Serial]` is two plates, and `lit IND, CAR`
+/// lights both.
+#[test]
+fn advice_on_a_word_with_two_meanings_covers_its_neighbours() {
+    for (text, advice, mended, meaning) in [
+        (
+            "plate parallel, serial, AB1CD2",
+            "its whole plate in brackets",
+            "plate [parallel, serial], AB1CD2",
+            "[Parallel, Serial] AB1CD2",
+        ),
+        ("Ind CAR", "give each label its state", "lit Ind, unlit CAR", "*IND CAR"),
+        ("Ind - *SND", "give each label its state", "unlit Ind, lit SND", "IND *SND"),
+    ] {
+        assert!(read_edgework(text).problems[0].message.contains(advice), "{text}");
+        let typed = read_edgework(mended);
+        assert_eq!((typed.problems, typed.update), (vec![], read_edgework(meaning).update));
+    }
+}

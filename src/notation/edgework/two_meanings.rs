@@ -39,8 +39,8 @@ fn ahead(tokens: &[Token]) -> Option<(Cursor<'_>, Gap)> {
 }
 
 fn port_or_heading(word: &Token) -> TextError {
-    let why = "this could be a port or the serial's heading. For the port, use brackets, as in \
-               [Parallel, Serial]; for the heading, write Serial: AB1CD2";
+    let why = "this could be a port or the serial's heading. For the port, put its whole plate in \
+               brackets, as in [Parallel, Serial]; for the heading, write Serial: AB1CD2";
     word.error(why).about(Part::Plates)
 }
 
@@ -133,7 +133,7 @@ pub fn check_leading_ind(earlier: &[Token], mut cursor: Cursor<'_>) -> Result<()
     if !word.is_before_dash && !ahead(cursor.rest).is_some_and(may_head) {
         return Ok(());
     }
-    let why = "this could be the label IND or a heading. For the label, write lit or unlit before \
-               it; for the heading, write Indicators:";
+    let why = "this could be the label IND or a heading. For the label, give each label its \
+               state, as in unlit IND, lit FRK; for the heading, write Indicators:";
     Err(word.error(why).about(Part::Indicators))
 }
