@@ -41,8 +41,8 @@ pub fn cannot_create(path: &Path, error: &io::Error) -> anyhow::Error {
     }
 }
 
-/// Refuses an output that is one of the command's inputs, a game's log, or a recording that is still
-/// being made. No flag allows any of them.
+/// Refuses an output that is one of the command's inputs, a game's log, a read-only file, or a
+/// recording that is still being made. No flag allows any of them.
 pub fn ensure_safe_output(output: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
     let name = output.display();
     ensure!(
@@ -53,6 +53,10 @@ pub fn ensure_safe_output(output: &Path, inputs: &[PathBuf]) -> anyhow::Result<(
         !is_game_log(output),
         "{name} is a log of the game, and is never replaced. Choose another name"
     );
+    // The system would let root write to it.
+    let is_read_only =
+        output.metadata().is_ok_and(|it| it.is_file() && it.permissions().readonly());
+    ensure!(!is_read_only, "cannot write {name}: it is read-only");
     ensure_not_live(output)
 }
 

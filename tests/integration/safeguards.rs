@@ -66,6 +66,21 @@ fn a_read_only_file_is_never_replaced() {
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }
 
+#[test]
+fn a_read_only_file_is_never_written_in_place() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, win) = (folder.path().join("mine.xml"), root().join("tests/sessions/win.jsonl"));
+    fs::write(&path, "<mine/>").unwrap();
+    mark_read_only(&path);
+    for args in [
+        &["replay", text(&win), "--junit", text(&path)][..],
+        &["serve", "--port", "0", "--overwrite", "--record", text(&path)],
+    ] {
+        run(args).says(2, &["mine.xml", "it is read-only"]);
+        assert_eq!(fs::read_to_string(&path).unwrap(), "<mine/>");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_replaced_file_keeps_its_link_and_its_permissions() {
