@@ -242,7 +242,15 @@ overdue: boolean,
 /**
  * Why the player has to `wait`.
  */
-reason: WaitReason | null, };
+reason: WaitReason | null,
+/**
+ * With `hold`: the best estimate of when this round is checked.
+ */
+check_at: number | null,
+/**
+ * In a lockout: when it ends.
+ */
+ready_at: number | null, };
 
 /**
  * The cue has changed.

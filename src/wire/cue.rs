@@ -3,6 +3,7 @@
 use super::fields::Id;
 use super::macros::outgoing;
 use super::names::{Move, Position};
+use crate::fanfare::Timestamp;
 
 outgoing! {
     /// The cue has changed.
@@ -28,6 +29,10 @@ outgoing! {
         pub overdue: bool,
         /// Why the player has to `wait`.
         pub reason: Option<WaitReason>,
+        /// With `hold`: the best estimate of when this round is checked.
+        pub check_at: Option<Timestamp>,
+        /// In a lockout: when it ends.
+        pub ready_at: Option<Timestamp>,
     }
 
     /// `press` starts the fanfare, and is the first hold too.

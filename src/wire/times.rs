@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::cue::Cue;
 use super::responses::Response;
 use super::schedule::{Answer, Schedule};
 use crate::fanfare::{TimeSpan, Timestamp};
@@ -40,10 +41,14 @@ impl Response {
             Self::Pong(pong) => visit(Time::Stamp(&mut pong.now)),
             Self::Beat(beat) => visit(Time::Stamp(&mut beat.check_at)),
             Self::Outcome(push) => visit(Time::Stamp(&mut push.outcome.at)),
+            Self::Cue(push) => push.cue.iter_mut().for_each(|cue| cue.for_each_time(visit)),
             Self::Solution(answer) => answer.for_each_time(visit),
             Self::Schedule(schedule) => Arc::make_mut(schedule).for_each_time(visit),
             Self::Snapshot(snapshot) => {
                 visit(Time::Stamp(&mut snapshot.now));
+                if let Some(cue) = &mut snapshot.cue {
+                    cue.for_each_time(visit);
+                }
                 for schedule in &mut snapshot.schedules {
                     Arc::make_mut(schedule).for_each_time(visit);
                 }
@@ -59,12 +64,19 @@ impl Response {
             Self::Cleared(_)
             | Self::Identified(_)
             | Self::Active(_)
-            | Self::Cue(_)
             | Self::BombEnded(_)
             | Self::Log(_)
             | Self::Unsubscribed
             | Self::DuelResult(_)
             | Self::Error(_) => {}
+        }
+    }
+}
+
+impl Cue {
+    fn for_each_time(&mut self, visit: &mut impl FnMut(Time<'_>)) {
+        for at in [&mut self.check_at, &mut self.ready_at].into_iter().flatten() {
+            visit(Time::Stamp(at));
         }
     }
 }

@@ -70,8 +70,28 @@ fn a_cue_names_its_module_and_its_buttons_place() {
     let cue = json!({
         "bomb": "1", "module": "1", "action": "press", "round": 1, "move": "rock",
         "position": "top-left", "repeats": false, "overdue": false, "reason": null,
+        "check_at": null, "ready_at": null,
     });
     assert_eq!(rig.ask(elsewhere)["cue"], cue);
+}
+
+#[test]
+fn a_cue_has_the_time_that_it_counts_down_to() {
+    let times = |rig: &mut Rig| {
+        let cue = rig.ask_as(99, json!({"type": "subscribe"}))["cue"].take();
+        json!([cue["check_at"], cue["ready_at"]])
+    };
+    let mut rig = Rig::new();
+    rig.ask(example());
+    rig.event(1000, "started", json!({"reports_checks": true}));
+    assert_eq!(times(&mut rig), json!([START + 5513, null]));
+    rig.event(2000, "paused", json!({}));
+    rig.event(3000, "resumed", json!({}));
+    assert_eq!(times(&mut rig), json!([START + 6513, null]));
+    rig.event(6600, "checked", json!({"played": "nothing"}));
+    assert_eq!(times(&mut rig), json!([null, null]));
+    rig.event(7000, "struck", json!({}));
+    assert_eq!(times(&mut rig), json!([null, START + 10_026]));
 }
 
 #[test]

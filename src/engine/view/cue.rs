@@ -61,6 +61,8 @@ fn play(schedule: &Schedule, action: Action, round: usize) -> Cue {
         repeats: round > 0 && moves[round - 1] == moves[round],
         overdue: false,
         reason: None,
+        check_at: schedule.answer.beats[round].check_at,
+        ready_at: None,
     }
 }
 
@@ -75,5 +77,7 @@ fn wait(schedule: &Schedule, reason: WaitReason, round: Option<usize>) -> Cue {
         repeats: false,
         overdue: false,
         reason: Some(reason),
+        check_at: None,
+        ready_at: schedule.ready_at,
     }
 }

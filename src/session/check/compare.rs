@@ -63,6 +63,8 @@ struct Side {
     unpaired: BTreeMap<(ClientId, Stream), VecDeque<Rc<Message>>>,
     /// Each module's state as each client has it, with the revision that first had that state.
     states: BTreeMap<ClientId, BTreeMap<ModuleName, (Value, u64)>>,
+    /// The cue as each client has it.
+    cues: BTreeMap<ClientId, Value>,
     /// The client whose reply is still to come.
     asker: Option<ClientId>,
 }
@@ -129,7 +131,10 @@ impl Comparison {
         for side in [&mut self.recorded, &mut self.replayed] {
             match input {
                 Input::Text { client, .. } => side.asker = Some(client),
-                Input::Disconnected { client } => _ = side.states.remove(&client),
+                Input::Disconnected { client } => {
+                    side.states.remove(&client);
+                    side.cues.remove(&client);
+                }
                 _ => {}
             }
         }
@@ -237,11 +242,14 @@ impl Side {
         Some(stream)
     }
 
-    /// Notes what a client has after a message. Returns whether that was a schedule with nothing
-    /// new but its revision.
+    /// Notes what a client has after a message. Returns whether that was the same cue again, or a
+    /// schedule with nothing new but its revision.
     fn note_states(&mut self, client: ClientId, message: &Value) -> bool {
         for schedule in message["schedules"].as_array().into_iter().flatten() {
             self.note_states(client, schedule);
+        }
+        if let Some(cue) = message.get("cue") {
+            return self.cues.insert(client, cue.clone()).as_ref() == Some(cue);
         }
         let states = self.states.entry(client).or_default();
         if message["type"] == "cleared" {

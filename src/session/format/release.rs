@@ -5,7 +5,7 @@
 use serde_json::{Value, json};
 
 /// Stands for this release in a recording's header.
-pub const PLANNING: &str = "lives";
+pub const PLANNING: &str = "witnesses";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Release {
@@ -13,6 +13,8 @@ pub enum Release {
     First,
     /// 352fd56.
     Second,
+    /// 2f687c8.
+    Third,
     #[default]
     Current,
     /// A later release, whose additions cannot be known here.
@@ -23,7 +25,7 @@ struct Additions {
     types: &'static [&'static str],
     /// Fields of a message, or of a schedule in a snapshot.
     fields: &'static [&'static str],
-    /// Each is a field of a schedule, and the one that was added within it.
+    /// Each is a field of a message, and the one that was added within it.
     inner_fields: &'static [(&'static str, &'static str)],
     warnings: &'static [&'static str],
 }
@@ -50,11 +52,18 @@ const ADDED_BY_SECOND: Additions = Additions {
     ],
 };
 
-const ADDED_BY_CURRENT: Additions = Additions {
+const ADDED_BY_THIRD: Additions = Additions {
     types: &["cue"],
     fields: &["cue", "playable", "rounds_won"],
     inner_fields: &[("working", "changed_at")],
     warnings: &["dormant"],
+};
+
+const ADDED_BY_CURRENT: Additions = Additions {
+    types: &[],
+    fields: &[],
+    inner_fields: &[("cue", "check_at"), ("cue", "ready_at")],
+    warnings: &[],
 };
 
 impl Release {
@@ -62,6 +71,7 @@ impl Release {
         match planning {
             None => Self::First,
             Some("reports" | "clock") => Self::Second,
+            Some("lives") => Self::Third,
             Some(PLANNING) => Self::Current,
             Some(_) => Self::Unknown,
         }
@@ -69,8 +79,9 @@ impl Release {
 
     const fn later_additions(self) -> &'static [Additions] {
         match self {
-            Self::First => &[ADDED_BY_SECOND, ADDED_BY_CURRENT],
-            Self::Second => &[ADDED_BY_CURRENT],
+            Self::First => &[ADDED_BY_SECOND, ADDED_BY_THIRD, ADDED_BY_CURRENT],
+            Self::Second => &[ADDED_BY_THIRD, ADDED_BY_CURRENT],
+            Self::Third => &[ADDED_BY_CURRENT],
             Self::Current | Self::Unknown => &[],
         }
     }
