@@ -495,7 +495,7 @@ test("an option that is lost in another, or given twice, shows the error and no 
 
 test("a number is read only if it has one meaning, and a name may hold any sign", () => {
   const read = (query) => readOptions(new URL(`http://127.0.0.1/overlay?${query}`));
-  for (const delay of ["2,500", "2.500", "120,000", "1,200,000", "2 500", "2,500.0", "2.5s"]) {
+  for (const delay of ["2,500", "2.500", "2.5", "120,000", "1,200,000", "2 500", "2,500.0", "2.5s"]) {
     assert.throws(() => read(`delay=${delay}`), /delay/, delay);
   }
   assert.deepEqual(

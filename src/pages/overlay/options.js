@@ -12,8 +12,8 @@ const YES = ["1", "on", "true", "yes"];
 const NO = ["0", "off", "false", "no"];
 const SHORTEST_TOKEN = 16;
 const TOKEN = /^[\w.~-]*$/;
-/** `2,500` and `2.500` are each two and a half in some countries, and thousands in others. */
-const AMBIGUOUS_NUMBER = /^\d{1,3}[.,]\d{3}$/;
+/** `2,500` and `2.500` are thousands in some countries, and `2.5` is surely meant as seconds. */
+const AMBIGUOUS_NUMBER = /^\d{1,3}[.,]/;
 
 /**
  * @typedef {object} OverlayOptions
