@@ -2,51 +2,55 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use super::tail::Version;
 
 struct Candidate {
     version: Version,
-    has_changed: bool,
-    /// When it was last seen to change, or else its own date if that can be right.
-    written_at: Option<SystemTime>,
+    /// The number of the search that last found it changed.
+    changed_in: Option<u64>,
 }
 
-/// The files that were there at the last search.
 #[derive(Default)]
-pub struct Candidates(BTreeMap<PathBuf, Candidate>);
+pub struct Candidates {
+    /// The files that were there at the last search.
+    files: BTreeMap<PathBuf, Candidate>,
+    searches: u64,
+}
 
 impl Candidates {
-    /// Returns the one of `paths` that was written last. Between equals, it keeps to `followed`.
+    /// Returns the one of `paths` that was last seen to change, or else the newest. Searches are
+    /// counted and not timed, since the clock can be set back. Between equals, it keeps to `followed`.
     pub fn search(&mut self, paths: &[PathBuf], followed: Option<&Path>) -> Option<&Path> {
-        let now = SystemTime::now();
-        let mut known = std::mem::take(&mut self.0);
+        self.searches += 1;
+        let mut known = std::mem::take(&mut self.files);
         for path in paths {
             let Ok(metadata) = path.metadata() else { continue };
             let version = Version::of(&metadata);
-            let candidate = match known.remove(path) {
-                Some(last) if last.version == version => last,
-                Some(_) => Candidate { version, has_changed: true, written_at: Some(now) },
-                None => Candidate { version, has_changed: false, written_at: version.date(now) },
+            let changed_in = match known.remove(path) {
+                Some(last) if last.version == version => last.changed_in,
+                Some(_) => Some(self.searches),
+                None if version.is_just_written() => Some(self.searches),
+                None => None,
             };
-            self.0.insert(path.clone(), candidate);
+            self.files.insert(path.clone(), Candidate { version, changed_in });
         }
         let rank = |(path, candidate): &(&PathBuf, &Candidate)| {
-            (candidate.written_at, Some(path.as_path()) == followed)
+            let date = candidate.version.modified.filter(|_| candidate.changed_in.is_none());
+            (candidate.changed_in, date, Some(path.as_path()) == followed)
         };
-        self.0.iter().max_by_key(rank).map(|(path, _)| path.as_path())
+        self.files.iter().max_by_key(rank).map(|(path, _)| path.as_path())
     }
 
     pub fn has_seen_change(&self, path: &Path) -> bool {
-        self.0.get(path).is_some_and(|candidate| candidate.has_changed)
+        self.files.get(path).is_some_and(|candidate| candidate.changed_in.is_some())
     }
 }
 
 #[cfg(test)]
 mod tests {
     use std::fs::File;
-    use std::time::Duration;
+    use std::time::{Duration, SystemTime};
 
     use super::*;
 
@@ -65,12 +69,14 @@ mod tests {
         let [ahead, behind, older] = paths.each_ref().map(PathBuf::as_path);
         let now = SystemTime::now();
         let mut candidates = Candidates::default();
+        // The clock has been set back, so the newest file is dated ahead of it.
         write(ahead, 1, now + HOUR);
-        assert_eq!(candidates.search(&paths, None), Some(ahead));
         write(behind, 1, now - HOUR);
+        assert_eq!(candidates.search(&paths, None), Some(ahead));
+        write(behind, 2, now - HOUR);
         assert_eq!(candidates.search(&paths, Some(ahead)), Some(behind));
 
-        write(ahead, 2, now + HOUR);
+        write(ahead, 2, now - 3 * HOUR);
         assert_eq!(candidates.search(&paths, Some(behind)), Some(ahead));
         write(older, 1, now - 2 * HOUR);
         assert_eq!(candidates.search(&paths, Some(ahead)), Some(ahead), "a card was put in");

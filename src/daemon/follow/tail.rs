@@ -27,7 +27,7 @@ pub struct Tail {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Version {
     length: u64,
-    modified: Option<SystemTime>,
+    pub modified: Option<SystemTime>,
 }
 
 impl Version {
@@ -35,8 +35,13 @@ impl Version {
         Self { length: metadata.len(), modified: metadata.modified().ok() }
     }
 
+    pub fn is_just_written(self) -> bool {
+        let now = SystemTime::now();
+        self.date(now).is_some_and(|date| date + CLOCK_TOLERANCE >= now)
+    }
+
     /// When the file was written. A date ahead of the clock says nothing about that.
-    pub fn date(self, now: SystemTime) -> Option<SystemTime> {
+    fn date(self, now: SystemTime) -> Option<SystemTime> {
         let modified = self.modified?;
         if modified > now + CLOCK_TOLERANCE { None } else { Some(modified.min(now)) }
     }
