@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::support::{Daemon, eventually, files_in, root, run, state, text};
+use crate::support::{Daemon, eventually, files_in, root, run, sent, state, text};
 
 fn session(name: &str) -> String {
     text(&root().join("tests/sessions").join(name).with_extension("jsonl")).to_owned()
@@ -142,6 +142,26 @@ fn a_recording_checks_a_running_daemon() {
         run(&["replay", &session("reconnect"), "--url", &daemon.url(), "--tolerance", TOLERANCE])
             .says(code, &[words]);
     }
+}
+
+#[test]
+fn the_dates_of_a_copy_are_moved_to_a_running_daemons_clock() {
+    let folder = tempfile::tempdir().unwrap();
+    let dated = |t, holders, changed_at: f64| {
+        let changed_at = json!({"battery_holders": 1.7e12 + changed_at});
+        sent(t, json!({"type": "bomb_state", "edgework": holders, "changed_at": changed_at}))
+    };
+    let lines = [
+        json!({"format": "roshambo-session", "version": 1, "started_at": 1_700_000_000_000_u64}),
+        sent(0, json!({"type": "bomb_state", "edgework": "5 in 3"})),
+        dated(2000, "4 in 3", 1900.0),
+        dated(2000, "6 in 3", -9000.0),
+        json!({"expect": {"working": {"edgework": {"battery_holders": [1, 1, 2]}}}}),
+    ];
+    let path = folder.path().join("copies.jsonl");
+    fs::write(&path, lines.map(|it| format!("{it}\n")).concat()).unwrap();
+    let daemon = Daemon::start(&["serve"]);
+    run(&["replay", text(&path), "--url", &daemon.url()]).says(0, &["1 same"]);
 }
 
 /// Less than the time between two checks, and far more than a busy machine needs.

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::diff::{FieldDiff, Fields, diff};
 use crate::fanfare::{TimeSpan, Timestamp};
-use crate::wire::{Response, Time};
+use crate::wire::{Milliseconds, Response, Time};
 
 /// A recorded request with its `at` or its `changed_at` moved from one clock to another. Any other stays as it is.
 pub fn shift_request(text: &str, from: Timestamp, to: Timestamp) -> Cow<'_, str> {
@@ -27,7 +27,9 @@ fn with_time_moved(text: &str, from: Timestamp, to: Timestamp) -> Option<Value> 
         time => vec![time],
     };
     for time in times {
-        *time = json!(Timestamp::deserialize(&*time).ok()?.moved(from, to));
+        // The daemon takes a whole number that is written with a fraction too.
+        let at = Timestamp::from_millis(Milliseconds::deserialize(&*time).ok()?.0);
+        *time = json!(at.moved(from, to));
     }
     Some(request)
 }
