@@ -24,7 +24,7 @@ pub fn run(target: &str, data: &[u8]) {
 fn engine(text: &str) {
     const SENDER: ClientId = 1;
     const SUBSCRIBER: ClientId = 2;
-    let mut engine = Engine::new(Settings::default());
+    let mut engine = Engine::new(Settings::default(), Timestamp::default());
     let mut now = Timestamp::default();
     engine.step(now, Input::Text { client: SUBSCRIBER, text: r#"{"type":"subscribe"}"# });
     for line in text.lines() {

@@ -60,6 +60,11 @@ problems?: Array<Failure>,
 misreadings?: Array<Misreading>, };
 
 /**
+ * One of a module's runs, from 1.
+ */
+export type Attempt = number;
+
+/**
  * What an entry of the Wizard's list is worked out from.
  */
 export type Basis = "wizard_moves" | "batteries" | "cells" | "serial_letters" | "serial_digits" | "adjacency" | "port_plates" | "player_moves";
@@ -162,8 +167,8 @@ observed?: Array<Observation> | null,
  */
 changed_at?: { [key in Field]?: Milliseconds } | null,
 /**
- * For a bridge: this is the first that it has told any daemon of this module. Whatever an
- * earlier launch of the game left under the bomb's name is then another bomb.
+ * For a bridge: whether this is the first that it has told any daemon of this module. With
+ * `true`, a module that has had the same name is another one.
  */
 first_report?: boolean | null,
 /**
@@ -449,7 +454,11 @@ active?: boolean | null, event: EventKind,
  */
 reports_checks?: boolean | null,
 /**
- * For `solved` and `stopped`: another mod caused it, and not the fanfare. Only the referee minds.
+ * For a bridge: how many fanfares the module has started, up to this event.
+ */
+attempt?: Attempt | null,
+/**
+ * For `solved` and `stopped`: another mod caused it, and not the fanfare.
  */
 forced?: boolean | null,
 /**

@@ -34,7 +34,7 @@ impl Engine {
     /// An engine that knows of no bomb.
     pub fn new() -> Self {
         Self {
-            inner: engine::Engine::new(Settings::default()),
+            inner: engine::Engine::new(Settings::default(), Timestamp::default()),
             scanner: Scanner::default(),
             elapsed: Duration::ZERO,
             last_client: 0,

@@ -21,7 +21,7 @@ impl Session {
     pub fn new(header: &str) -> Result<Self, JsError> {
         let header: Header = serde_json::from_str(header)?;
         Ok(Self {
-            engine: Engine::new(header.engine_settings()),
+            engine: Engine::new(header.engine_settings(), header.started_at),
             started_at: header.started_at,
             transcript: Transcript::begin(&mut Vec::new(), &header),
         })

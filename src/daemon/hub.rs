@@ -57,7 +57,7 @@ impl Hub {
         recorder: Option<Recorder>,
     ) -> Arc<Self> {
         let state = State {
-            engine: Engine::new(settings),
+            engine: Engine::new(settings, clock.started_at),
             outboxes: BTreeMap::new(),
             last_client: 0,
             latest_at: clock.started_at,

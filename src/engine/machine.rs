@@ -1,89 +1,88 @@
-//! The engine's entry point. Each step does what is due, applies the input, and publishes the
-//! changes.
+//! The engine's entry point. Each step publishes what time has changed, applies the input, and
+//! publishes what that has changed.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::facts::history::History;
-use super::facts::life::InLog;
-use super::facts::store::Facts;
-use super::input::log::{self, Comparison, Descriptions};
-use super::input::requests;
+use super::facts::timers;
+use super::facts::tree::Facts;
+use super::input::{endings, log, requests};
 use super::publish::clients::Subscription;
 use super::publish::publisher::Publisher;
-use super::run::times::ONE_BURST;
 use super::settings::Settings;
 use super::step::{Input, Step};
+use super::view::log::{Comparison, Descriptions, comparisons, descriptions};
 use super::view::warnings;
 use crate::fanfare::Timestamp;
-use crate::wire::{Id, LogState, ModuleName, Schedule, Snapshot, Subscribe};
+use crate::wire::{Id, LogState, ModuleName, PastBomb, Schedule, Snapshot, Subscribe};
 
 pub struct Engine {
     pub(super) facts: Facts,
     publisher: Publisher,
+    /// As the last step gave it.
+    deadline: Option<Timestamp>,
 }
 
 impl Engine {
-    pub fn new(settings: Settings) -> Self {
-        Self { facts: Facts::new(settings), publisher: Publisher::default() }
+    /// Whatever is dated before `launched_at` is history: it is stored, but is no news.
+    pub fn new(settings: Settings, launched_at: Timestamp) -> Self {
+        Self {
+            facts: Facts::new(settings, launched_at),
+            publisher: Publisher::default(),
+            deadline: None,
+        }
     }
 
     /// Does what is due by `at`, and then takes one input. An earlier time than the last step's
     /// does not turn the clock back.
     pub fn step(&mut self, at: Timestamp, input: Input<'_>) -> Step {
-        self.advance(at);
-        let Self { facts, publisher } = self;
+        let Self { facts, publisher, deadline } = self;
+        if deadline.is_some_and(|due| due <= at) {
+            timers::touch_due(facts, at);
+        }
+        facts.now = facts.now.max(at);
+        publisher.publish(facts);
         match input {
             Input::Connected { client, read_only } => publisher.greet(facts, client, read_only),
             Input::Text { client, text } => requests::answer(facts, publisher, client, text),
             Input::Disconnected { client } => {
-                let writing_since = publisher.clients.remove(client);
-                let has_stayed = writing_since.is_some_and(|since| at - since >= ONE_BURST);
-                facts.lose_client(client, has_stayed);
+                publisher.clients.remove(client);
+                endings::disconnect(facts, client);
             }
             Input::Log(lines) => {
-                publisher.announce(log::read(facts, lines, None));
+                publisher.announce(log::read(facts, lines));
                 publisher.set_log_warning(warnings::of_log(facts));
             }
             Input::Backlog { lines, age } => {
-                publisher.announce(log::read(facts, lines, Some(age)));
+                publisher.announce(log::read_backlog(facts, lines, age));
                 publisher.set_log_warning(warnings::of_log(facts));
             }
-            Input::LogState(log) => {
-                publisher.set_log_state(log);
-                facts.is_log_unreadable = log == LogState::Waiting;
-            }
+            Input::LogState(log) => publisher.set_log_state(log),
             Input::WrongLog(wrong) => {
-                facts.wrong_log = wrong;
+                facts.log.wrong = wrong;
                 publisher.set_log_warning(warnings::of_log(facts));
             }
             Input::Tick => {}
         }
-        // The input can have left a deadline in the past.
-        self.advance(at);
-        let events = std::mem::take(&mut self.facts.handled);
-        Step { events, deadline: self.deadline(), ..std::mem::take(&mut self.publisher.step) }
-    }
-
-    /// Does what is due by `at`, and publishes all that has changed.
-    fn advance(&mut self, at: Timestamp) {
-        self.facts.advance(at);
-        let changes = self.facts.settle();
-        self.publisher.publish(&self.facts, changes);
+        publisher.publish(facts);
+        *deadline = timers::next_change(facts);
+        let events = std::mem::take(&mut facts.changes.events);
+        Step { events, deadline: *deadline, ..std::mem::take(&mut publisher.step) }
     }
 
     /// When the engine next needs an [`Input::Tick`].
-    pub fn deadline(&self) -> Option<Timestamp> {
-        self.facts.deadline()
+    pub const fn deadline(&self) -> Option<Timestamp> {
+        self.deadline
     }
 
     /// The module's state as of the last step, with its working.
     pub fn schedule(&self, name: &ModuleName) -> Option<Arc<Schedule>> {
-        self.publisher.schedule(name, true)
+        self.publisher.schedule(&self.facts, name, true)
     }
 
     /// As [`Self::schedule`], but without the working, which takes time to make.
     pub fn plain_schedule(&self, name: &ModuleName) -> Option<Arc<Schedule>> {
-        self.publisher.schedule(name, false)
+        self.publisher.schedule(&self.facts, name, false)
     }
 
     /// Every module as of the last step, without the working.
@@ -94,31 +93,42 @@ impl Engine {
     }
 
     pub fn active_schedule(&self) -> Option<Arc<Schedule>> {
-        self.publisher.schedule(self.facts.active()?, false)
+        self.plain_schedule(self.publisher.active()?)
     }
 
-    pub const fn history(&self) -> &History {
-        self.facts.history()
+    /// How many bombs there have been. They are numbered from 1.
+    pub const fn bomb_count(&self) -> u64 {
+        self.facts.history.count
+    }
+
+    pub fn past_bombs(&self, numbers: RangeInclusive<u64>) -> Vec<PastBomb> {
+        self.facts.history.list(numbers, &self.facts.bombs)
+    }
+
+    /// The history's entry for the bomb that has this name now.
+    pub fn bomb_named(&self, name: &Id) -> Option<PastBomb> {
+        Some(self.facts.bomb_named(name)?.summary())
     }
 
     /// Whether the active module is in a run.
     pub fn is_fanfare_playing(&self) -> bool {
-        let active = self.facts.active().and_then(|name| self.facts.module(name));
-        active.is_some_and(|module| module.progress.run().is_some())
+        self.active_schedule().is_some_and(|schedule| schedule.started_at.is_some())
     }
 
     /// Our answer beside the game's, for each module of the log's current mission.
     pub fn comparisons(&self) -> Vec<Comparison> {
-        log::comparisons(&self.facts)
+        comparisons(&self.facts)
     }
 
     /// What clients and the log each say, for each module of the log's current mission.
     pub fn descriptions(&self) -> Vec<Descriptions<'_>> {
-        log::descriptions(&self.facts)
+        descriptions(&self.facts)
     }
 
     /// Whether the log is being read, and has this bomb in its current mission.
     pub fn is_followed_in_log(&self, bomb: &Id) -> bool {
-        self.facts.in_log(bomb) == InLog::Current && !self.facts.is_log_unreadable
+        let Facts { log, now, .. } = &self.facts;
+        let is_read = self.publisher.log_state() != LogState::Waiting && *now < log.silent_from;
+        is_read && self.facts.bomb_named(bomb).is_some_and(|bomb| bomb.mission == Some(log.mission))
     }
 }

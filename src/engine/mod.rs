@@ -14,13 +14,13 @@ mod step;
 mod view;
 
 pub use self::input::duel::{circle_of, duel};
-pub use self::input::log::{Comparison, Descriptions};
 pub use self::input::solve::solve_once;
 pub use self::machine::Engine;
-pub use self::run::event::{Event, HandledEvent, Ignored, RunId};
-pub use self::run::times::{CLOCK_ERROR, LONGEST_LAG};
+pub use self::run::event::{Event, HandledEvent, Ignored};
+pub use self::run::times::CLOCK_ERROR;
 pub use self::settings::Settings;
 pub use self::step::{Input, Step, WrongLog};
+pub use self::view::log::{Comparison, Descriptions};
 
 #[cfg(test)]
 pub mod tests;

@@ -131,8 +131,9 @@ impl Bombs {
         matching.map(|(&place, _)| place).collect()
     }
 
+    /// All unknown for a bomb that has made room for later ones.
     pub fn edgework(&self, place: usize) -> Edgework {
-        let bomb = &self.built[&place];
+        let Some(bomb) = self.built.get(&place) else { return Edgework::default() };
         let mut battery_holders = self.all_of_kind(bomb, Widget::holder);
         if let Some(holders) = &mut battery_holders {
             holders.sort_unstable();

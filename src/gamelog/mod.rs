@@ -10,7 +10,7 @@ mod widgets;
 pub use self::line::{Line, parse};
 pub use self::module::{ModuleLine, Stage};
 pub use self::scanner::Scanner;
-pub use self::state::{Check, Event, GameLog, LoggedModule, ModuleEvent, Name};
+pub use self::state::{Event, GameLog, LoggedModule, ModuleEvent, Name};
 
 #[cfg(test)]
 mod tests;

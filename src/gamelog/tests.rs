@@ -83,13 +83,16 @@ fn each_widget_log_gives_its_edgework_and_the_modules_own_answer() {
     assert_eq!(expected.len(), 4);
     for (file, wanted) in expected {
         let mut log = GameLog::default();
-        for line in read(&file).lines() {
-            log.read_text(line);
+        let mut numbers = std::collections::BTreeSet::new();
+        for event in read(&file).lines().flat_map(|line| log.read_text(line)) {
+            if let Event::Module(name, _) = event {
+                numbers.insert(name.number);
+            }
         }
         let mut found = Vec::new();
-        for name in log.names() {
-            let (edgework, module) =
-                (log.edgework(&name.bomb).unwrap(), log.module(&name).unwrap());
+        for number in numbers {
+            let edgework = &log.edgework(log.place_of(number).unwrap());
+            let module = log.module(number).unwrap();
             let moves = solve(edgework, module.board(), Ruleset::Game).moves;
             assert_eq!(moves, module.answer.unwrap().map(Some), "{file}");
             found.push(edgework_text(edgework));

@@ -42,7 +42,7 @@ pub struct Moment<'a> {
 impl Driver {
     pub fn new(header: &Header) -> Self {
         Self {
-            engine: Engine::new(header.engine_settings()),
+            engine: Engine::new(header.engine_settings(), header.started_at),
             started_at: header.started_at,
             recorded_deadline: None,
             connected: if header.outputs { None } else { Some(BTreeSet::new()) },

@@ -101,11 +101,6 @@ impl Id {
         Self(name.to_string().into())
     }
 
-    /// The empty name, which sorts before every real one and so can start a range.
-    pub fn least() -> Self {
-        Self(Arc::default())
-    }
-
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -230,6 +225,10 @@ whole_number!(
 whole_number!(
     /// A round of the tournament, from 1.
     Round(u8), "a round", 1..=5_u8
+);
+whole_number!(
+    /// One of a module's runs, from 1.
+    Attempt(u32), "an attempt", 1..=1_000_000_u32
 );
 whole_number!(
     /// Integer milliseconds.

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::fields::{Cells, FramesPerSecond, Id, Label, Milliseconds, RequestId, Round, Serial};
+use super::fields::{
+    Attempt, Cells, FramesPerSecond, Id, Label, Milliseconds, RequestId, Round, Serial,
+};
 use super::macros::{incoming, requests};
 use super::names::{BombEnding, Color, EventKind, Field, Move, Played, Position, Rules, Topic};
 use super::patch::{Patch, TextOr, object_patch, patch};
@@ -45,8 +47,8 @@ incoming! {
         /// For a copy, or an edit that had to wait: when each field got the value that it has here,
         /// on the daemon's clock. A field that has been changed since then keeps its newer value.
         pub changed_at: Option<BTreeMap<Field, Milliseconds>>,
-        /// For a bridge: this is the first that it has told any daemon of this module. Whatever an
-        /// earlier launch of the game left under the bomb's name is then another bomb.
+        /// For a bridge: whether this is the first that it has told any daemon of this module. With
+        /// `true`, a module that has had the same name is another one.
         pub first_report: Option<bool>,
         /// Whether the reply includes the working.
         pub working: Option<bool>,
@@ -108,7 +110,9 @@ incoming! {
         pub event: EventKind,
         /// For `started`: this client will report every check, so each hold is to wait for one.
         pub reports_checks: Option<bool>,
-        /// For `solved` and `stopped`: another mod caused it, and not the fanfare. Only the referee minds.
+        /// For a bridge: how many fanfares the module has started, up to this event.
+        pub attempt: Option<Attempt>,
+        /// For `solved` and `stopped`: another mod caused it, and not the fanfare.
         pub forced: Option<bool>,
         /// When it happened, on the daemon's clock. Now, if neither this nor `ago_ms` is given.
         pub at: Option<Milliseconds>,

@@ -32,7 +32,7 @@ const LAYERS: &[(&str, &[&[&str]])] = &[
 
 /// All that the engine may use from `gamelog`: what the log adds up to, and nothing of its grammar.
 const GAMELOG_FOR_ENGINE: &[&str] =
-    &["Check", "Event", "GameLog", "LoggedModule", "ModuleEvent", "Name", "Stage"];
+    &["Event", "GameLog", "LoggedModule", "ModuleEvent", "Name", "Stage"];
 
 /// What one file names: every path in full, and its modules.
 #[derive(Default)]
@@ -250,12 +250,12 @@ fn the_engine_may_name_only_the_listed_parts_of_gamelog() {
     for source in [
         "use crate::gamelog::parse_all;",
         "use crate::gamelog::*;",
-        "use crate::gamelog::{self, Check}; fn read() { gamelog::parse_all(); }",
+        "use crate::gamelog::{self, Name}; fn read() { gamelog::parse_all(); }",
         "fn read() { vec![log::anything_new()]; } use crate::gamelog as log;",
     ] {
         assert_eq!(imports(source).breaches().len(), 1, "{source}");
     }
-    let allowed = "use crate::gamelog::{self, Check}; fn read() { gamelog::GameLog::default(); }";
+    let allowed = "use crate::gamelog::{self, Name}; fn read() { gamelog::GameLog::default(); }";
     assert_eq!(imports(allowed).breaches(), [""; 0]);
 }
 

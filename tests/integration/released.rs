@@ -32,8 +32,10 @@ fn the_recordings_of_352fd56_replay_unblessed() {
     let recordings = recordings_of("352fd56");
     assert_eq!(recordings.len(), 26);
     for path in recordings {
-        // That release kept the first one's planning in what it cut from such a recording.
-        let (code, words) = match path.ends_with("cut-from-the-first-release.jsonl") {
+        // That release kept the first one's planning in what it cut from such a recording, and
+        // timed a run from a hotkey even once the log had shown its start.
+        let differing = ["cut-from-the-first-release.jsonl", "followed-log-with-a-hotkey.jsonl"];
+        let (code, words) = match differing.iter().any(|it| path.ends_with(it)) {
             true => (1, ADVICE),
             false => (0, "1 same"),
         };

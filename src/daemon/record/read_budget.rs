@@ -188,7 +188,7 @@ mod tests {
         for seed in 0..60 {
             let mut random = fastrand::Rng::with_seed(seed);
             let mut now = Timestamp::default();
-            let mut engine = Engine::new(Settings::default());
+            let mut engine = Engine::new(Settings::default(), Default::default());
             let mut text = Vec::new();
             let mut transcript =
                 Transcript::begin(&mut text, &Header::recording(now, Settings::default()));

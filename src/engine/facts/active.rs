@@ -1,74 +1,76 @@
 //! Which module is active: the one in its fanfare, or else the one that the player last turned to.
-//! `protocol/lifecycle.md` gives the rule in full.
 
 use std::cmp::Reverse;
 
-use crate::engine::run::times::ONE_BURST;
+use super::tree::{Facts, Slot};
+use super::turns::Turn;
+use super::whole::Whole;
 use crate::fanfare::Timestamp;
-use crate::wire::ClientId;
 
-/// A module's claim to be active. The greatest wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Claim {
-    /// Rises each time that the player turns to something else.
-    pub turn: u64,
-    /// Breaks a tie within one turn. The game brings out its bombs in the order that it built
-    /// them, so the first wins.
-    bomb_place: Reverse<usize>,
+/// The module with the greatest rank is active. The fields are compared in their order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    /// Set while it has a fanfare that can still be won: whether a witness reports that, and when
+    /// its latest start or check was.
+    fanfare: Option<(bool, Timestamp)>,
+    turn: Option<Turn>,
+    is_unfinished: bool,
+    /// The game brings out its bombs in the order in which it built them.
+    place: Reverse<Option<usize>>,
+    age: Reverse<u64>,
 }
 
-/// Hands out claims. Modules that arrive together share a turn, and each later turn is greater.
-#[derive(Default)]
-pub struct Turns {
-    latest: u64,
-    of_mission: Option<MissionTurn>,
-    of_burst: Option<BurstTurn>,
-}
-
-/// The turn that all modules of the log's latest mission share.
-#[derive(Clone, Copy)]
-struct MissionTurn {
-    turn: u64,
-    mission: u64,
-}
-
-/// The turn that the modules share which one client sends in quick succession.
-#[derive(Clone, Copy)]
-struct BurstTurn {
-    turn: u64,
-    client: ClientId,
-    began_at: Timestamp,
-}
-
-impl Turns {
-    /// For a module on which something happens.
-    pub const fn for_event(&mut self) -> Claim {
-        self.latest += 1;
-        Claim { turn: self.latest, bomb_place: Reverse(0) }
-    }
-
-    /// For a module that a client describes.
-    pub fn for_client(&mut self, client: ClientId, now: Timestamp) -> Claim {
-        let continues_burst = self.of_burst.is_some_and(|burst| {
-            burst.turn == self.latest && burst.client == client && now - burst.began_at < ONE_BURST
-        });
-        if !continues_burst {
-            self.latest += 1;
-            self.of_burst = Some(BurstTurn { turn: self.latest, client, began_at: now });
-        }
-        Claim { turn: self.latest, bomb_place: Reverse(0) }
-    }
-
-    /// For a module that the log introduces.
-    pub fn for_log(&mut self, mission: u64, bomb_place: usize) -> Claim {
-        let turn = match self.of_mission {
-            Some(known) if known.mission == mission => known.turn,
-            _ => {
-                self.latest += 1;
-                self.of_mission = Some(MissionTurn { turn: self.latest, mission });
-                self.latest
+pub fn active(facts: &Facts) -> Option<Slot> {
+    let mut best: Option<(Rank, Slot)> = None;
+    for bomb in facts.bombs.values().rev() {
+        for (index, module) in bomb.modules.values().enumerate() {
+            let whole = Whole { facts, bomb, module };
+            let rank = rank(whole);
+            if best.is_none_or(|(best, _)| rank > best) && may_be_active(whole, rank) {
+                best = Some((rank, Slot { bomb: bomb.number, module: index }));
             }
-        };
-        Claim { turn, bomb_place: Reverse(bomb_place) }
+        }
     }
+    best.map(|(_, slot)| slot)
+}
+
+fn rank(Whole { facts, bomb, module }: Whole<'_>) -> Rank {
+    let run = module.progress.winnable_run(facts.now);
+    Rank {
+        fanfare: run.map(|run| (run.is_reported(), run.last_step_at())),
+        turn: module.turn,
+        is_unfinished: module.finished_at().is_none(),
+        place: Reverse(bomb.place.or(Some(usize::MAX))),
+        age: Reverse(module.number),
+    }
+}
+
+fn may_be_active(whole: Whole<'_>, rank: Rank) -> bool {
+    let Whole { facts, module, .. } = whole;
+    let now = facts.now;
+    let is_past = module.active_until(now).is_some_and(|end| end <= now);
+    if !module.is_listed || module.turn.is_none() || is_past || whole.dormancy().is_some() {
+        return false;
+    }
+    !is_left_behind(whole, rank) && !whole.repeats_games_bomb()
+}
+
+/// Whether the player has gone on to another bomb, so that this module does not come back by itself.
+fn is_left_behind(Whole { facts, bomb, module }: Whole<'_>, rank: Rank) -> bool {
+    if module.is_in_mission(&facts.log) {
+        return false;
+    }
+    // Neither a person nor a log that may be late can say that the bridge's bomb is gone.
+    let is_bridges = module.is_known_to_bridge;
+    let latest = if is_bridges { facts.turns.latest_of_bridge } else { facts.turns.latest };
+    // A game that crashes and replays its seed can add new modules to the old bomb.
+    if module.group == latest.group || (bomb.number == latest.bomb && !is_bridges) {
+        return false;
+    }
+    if rank.fanfare.is_some() {
+        // A run that stands still after another bomb has arrived is that of a game that has crashed.
+        let stands_still = module.progress.stands_still_at(facts.now).is_some();
+        return stands_still && module.turn < Some(latest.group);
+    }
+    module.turn < Some(latest.turn)
 }

@@ -1,59 +1,126 @@
 //! How much the daemon holds. The limits keep a snapshot of everything to a few megabytes, and no
 //! real session of play comes near them.
 
-use super::store::Facts;
+use super::active::active;
+use super::bomb::Bomb;
+use super::module::Module;
+use super::names::Meant;
+use super::tree::Facts;
 use crate::rules::{Edgework, EdgeworkUpdate};
-use crate::wire::{ErrorCode, Failure, ModuleName};
+use crate::wire::{ErrorCode, Failure, Id};
 
 pub const MAX_BOMBS: usize = 256;
 pub const MAX_MODULES: usize = 1024;
 /// Each module's schedule repeats its bomb's edgework, so that counts once for each module.
 pub const MAX_WIDGETS_AND_PORTS: usize = 32_768;
+/// Besides those, it remembers this many bombs that clients no longer see. No witness is so late.
+const MAX_UNLISTED_BOMBS: usize = 32;
 
-/// How many widgets and ports `edgework` has once `update` is applied to it.
-pub fn widgets_and_ports_after(edgework: &Edgework, update: &EdgeworkUpdate) -> usize {
-    let holders = update.battery_holders.as_ref().unwrap_or(&edgework.battery_holders);
-    let indicators = update.indicators.as_ref().unwrap_or(&edgework.indicators);
-    let plates = update.port_plates.as_ref().unwrap_or(&edgework.port_plates);
-    let ports: usize = plates.iter().flatten().map(|plate| plate.len()).sum();
-    length(holders) + length(indicators) + length(plates) + ports
+/// How many widgets and ports there are in a bomb once `update` is applied to what clients `said`.
+fn size(update: &EdgeworkUpdate, said: &Edgework, logged: &Edgework) -> usize {
+    fn items<'a, T>(
+        update: &'a Option<Option<Vec<T>>>,
+        said: &'a Option<Vec<T>>,
+        logged: &'a Option<Vec<T>>,
+    ) -> &'a [T] {
+        update.as_ref().unwrap_or(said).as_deref().or(logged.as_deref()).unwrap_or_default()
+    }
+    let holders = items(&update.battery_holders, &said.battery_holders, &logged.battery_holders);
+    let indicators = items(&update.indicators, &said.indicators, &logged.indicators);
+    let plates = items(&update.port_plates, &said.port_plates, &logged.port_plates);
+    let ports: usize = plates.iter().map(|plate| plate.len()).sum();
+    holders.len() + indicators.len() + plates.len() + ports
 }
 
 pub fn widgets_and_ports(edgework: &Edgework) -> usize {
-    widgets_and_ports_after(edgework, &EdgeworkUpdate::default())
+    size(&EdgeworkUpdate::default(), edgework, &Edgework::default())
 }
 
-fn length<T>(list: &Option<Vec<T>>) -> usize {
-    list.as_ref().map_or(0, Vec::len)
-}
-
-impl Facts {
-    /// Whether there is room for this module, if its bomb has `size` widgets and ports.
-    pub fn check_room(&self, name: &ModuleName, size: usize) -> Result<(), Failure> {
-        let mut total = self.modules.widgets_and_ports();
-        for (_, module) in self.modules.on_bomb(&name.bomb) {
-            total = total - module.widgets_and_ports + size;
-        }
-        if self.module(name).is_none() {
-            total += size;
-        }
-        // Late lines of the log can take the total past the limit, and a correction must still work.
-        let is_growing = total > self.modules.widgets_and_ports();
-        if total <= MAX_WIDGETS_AND_PORTS || !is_growing {
-            return Ok(());
-        }
-        let message = format!(
-            "the daemon holds at most {MAX_WIDGETS_AND_PORTS} widgets and ports, \
-             counted once for each module; clear some first"
-        );
-        Err(Failure::new(ErrorCode::LimitReached, "edgework", message))
+/// Refuses a description that would take the widgets and ports of all modules past their limit.
+/// `logged` is for a bomb that the log brings.
+pub fn check_size(
+    facts: &Facts,
+    name: &Id,
+    is_new_module: bool,
+    update: &EdgeworkUpdate,
+    logged: Option<&Edgework>,
+) -> Result<(), Failure> {
+    let unchanged = &EdgeworkUpdate::default();
+    let weight = |bomb: &Bomb| match size(unchanged, &bomb.said.edgework, &bomb.logged) {
+        0 => 0,
+        size => size * bomb.listed_modules().count(),
+    };
+    let blank = Bomb::default();
+    let bomb = facts.bomb_named(name).unwrap_or(&blank);
+    let modules = bomb.listed_modules().count() + usize::from(is_new_module);
+    let new_weight = modules * size(update, &bomb.said.edgework, logged.unwrap_or(&bomb.logged));
+    // Late lines of the log can take the total past the limit, and a correction must still work.
+    let growth = new_weight.saturating_sub(weight(bomb));
+    if growth == 0
+        || facts.bombs.values().map(weight).sum::<usize>() + growth <= MAX_WIDGETS_AND_PORTS
+    {
+        return Ok(());
     }
+    let message = format!(
+        "the daemon holds at most {MAX_WIDGETS_AND_PORTS} widgets and ports, \
+         counted once for each module; clear some first"
+    );
+    Err(Failure::new(ErrorCode::LimitReached, "edgework", message))
+}
 
-    /// Counts a module's edgework towards the limit.
-    pub fn count_edgework(&mut self, name: &ModuleName, edgework: &Edgework) {
-        let size = widgets_and_ports(edgework);
-        if self.module(name).is_some_and(|module| module.widgets_and_ports != size) {
-            self.modules.edit(name, |module| module.widgets_and_ports = size);
+/// Makes room for what a description adds under the bomb's `name`, by sparing the oldest bombs.
+pub fn make_room(facts: &mut Facts, name: &Id, meant: Meant) -> Result<(), Failure> {
+    let kept = match meant {
+        Meant::Known(_) => return Ok(()),
+        Meant::NewOn(number) | Meant::TypedOver(number) => Some(number),
+        Meant::NextBomb => None,
+    };
+    loop {
+        let others = facts.bombs.values().filter(|bomb| bomb.name != *name && bomb.is_listed());
+        // The next bomb takes the place of the last one with its name.
+        let staying = facts.bombs.values().filter(|bomb| bomb.name != *name || kept.is_some());
+        let modules: usize = staying.map(|bomb| bomb.listed_modules().count()).sum();
+        let (path, most) = if others.count() >= MAX_BOMBS {
+            ("bomb", MAX_BOMBS)
+        } else if modules >= MAX_MODULES {
+            ("module", MAX_MODULES)
+        } else {
+            forget_unlisted(facts, kept);
+            return Ok(());
+        };
+        let Some(spare) = spare_bomb(facts, name) else {
+            let message = format!("the daemon holds at most {most} {path}s; clear some first");
+            return Err(Failure::new(ErrorCode::LimitReached, path, message));
+        };
+        facts.unlist_bomb(spare);
+    }
+}
+
+/// The oldest bomb whose modules are each finished, or known from the log alone and not in play.
+fn spare_bomb(facts: &Facts, newcomer: &Id) -> Option<u64> {
+    let active = active(facts).map(|slot| facts.module(slot).number);
+    let is_spare = |module: &Module| {
+        let is_in_play = module.progress.run(facts.now).is_some() || Some(module.number) == active;
+        module.finished_at().is_some() || (module.said.is_none() && !is_in_play)
+    };
+    let mut others = facts.bombs.values().filter(|bomb| bomb.name != *newcomer && bomb.is_listed());
+    let spare = others.find(|bomb| bomb.listed_modules().all(|(_, module)| is_spare(module)))?;
+    Some(spare.number)
+}
+
+/// Drops the oldest of what clients no longer see, if there is too much of it.
+fn forget_unlisted(facts: &mut Facts, kept: Option<u64>) {
+    let is_unlisted = |bomb: &&Bomb| !bomb.is_listed() && Some(bomb.number) != kept;
+    let unlisted = facts.bombs.values().rev().filter(is_unlisted).map(|bomb| bomb.number);
+    let modules: usize = facts.bombs.values().map(|bomb| bomb.modules.len()).sum();
+    let has_too_many_modules = modules >= 2 * MAX_MODULES;
+    let remembered = if has_too_many_modules { 0 } else { MAX_UNLISTED_BOMBS };
+    for number in unlisted.skip(remembered).collect::<Vec<u64>>() {
+        facts.remove_bomb(number);
+    }
+    if has_too_many_modules {
+        for bomb in facts.bombs.values_mut() {
+            bomb.modules.retain(|_, module| module.is_listed);
         }
     }
 }

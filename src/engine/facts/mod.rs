@@ -1,21 +1,20 @@
-//! What is known of bombs and modules. What clients said and what the log said are kept apart.
-//!
-//! `store` defines `Facts` and reads from it. `lifecycle`, `copies`, `dormancy` and `reports` each
-//! add the methods for one kind of change. `protocol/lifecycle.md` defines the terms.
+//! What is known: one tree, in which bombs own their modules. What clients said and what the log
+//! said are kept apart. Whether a module is over, dormant or active is worked out from the tree and
+//! the time, and never stored.
 
 pub mod active;
-pub mod change_times;
-mod copies;
-mod dormancy;
+pub mod bomb;
 pub mod history;
-pub mod kept;
-pub mod life;
-mod lifecycle;
 pub mod limits;
-pub mod modules;
+pub mod log;
+pub mod module;
+pub mod names;
 pub mod observed;
 pub mod precedence;
-mod reports;
 pub mod signs;
-pub mod store;
+pub mod stamps;
+pub mod timers;
+pub mod tree;
+pub mod turns;
 pub mod verdict;
+pub mod whole;

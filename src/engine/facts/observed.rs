@@ -1,11 +1,32 @@
 //! What a defuser saw light up on a module.
 
-use super::life::Identity;
-use crate::rules::{Move, ROUNDS};
+use crate::rules::{Board, Move, Position, ROUNDS, Serial};
 use crate::wire::{Failure, Observation};
 
 /// The winning move of each round whose opponent's move was seen.
 pub type SeenMoves = [Option<Move>; ROUNDS];
+
+/// What tells a module from another one that a person enters under the same name.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Identity {
+    serial: Option<Serial>,
+    positions: [Option<Position>; 3],
+}
+
+impl Identity {
+    pub fn new(serial: Option<Serial>, board: Board) -> Self {
+        Self { serial, positions: Move::ALL.map(|gesture| board.given()[gesture].position) }
+    }
+
+    /// Whether anything that is known of this one is different in the other, or unknown there.
+    pub fn is_contradicted_by(self, other: Self) -> bool {
+        if self.serial.is_some() && self.serial != other.serial {
+            return true;
+        }
+        let mut positions = self.positions.into_iter().zip(other.positions);
+        positions.any(|(own, other)| own.is_some() && own != other)
+    }
+}
 
 #[derive(Default)]
 pub struct Observed {
@@ -28,7 +49,7 @@ impl Observed {
     }
 
     /// Adds what has since been learned of the module, which helps to tell it from the next one.
-    pub fn note_identity(&mut self, module: Identity) {
+    pub fn refine_identity(&mut self, module: Identity) {
         if !self.on.is_contradicted_by(module) {
             self.on = module;
         }

@@ -1,6 +1,5 @@
 //! The moves to play: our own, unless the module logged others or was seen to want others.
 
-use super::change_times::ChangeTimes;
 use crate::gamelog::{LoggedModule, Stage};
 use crate::rules::{self, Board, Button, Edgework, Move, ROUNDS, Solution};
 use crate::wire::{Basis, Rules, Source, Working};
@@ -20,25 +19,18 @@ pub struct Verdict {
     pub mismatch: Option<String>,
     /// The winning moves that someone has seen on the module.
     pub seen: [Option<Move>; ROUNDS],
-    change_times: ChangeTimes,
 }
 
 impl Verdict {
-    pub fn new(
-        edgework: Edgework,
-        board: Board,
-        rules: Rules,
-        logged: Option<&LoggedModule>,
-    ) -> Self {
+    pub fn new(edgework: Edgework, board: Board, rules: Rules, logged: &LoggedModule) -> Self {
         let solution = rules::solve(&edgework, board, rules.into());
-        let logged_answer = logged.and_then(|module| module.answer);
-        let (moves, source) = match logged_answer.map(|answer| answer.map(Some)) {
+        let (moves, source) = match logged.answer.map(|answer| answer.map(Some)) {
             None => (solution.moves, Source::Computed),
             Some(moves) if moves == solution.moves => (moves, Source::Confirmed),
             Some(moves) => (moves, Source::Log),
         };
-        let mismatch = logged.and_then(|logged| mismatch(&solution, rules, logged));
-        let logged_board = logged.map(LoggedModule::board).unwrap_or_default();
+        let mismatch = mismatch(&solution, rules, logged);
+        let logged_board = logged.board();
         Self {
             edgework,
             board,
@@ -49,7 +41,6 @@ impl Verdict {
             source,
             mismatch,
             seen: [None; ROUNDS],
-            change_times: ChangeTimes::default(),
         }
     }
 
@@ -61,30 +52,14 @@ impl Verdict {
         Self { seen, ..self }
     }
 
-    pub fn with_change_times(self, change_times: ChangeTimes) -> Self {
-        Self { change_times, ..self }
-    }
-
     pub fn working(&self) -> Working {
-        let changed_at = self.change_times.to_map();
-        Working { changed_at, ..Working::new(&self.edgework, &self.solution) }
+        Working::new(&self.edgework, &self.solution)
     }
 
     /// Where to find a button. The module knows that better than anyone who describes it.
     pub fn button(&self, gesture: Move) -> Button {
         let logged = self.logged_board.given()[gesture];
         if logged.position.is_some() { logged } else { self.board.button(gesture) }
-    }
-
-    /// Whether the two have the same moves and button positions, wherever both know them.
-    pub fn agrees_with(&self, other: &Self) -> bool {
-        fn fits<T: PartialEq>(own: Option<T>, other: Option<T>) -> bool {
-            own.is_none() || other.is_none() || own == other
-        }
-        let same_move = |round: usize| fits(self.moves[round], other.moves[round]);
-        let same_position =
-            |gesture: Move| fits(self.button(gesture).position, other.button(gesture).position);
-        (0..ROUNDS).all(same_move) && Move::ALL.into_iter().all(same_position)
     }
 
     pub fn is_complete(&self) -> bool {

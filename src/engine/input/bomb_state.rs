@@ -1,157 +1,266 @@
 //! What a `bomb_state` does to the facts.
 
 use super::dates::Dates;
-use super::log;
 use super::patch::Change;
-use crate::engine::facts::life::{Description, WhichBomb};
-use crate::engine::facts::limits::widgets_and_ports_after;
-use crate::engine::facts::observed::{SeenMoves, seen_moves};
-use crate::engine::facts::store::Facts;
+use crate::engine::facts::bomb::Bomb;
+use crate::engine::facts::limits;
+use crate::engine::facts::module::Module;
+use crate::engine::facts::names::{self, Meant};
+use crate::engine::facts::observed::{Observed, SeenMoves, seen_moves};
+use crate::engine::facts::stamps::{WIDGETS, fields_of, is_of_bomb};
+use crate::engine::facts::tree::{Facts, Slot};
+use crate::engine::facts::turns::Sender;
+use crate::engine::facts::whole::Whole;
+use crate::engine::run::progress::{Progress, State};
 use crate::engine::settings::given_rate;
-use crate::rules::{Board, Serial};
-use crate::wire::{BombState, ClientId, Failure, Id, ModuleName, Warning};
+use crate::fanfare::{FrameRate, Timestamp};
+use crate::rules::{Board, Move, Serial};
+use crate::wire::{BombState, ClientId, Failure, FramesPerSecond, ModuleName, Patch, Warning};
 
-/// What the reply should say besides the schedule.
+/// What the reply is made from.
 pub struct Applied {
+    pub slot: Slot,
     pub notes: Vec<Warning>,
     /// The serial that the bomb had, and the one that it has now, if they differ.
     pub serials: Option<(Serial, Serial)>,
 }
 
-/// Checks the whole request before it changes anything.
+/// A request that has been checked, and can no longer be refused.
+struct Description {
+    meant: Meant,
+    change: Change,
+    /// All that clients will have said of the buttons.
+    board: Board,
+    seen: Option<SeenMoves>,
+    fps: Patch<FramesPerSecond>,
+    dates: Dates,
+}
+
 pub fn apply(
     facts: &mut Facts,
     client: ClientId,
     name: &ModuleName,
     state: BombState,
 ) -> Result<Applied, Failure> {
+    let first_report = state.first_report;
+    let mut description = check(facts, name, state)?;
+    if first_report.is_some() {
+        facts.bridges.insert(client);
+    }
+    let is_bridge = facts.bridges.contains(&client);
+    let was_listed = facts.listed(name).is_some();
+    let slot = add(facts, name, description.meant, first_report == Some(true));
+    let is_new = !matches!(description.meant, Meant::Known(_)) || !was_listed;
+    let before = Whole::at(facts, slot);
+    let (edgework_before, board_before) = (before.bomb.edgework(), before.board());
+
+    store(facts, slot, &mut description);
+    let module = facts.edit_module(slot);
+    module.is_known_to_bridge |= is_bridge;
+    module.is_introduced |= first_report.is_some();
+    facts.add_sign_of_life(slot.bomb, client, is_bridge);
+
+    let after = Whole::at(facts, slot);
+    let has_changed = after.bomb.edgework() != edgework_before || after.board() != board_before;
+    // A run that ended as unreported was no solve if someone saw what lit up.
+    let is_unreported = matches!(after.module.progress.state(facts.now), State::Unreported(_));
+    let shows_unsolved = is_unreported && description.seen.is_some();
+    // The bridge describes a module when it finds it, and not when the player turns to it.
+    let is_old_news = is_bridge && (!is_new || after.module.mission.is_some());
+    let serials = edgework_before.serial.zip(after.bomb.shown_serial());
+    if (is_new || has_changed || shows_unsolved) && !is_old_news {
+        let sender = if is_bridge { Sender::Witness } else { Sender::Person(client) };
+        turn_to(facts, slot, sender, description.dates.latest(), is_new);
+    }
+    let serials = serials.filter(|(old, new)| old != new);
+    Ok(Applied { slot, notes: description.change.notes, serials })
+}
+
+/// Checks the whole request. It changes nothing, except to make room.
+fn check(facts: &mut Facts, name: &ModuleName, state: BombState) -> Result<Description, Failure> {
     let mut change = Change::read(state.edgework, state.buttons)?.refuse_problems()?;
     let mut seen = match state.observed {
         Some(list) => Some(seen_moves(&list.unwrap_or_default())?),
         None => None,
     };
-    let mut dates = Dates::new(facts, name, state.changed_at.unwrap_or_default());
-    dates.drop_outdated(facts, name, &mut change, &mut seen);
-    let description = Description {
-        client,
-        serial: change.edgework.serial.flatten(),
-        // A copy is of a bomb that was there before, so it never shows that a seed is played again.
-        whole_board: if dates.is_copy() { None } else { change.whole_board() },
-        is_first_report: state.first_report == Some(true),
-    };
-    let which = facts.which_bomb(name, &description);
-    let board = board_to_store(facts, name, &change, which)?;
-    let mut edgework_before = facts.edgework(&name.bomb);
-    facts.check_room(name, widgets_and_ports_after(&edgework_before, &change.edgework))?;
-    let is_new = facts.module(name).is_none();
-    facts.add(name, Some(&description))?;
+    let mut dates = Dates::new(state.changed_at.unwrap_or_default(), facts.now);
+    if facts.bomb_named(&name.bomb).is_some_and(|bomb| dates.is_of_earlier_bomb(&change, bomb)) {
+        change = Change::default();
+        seen = None;
+    }
+    let serial = change.edgework.serial.flatten();
+    let meant = names::described(facts, name, serial, state.first_report);
 
-    // Nothing is refused from here on.
-    match which {
-        WhichBomb::Same => {}
-        WhichBomb::Next => facts.begin_next_life(name),
-        WhichBomb::TypedOver => facts.begin_life_keeping_parts(name),
+    let (blank_bomb, blank_module) = (&Bomb::default(), &Module::default());
+    let (bomb, module) = match meant {
+        Meant::Known(slot) => (facts.bomb(slot.bomb), Some(facts.module(slot))),
+        Meant::NewOn(number) => (facts.bomb(number), None),
+        Meant::TypedOver(number) => {
+            (facts.bomb(number), facts.listed(name).map(|it| facts.module(it)))
+        }
+        Meant::NextBomb => (blank_bomb, None),
+    };
+    let stored = Whole { facts, bomb, module: module.unwrap_or(blank_module) };
+    dates.drop_outdated(stored, &mut change, &mut seen);
+    // The change must fit the log's buttons too, though only what clients said is stored.
+    change.board(stored.board())?;
+    let board = change.board(stored.module.said.unwrap_or_default())?;
+    let is_new_module = !stored.module.is_listed;
+    limits::check_size(facts, &name.bomb, is_new_module, &change.edgework, None)?;
+    if module.is_none() {
+        limits::make_room(facts, &name.bomb, meant)?;
     }
-    if which != WhichBomb::Same {
-        // The changes below are measured against the new life.
-        edgework_before = facts.edgework(&name.bomb);
+    Ok(Description { meant, change, board, seen, fps: state.fps, dates })
+}
+
+/// Finds or adds the module that is meant.
+fn add(facts: &mut Facts, name: &ModuleName, meant: Meant, is_first_report: bool) -> Slot {
+    match meant {
+        Meant::Known(slot) => {
+            // A late description must not take the name back from the next bomb.
+            if facts.bomb_named(&name.bomb).is_some_and(|bomb| bomb.number == slot.bomb) {
+                facts.list(slot);
+            }
+            slot
+        }
+        Meant::NewOn(number) => facts.add_module(number, &name.module),
+        Meant::NextBomb => {
+            let last = facts.bomb_named(&name.bomb).map(|bomb| bomb.number);
+            let next = facts.add_bomb(&name.bomb);
+            if let Some(last) = last.filter(|_| is_first_report) {
+                replace_games_bomb(facts, last, next);
+            }
+            facts.add_module(next, &name.module)
+        }
+        Meant::TypedOver(last) => {
+            let next = type_over(facts, last);
+            facts.listed(name).unwrap_or_else(|| facts.add_module(next, &name.module))
+        }
     }
-    if description.is_first_report {
-        facts.note_first_report(&name.bomb);
+}
+
+/// Ends a bomb whose game has built the next. The modules that the bridge has sent just before
+/// could not yet be told from the old bomb's own, so they move to the next.
+fn replace_games_bomb(facts: &mut Facts, last: u64, next: u64) {
+    let group = facts.turns.open_group(Sender::Witness, facts.now);
+    let is_just_sent = |module: &Module| Some(module.group) == group && module.ended_at.is_none();
+    let modules = &mut facts.bomb_mut(last).modules;
+    if !modules.values().all(is_just_sent) {
+        let moved = modules.extract_if(.., |_, module| is_just_sent(module)).collect();
+        facts.bomb_mut(next).modules = moved;
     }
-    let is_from_stranger = facts.life(&name.bomb).is_some_and(|life| !life.signs.knows(client));
-    let board_before = facts.board(name);
-    let old_serial = edgework_before.serial;
+    facts.end_bomb(last, facts.now, |_| false);
+    facts.unlist_bomb(last);
+}
+
+/// Begins the next bomb with the modules of the last, and with what clients said of it. Returns its
+/// number.
+fn type_over(facts: &mut Facts, last: u64) -> u64 {
+    let now = facts.now;
+    let old = facts.bomb_mut(last);
+    let name = old.name.clone();
+    let mut said = std::mem::take(&mut old.said);
+    let mut modules = std::mem::take(&mut old.modules);
+    facts.remove_bomb(last);
+
+    if matches!(said.rate, FrameRate::Measured(_)) {
+        said.rate = FrameRate::Unknown;
+    }
+    for module in modules.values_mut() {
+        module.observed = Observed::default();
+        // In a run, a new serial is a correction.
+        if module.progress.run(now).is_none() {
+            module.progress = Progress::default();
+            module.turn = None;
+        }
+    }
+    let next = facts.add_bomb(&name);
+    let bomb = facts.bomb_mut(next);
+    bomb.said = said;
+    bomb.modules = modules;
+    next
+}
+
+fn store(facts: &mut Facts, slot: Slot, description: &mut Description) {
+    let Description { change, dates, .. } = description;
+    let old_serial = facts.bomb(slot.bomb).shown_serial();
     let new_serial = match change.edgework.serial {
         // If the client takes its serial back, the log's shows again.
-        Some(said) => said.or(facts.logged_serial(&name.bomb)),
+        Some(said) => said.or(facts.bomb(slot.bomb).logged.serial),
         None => old_serial,
     };
-    if let Some(old) = old_serial
-        && new_serial != old_serial
-    {
-        facts.mark_entered_for(&name.bomb, old);
+    let affected = if new_serial == old_serial { vec![slot] } else { facts.slots_on(slot.bomb) };
+    let identities = Vec::from_iter(affected.iter().map(|&it| Whole::at(facts, it).identity()));
+
+    let bomb = facts.bomb_mut(slot.bomb);
+    let said_before = bomb.said.clone();
+    if let Some(old) = old_serial.filter(|_| new_serial != old_serial) {
+        bomb.said.stamps.lose_serial(old, WIDGETS);
+        for module in bomb.modules.values_mut() {
+            module.stamps.lose_serial(old, Move::ALL.into_iter().flat_map(fields_of));
+        }
     }
-    let parts = change.parts();
-    facts.edit_bomb(&name.bomb, |bomb| {
-        change.edgework.apply(&mut bomb.said);
-        bomb.origins.renew(&parts);
-        if let Some(fps) = state.fps {
-            bomb.rate = given_rate(fps);
+    std::mem::take(&mut change.edgework).apply(&mut bomb.said.edgework);
+    bomb.update_serial();
+    if let Some(fps) = description.fps {
+        bomb.said.rate = given_rate(fps);
+    }
+    let module = &mut bomb.modules[slot.module];
+    module.said = Some(description.board);
+    for &(field, changed_at) in &dates.renewed {
+        let stamps = if is_of_bomb(field) { &mut bomb.said.stamps } else { &mut module.stamps };
+        stamps.renew(field, changed_at);
+    }
+    // A bomb can have many modules, and most requests leave it as it was.
+    if bomb.said != said_before {
+        facts.touch_bomb(slot.bomb);
+    }
+
+    let now = facts.now;
+    for (slot, before) in affected.into_iter().zip(identities) {
+        let identity = Whole::at(facts, slot).identity();
+        let module = facts.edit_module(slot);
+        if before.is_contradicted_by(identity) && may_be_entered_anew(module, now) {
+            module.progress = Progress::default();
         }
-    });
-    let now = facts.now();
-    facts.edit_module(name, |module| {
-        module.said = Some(board);
-        module.origins.renew(&parts);
-        if description.whole_board.is_some() {
-            module.described_at = Some(now);
-        }
-    });
-    facts.note_change_times(name, if which == WhichBomb::Next { dates.all } else { dates.new });
-    let edgework_after = facts.edgework(&name.bomb);
-    if new_serial == old_serial {
-        facts.note_identity(name);
+        module.observed.refine_identity(identity);
+    }
+    if let Some(moves) = description.seen {
+        store_sightings(facts, slot, moves);
+    }
+}
+
+/// Whether a new serial or position means that a person is entering another module. In a run, once
+/// the bomb is over, or if a witness says which module it is, that is a mere correction.
+fn may_be_entered_anew(module: &Module, now: Timestamp) -> bool {
+    let is_vouched_for = module.mission.is_some() || module.is_introduced;
+    !is_vouched_for && module.ended_at.is_none() && module.progress.run(now).is_none()
+}
+
+/// The history keeps a sighting's conflict after the correction that it led to, but not after the
+/// sighting itself is taken back.
+fn store_sightings(facts: &mut Facts, slot: Slot, moves: SeenMoves) {
+    let identity = Whole::at(facts, slot).identity();
+    let bomb = facts.bomb_mut(slot.bomb);
+    let observed = &mut bomb.modules[slot.module].observed;
+    if observed.is_taken_back_by(moves) && bomb.sighting_conflict == observed.conflict {
+        bomb.sighting_conflict = None;
+    }
+    observed.moves = moves;
+    observed.on = identity;
+}
+
+fn turn_to(facts: &mut Facts, slot: Slot, sender: Sender, changed_at: Timestamp, is_new: bool) {
+    if facts.module(slot).finished_at().is_some() {
+        return;
+    }
+    let arrival = if changed_at < facts.launched_at {
+        facts.turns.alone(changed_at)
     } else {
-        for module in facts.modules().names_on(&name.bomb) {
-            facts.note_identity(&module);
-        }
-    }
-    if let Some(moves) = seen {
-        store_sightings(facts, name, moves);
-    }
-
-    let is_bridge = is_from_bridge(&description, &name.bomb);
-    facts.note_sign_of_life(&name.bomb, client, is_bridge);
-    facts.note_serial(&name.bomb);
-
-    // A bridge often repeats itself or the log. Only a real change makes this module active.
-    let has_changed =
-        is_new || edgework_after != edgework_before || facts.board(name) != board_before;
-    // A run that ended as unreported was no solve if a sighting or a new bridge's description
-    // follows.
-    let may_be_solved =
-        facts.module(name).is_some_and(|module| module.progress.unreported_at.is_some());
-    let shows_unsolved = seen.is_some() || (is_bridge && is_from_stranger);
-    if has_changed || (may_be_solved && shows_unsolved) {
-        facts.claim_for_client(name, client);
-    }
+        facts.turns.for_description(sender, facts.now)
+    };
     if is_new {
-        log::recover(facts, name);
+        facts.edit_module(slot).group = arrival.group;
     }
-    let serials = old_serial.zip(new_serial).filter(|(old, new)| old != new);
-    Ok(Applied { notes: change.notes, serials })
-}
-
-/// What clients will have said of the buttons after this change, unless that is an impossible
-/// board.
-fn board_to_store(
-    facts: &Facts,
-    name: &ModuleName,
-    change: &Change,
-    which: WhichBomb,
-) -> Result<Board, Failure> {
-    if which == WhichBomb::Next {
-        return change.board(Board::default());
-    }
-    // The change must fit the log's buttons too, though only what clients said is stored.
-    change.board(facts.board(name))?;
-    let said = facts.module(name).and_then(|module| module.said);
-    change.board(said.unwrap_or_default())
-}
-
-fn store_sightings(facts: &mut Facts, name: &ModuleName, moves: SeenMoves) {
-    let identity = facts.identity(name);
-    facts.forget_conflict_if_taken_back(name, moves);
-    facts.edit_module(name, |module| {
-        module.observed.moves = moves;
-        module.observed.on = identity;
-    });
-}
-
-/// A bridge sends whole modules, and names each bomb by its serial as the log does.
-fn is_from_bridge(description: &Description, bomb: &Id) -> bool {
-    let is_named_by_serial =
-        description.serial.is_some_and(|serial| serial.as_str() == bomb.as_str());
-    description.whole_board.is_some() && is_named_by_serial
+    facts.turn_to(slot, arrival.turn);
 }

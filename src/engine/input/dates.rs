@@ -6,81 +6,68 @@
 use std::collections::BTreeMap;
 
 use super::patch::Change;
-use crate::engine::facts::change_times::{ChangeTimes, fields_of};
+use crate::engine::facts::bomb::Bomb;
 use crate::engine::facts::observed::SeenMoves;
-use crate::engine::facts::store::Facts;
+use crate::engine::facts::stamps::fields_of;
+use crate::engine::facts::whole::Whole;
 use crate::fanfare::Timestamp;
-use crate::rules::{Board, BoardError, Edgework, Move};
-use crate::wire::{Field, Milliseconds, ModuleName};
+use crate::rules::{Board, BoardError, Move};
+use crate::wire::{Field, Milliseconds};
 
 pub struct Dates {
     /// From the request. A field that it does not date is changed now.
     given: BTreeMap<Field, Milliseconds>,
-    stored: ChangeTimes,
     now: Timestamp,
-    /// The fields whose times the request moves.
-    pub new: ChangeTimes,
-    /// Every field that it sets, for a bomb that has no times yet.
-    pub all: ChangeTimes,
+    /// The fields that the request sets, each with its new time, or `None` if that stays as it is.
+    pub renewed: Vec<(Field, Option<Timestamp>)>,
 }
 
 impl Dates {
-    pub fn new(facts: &Facts, name: &ModuleName, given: BTreeMap<Field, Milliseconds>) -> Self {
-        Self {
-            given,
-            stored: facts.change_times(name),
-            now: facts.now(),
-            new: ChangeTimes::default(),
-            all: ChangeTimes::default(),
-        }
+    pub const fn new(given: BTreeMap<Field, Milliseconds>, now: Timestamp) -> Self {
+        Self { given, now, renewed: Vec::new() }
     }
 
-    /// Whether the request dates any field, and so may be out of date.
-    pub fn is_copy(&self) -> bool {
-        !self.given.is_empty()
+    /// Whether the request is a copy of an earlier bomb than the one that has its name now.
+    pub fn is_of_earlier_bomb(&self, change: &Change, bomb: &Bomb) -> bool {
+        let serials = change.edgework.serial.flatten().zip(bomb.said.edgework.serial);
+        let is_other_bomb = serials.is_some_and(|(sent, stored)| sent.is_far_from(stored));
+        is_other_bomb
+            && Some(self.date(Field::Serial)) < bomb.said.stamps.get(Field::Serial).changed_at
     }
 
     /// Takes the fields that have been changed since their dates out of a request.
     pub fn drop_outdated(
         &mut self,
-        facts: &Facts,
-        name: &ModuleName,
+        stored: Whole<'_>,
         change: &mut Change,
         seen: &mut Option<SeenMoves>,
     ) {
-        let unknown = Edgework::default();
-        let edgework = facts.said_edgework(&name.bomb).unwrap_or(&unknown);
-        let module = facts.module(name);
-        let board = module.and_then(|module| module.said).unwrap_or_default();
-
-        // Nothing in a copy of an earlier bomb is true of the one that has its name now.
-        let serials = change.edgework.serial.flatten().zip(edgework.serial);
-        let is_other_bomb = serials.is_some_and(|(sent, stored)| sent.is_far_from(stored));
-        if is_other_bomb && self.is_outdated(Field::Serial) {
-            *change = Change::default();
-            *seen = None;
-            return;
-        }
-
+        let edgework = &stored.bomb.said.edgework;
+        let board = stored.module.said.unwrap_or_default();
         let update = &mut change.edgework;
         if let Some(Some(holders)) = &mut update.battery_holders {
             holders.sort_unstable();
         }
-        self.settle(Field::Serial, &mut update.serial, &edgework.serial);
-        self.settle(Field::BatteryHolders, &mut update.battery_holders, &edgework.battery_holders);
-        self.settle(Field::Indicators, &mut update.indicators, &edgework.indicators);
-        self.settle(Field::PortPlates, &mut update.port_plates, &edgework.port_plates);
+        let holders = &edgework.battery_holders;
+        self.settle(stored, Field::Serial, &mut update.serial, &edgework.serial);
+        self.settle(stored, Field::BatteryHolders, &mut update.battery_holders, holders);
+        self.settle(stored, Field::Indicators, &mut update.indicators, &edgework.indicators);
+        self.settle(stored, Field::PortPlates, &mut update.port_plates, &edgework.port_plates);
         for gesture in Move::ALL {
             let [position, color] = fields_of(gesture);
-            let stored = board.given()[gesture];
-            self.settle(position, &mut change.buttons[gesture].position, &stored.position);
-            self.settle(color, &mut change.buttons[gesture].color, &stored.color);
+            let button = board.given()[gesture];
+            self.settle(stored, position, &mut change.buttons[gesture].position, &button.position);
+            self.settle(stored, color, &mut change.buttons[gesture].color, &button.color);
         }
-        let stored_seen = module.map(|module| module.observed.moves).unwrap_or_default();
-        self.settle(Field::Observed, seen, &stored_seen);
-        if self.is_copy() {
+        self.settle(stored, Field::Observed, seen, &stored.module.observed.moves);
+        if !self.given.is_empty() {
             self.forget_clashes(change, board);
         }
+    }
+
+    /// The time of the latest change that the request makes.
+    pub fn latest(&self) -> Timestamp {
+        self.renewed.iter().filter_map(|&(_, at)| at).max().unwrap_or(self.now)
     }
 
     fn date(&self, field: Field) -> Timestamp {
@@ -88,22 +75,24 @@ impl Dates {
         given.map_or(self.now, |at| at.min(self.now))
     }
 
-    fn is_outdated(&self, field: Field) -> bool {
-        self.stored.get(field).is_some_and(|stored| self.date(field) < stored)
-    }
-
     /// `sent` is `None` where the request leaves the field as it is.
-    fn settle<T: PartialEq>(&mut self, field: Field, sent: &mut Option<T>, stored: &T) {
+    fn settle<T: PartialEq>(
+        &mut self,
+        stored: Whole<'_>,
+        field: Field,
+        sent: &mut Option<T>,
+        old: &T,
+    ) {
         let Some(value) = sent else { return };
-        let differs = value != stored;
-        self.all.set(field, self.date(field));
-        if self.is_outdated(field) {
-            if differs {
-                *sent = None;
-            }
-        } else if differs || self.given.contains_key(&field) {
-            self.new.set(field, self.date(field));
+        let differs = value != old;
+        let date = Some(self.date(field));
+        let is_outdated = date < stored.stamp(field).changed_at;
+        if is_outdated && differs {
+            *sent = None;
+            return;
         }
+        let is_change = !is_outdated && (differs || self.given.contains_key(&field));
+        self.renewed.push((field, date.filter(|_| is_change)));
     }
 
     /// Two people may each have given another button the same cell or colour. Only the defuser can
@@ -116,10 +105,10 @@ impl Dates {
                 let [position, color] = fields_of(gesture);
                 if let BoardError::SamePosition(..) = error {
                     change.buttons[gesture].position = Some(None);
-                    self.new.set(position, self.now);
+                    self.renewed.push((position, Some(self.now)));
                 } else {
                     change.buttons[gesture].color = Some(None);
-                    self.new.set(color, self.now);
+                    self.renewed.push((color, Some(self.now)));
                 }
             }
         }

@@ -1,227 +1,223 @@
-//! What the events in the game's log do to modules and their runs.
+//! What the game's log does to the facts.
 
-use indexmap::IndexSet;
-
-use crate::engine::facts::life::{InLog, WhichBomb};
-use crate::engine::facts::limits::widgets_and_ports;
-use crate::engine::facts::store::Facts;
+use super::events;
+use crate::engine::facts::limits;
+use crate::engine::facts::module::Module;
+use crate::engine::facts::names::{self, Meant};
+use crate::engine::facts::tree::{Facts, Slot};
+use crate::engine::facts::turns::Arrival;
 use crate::engine::run::event::{Event, Reporter};
+use crate::engine::run::times::LONGEST_SILENCE;
 use crate::fanfare::{TimeSpan, Timestamp};
-use crate::gamelog::{Check, ModuleEvent};
-use crate::rules::{Board, Edgework, Move, ROUNDS};
+use crate::gamelog::{self, GameLog, ModuleEvent};
+use crate::rules::EdgeworkUpdate;
 use crate::wire::{EventKind, Failure, ModuleName};
 
-/// Applies lines of the log, and returns a line for the terminal about each module that is left out.
-///
-/// A backlog is all that a file held when it was found. For one, `backlog_age` is how long ago the
-/// file was last written.
-pub fn read(facts: &mut Facts, lines: &[String], backlog_age: Option<TimeSpan>) -> Vec<String> {
-    facts.note_log_growth(backlog_age.unwrap_or_default());
-    let mut batch = Batch { is_backlog: backlog_age.is_some(), ..Batch::default() };
-    if batch.is_backlog {
-        let mission = facts.log().mission();
-        let events = facts.begin_backlog();
-        batch.apply_all(facts, events, mission);
-    }
-    for text in lines {
-        let mission = facts.log().mission();
-        let events = facts.read_log_line(text);
-        batch.apply_all(facts, events, mission);
-    }
-    let written_at = facts.log_grew_at();
-    for name in batch.played_in_backlog {
-        facts.edit_module(&name, |module| module.progress.note_backlog(written_at));
-        recover_run(facts, &name);
-    }
-    batch.left_out
+const LOG_BEGAN_ANEW: &str = "The game's log has begun anew in the middle of a bomb. Unless the game \
+                              was restarted, it will show nothing more until the next mission.";
+
+/// Applies the lines that the log has gained. Returns what the terminal should say of them.
+pub fn read(facts: &mut Facts, lines: &[String]) -> Vec<String> {
+    Reader { at: facts.now, facts, is_backlog: false, remarks: Vec::new() }.read(lines)
 }
 
-/// What is gathered while the lines of one input are applied.
-#[derive(Default)]
-struct Batch {
+/// Applies all that a newly found file holds. `age` is how long ago it was last written.
+pub fn read_backlog(facts: &mut Facts, lines: &[String], age: TimeSpan) -> Vec<String> {
+    let mut reader = Reader { at: facts.now - age, facts, is_backlog: true, remarks: Vec::new() };
+    reader.leave_file();
+    let remarks = reader.read(lines);
+    // The clock of a test can be too young to hold the file's date.
+    facts.log.silent_from = facts.now + LONGEST_SILENCE - age;
+    for slot in facts.slots_where(|_, module| module.is_in_mission(&facts.log)) {
+        facts.edit_module(slot).progress.witnesses.start_bridge_from_log();
+    }
+    remarks
+}
+
+struct Reader<'a> {
+    facts: &'a mut Facts,
+    /// When the lines were written, as far as can be told.
+    at: Timestamp,
     is_backlog: bool,
-    /// In the order of their latest lines, so that the last one to be played becomes the active
-    /// one.
-    played_in_backlog: IndexSet<ModuleName>,
-    left_out: Vec<String>,
+    remarks: Vec<String>,
 }
 
-impl Batch {
-    /// Applies the events of one line. `mission` is the log's mission from before that line,
-    /// because a line that begins the next mission gives events for the modules of the last.
-    fn apply_all(
-        &mut self,
-        facts: &mut Facts,
-        events: Vec<(ModuleName, ModuleEvent)>,
-        mission: u64,
-    ) {
-        for (name, event) in events {
-            if self.is_backlog && matches!(event, ModuleEvent::Started | ModuleEvent::Checked(_)) {
-                self.played_in_backlog.shift_remove(&name);
-                self.played_in_backlog.insert(name.clone());
-            }
-            if let Err(failure) = apply(facts, &name, event, mission, self.is_backlog) {
-                let module = name.module;
-                let why = failure.message;
-                self.left_out.push(format!("module {module} of the log is left out: {why}"));
+impl Reader<'_> {
+    fn read(mut self, lines: &[String]) -> Vec<String> {
+        // Any growth is a sign of life, even by a line that is not recognised.
+        if self.facts.log.silent_from <= self.facts.now {
+            for number in self.bombs_of_mission() {
+                self.facts.touch_bomb(number);
             }
         }
-    }
-}
-
-/// Applies one event of the log's `mission`. It fails only if there is no room for a new module.
-fn apply(
-    facts: &mut Facts,
-    name: &ModuleName,
-    event: ModuleEvent,
-    mission: u64,
-    is_backlog: bool,
-) -> Result<(), Failure> {
-    let life = facts.life(&name.bomb);
-    let is_same_bomb = life.is_some_and(|life| life.mission == Some(mission));
-    let is_replaced_by_typed_bomb =
-        !is_same_bomb && life.is_some_and(|life| !life.signs.has_bridge());
-    let at = facts.log_grew_at();
-    match event {
-        ModuleEvent::Introduced => {
-            introduce(facts, name)?;
-            if !is_backlog {
-                facts.note_first_report(&name.bomb);
+        self.facts.log.silent_from = self.at + LONGEST_SILENCE;
+        for text in lines {
+            for event in self.facts.log.game.read_text(text) {
+                match event {
+                    gamelog::Event::Edgework(place) => self.update_edgework(place),
+                    gamelog::Event::Module(name, event) => self.apply(&name, event),
+                    gamelog::Event::MissionOver => self.end_mission(is_bridges_own),
+                    gamelog::Event::MissionLeft => self.leave_mission(is_bridges_own),
+                }
             }
         }
-        // Someone typed another bomb under this name while the log was silent. The log's bomb is
-        // being played after all, so it takes the name back.
-        ModuleEvent::Started | ModuleEvent::Checked(_) if is_replaced_by_typed_bomb => {
-            introduce(facts, name)?;
-            recover_run(facts, name);
+        self.remarks.dedup();
+        self.remarks
+    }
+
+    fn bombs_of_mission(&self) -> Vec<u64> {
+        let mission = Some(self.facts.log.mission);
+        let bombs = self.facts.bombs.values().filter(|bomb| bomb.mission == mission);
+        bombs.map(|bomb| bomb.number).collect()
+    }
+
+    fn update_edgework(&mut self, place: usize) {
+        let Facts { bombs, log, .. } = &mut *self.facts;
+        let built = (Some(log.mission), Some(place));
+        if let Some(bomb) = bombs.values_mut().rfind(|bomb| (bomb.mission, bomb.place) == built) {
+            bomb.logged = log.game.edgework(place);
+            let number = bomb.number;
+            self.facts.touch_bomb(number);
         }
-        ModuleEvent::Left if !is_same_bomb => facts.release_from_log(name),
-        // The name now belongs to another bomb than the log's.
-        _ if !is_same_bomb => {}
-        ModuleEvent::Solved => report(facts, name, EventKind::Solved, None, is_backlog),
-        // A backlog does not say when these happened. `recover_run` picks up an unfinished run.
-        ModuleEvent::Started | ModuleEvent::Checked(_) | ModuleEvent::Struck(_) if is_backlog => {}
-        ModuleEvent::Started => report(facts, name, EventKind::Started, None, false),
-        ModuleEvent::Checked(check) => report(facts, name, EventKind::Checked, check, false),
-        ModuleEvent::Struck(check) => report(facts, name, EventKind::Struck, check, false),
-        ModuleEvent::Ended => facts.end_life(&name.bomb, at),
-        ModuleEvent::Left => leave(facts, name, at),
-        ModuleEvent::Described => {}
     }
-    Ok(())
-}
 
-/// Adds a module that the log has found, to the present life under its bomb's name or to the next.
-fn introduce(facts: &mut Facts, name: &ModuleName) -> Result<(), Failure> {
-    let is_known = facts.module(name).is_some();
-    let life = facts.life(&name.bomb);
-    let which = life.map(|life| life.which_is_logged(facts.log().mission(), is_known, facts.now()));
-    let edgework = facts.log().edgework(name.bomb.as_str()).cloned().unwrap_or_default();
-    facts.check_room(name, widgets_and_ports(&edgework))?;
-    facts.add(name, None)?;
-    if which == Some(WhichBomb::Next) {
-        facts.begin_next_life(name);
+    fn apply(&mut self, name: &gamelog::Name, event: ModuleEvent) {
+        let slot = match self.find_or_add(name) {
+            Ok(slot) => slot,
+            Err(Failure { message, .. }) => {
+                let number = name.number;
+                return self
+                    .remarks
+                    .push(format!("module {number} of the log is left out: {message}"));
+            }
+        };
+        let (kind, played) = match event {
+            ModuleEvent::Described => return self.copy_description(slot, name.number),
+            ModuleEvent::Started => (EventKind::Started, None),
+            ModuleEvent::Checked(held) => (EventKind::Checked, Some(held.into())),
+            ModuleEvent::Struck => (EventKind::Struck, None),
+            ModuleEvent::Solved => (EventKind::Solved, None),
+        };
+        let event = Event {
+            kind,
+            by: Reporter::Log,
+            at: self.at,
+            attempt: None,
+            round: None,
+            played,
+            reports_checks: true,
+            is_from_backlog: self.is_backlog,
+        };
+        // The event is ignored if the bridge was quicker, and there is nobody to tell.
+        _ = events::apply(self.facts, slot, event);
     }
-    facts.count_edgework(name, &edgework);
-    facts.tie_to_log(&name.bomb);
-    facts.update_dormancy(&name.bomb);
-    facts.claim_for_log(name);
-    Ok(())
-}
 
-/// The game has moved on from the module's mission.
-fn leave(facts: &mut Facts, name: &ModuleName, at: Timestamp) {
-    facts.end_life(&name.bomb, at);
-    // A module that a client has described stays until it is cleared or evicted.
-    if facts.module(name).is_none_or(|module| module.said.is_none()) {
-        facts.remove(name);
+    fn copy_description(&mut self, slot: Slot, number: u32) {
+        let logged = self.facts.log.game.module(number).cloned().unwrap_or_default();
+        self.facts.edit_module(slot).logged = logged;
+    }
+
+    /// It fails only if there is no room for a new module.
+    fn find_or_add(&mut self, logged: &gamelog::Name) -> Result<Slot, Failure> {
+        let facts = &mut *self.facts;
+        let name = ModuleName::new(&logged.bomb, logged.number);
+        if let Some(slot) = facts.find(&name, |_, module| module.is_in_mission(&facts.log)) {
+            return Ok(slot);
+        }
+        let place = facts.log.game.place_of(logged.number);
+        let edgework = place.map(|place| facts.log.game.edgework(place)).unwrap_or_default();
+        let meant = names::logged(facts, &name, edgework.serial);
+        if !matches!(meant, Meant::Known(_)) {
+            limits::check_size(
+                facts,
+                &name.bomb,
+                true,
+                &EdgeworkUpdate::default(),
+                Some(&edgework),
+            )?;
+            limits::make_room(facts, &name.bomb, meant)?;
+        }
+        let slot = match meant {
+            Meant::Known(slot) => slot,
+            Meant::NewOn(number) | Meant::TypedOver(number) => {
+                facts.add_module(number, &name.module)
+            }
+            Meant::NextBomb => {
+                if let Some(last) = facts.bomb_named(&name.bomb) {
+                    facts.end_bomb(last.number, self.at, |_| false);
+                }
+                let next = facts.add_bomb(&name.bomb);
+                facts.add_module(next, &name.module)
+            }
+        };
+
+        let mission = facts.log.mission;
+        let bomb = facts.bomb_mut(slot.bomb);
+        if (bomb.mission, bomb.place) != (Some(mission), place) {
+            (bomb.mission, bomb.place) = (Some(mission), place);
+            bomb.logged = edgework;
+            bomb.update_serial();
+            facts.touch_bomb(slot.bomb);
+        }
+        let module = facts.edit_module(slot);
+        let turn = module.turn.filter(|_| module.is_from_game());
+        let known = turn.map(|turn| Arrival { turn, group: module.group });
+        module.mission = Some(mission);
+        let arrival = facts.turns.for_mission(mission, self.at, known);
+        if known.is_none() {
+            facts.edit_module(slot).group = arrival.group;
+            facts.turn_to(slot, arrival.turn);
+        }
+        self.copy_description(slot, logged.number);
+        Ok(slot)
+    }
+
+    fn end_mission(&mut self, spared: impl Fn(&Module) -> bool) {
+        for number in self.bombs_of_mission() {
+            self.facts.end_bomb(number, self.at, &spared);
+        }
+    }
+
+    /// A module that a client has described stays listed until it is cleared or makes room.
+    fn leave_mission(&mut self, spared: impl Fn(&Module) -> bool) {
+        self.end_mission(spared);
+        let log = &self.facts.log;
+        for slot in self.facts.slots_where(|_, it| it.is_in_mission(log) && it.ended_at.is_some()) {
+            let module = self.facts.edit_module(slot);
+            // An old answer must not overrule whatever a client enters under this name next.
+            module.logged.answer = None;
+            if module.said.is_none() {
+                self.facts.unlist(slot);
+            }
+        }
+        self.facts.log.mission += 1;
+    }
+
+    /// A new file means that the game was launched again, or else that someone emptied its log. So
+    /// the old file's bombs are over, unless a bridge is still connected that knows better.
+    fn leave_file(&mut self) {
+        let Facts { log, now, .. } = &*self.facts;
+        let is_in_play =
+            |module: &Module| module.is_in_mission(log) && module.finished_at().is_none();
+        let orphans = self.facts.slots_where(|bomb, it| is_in_play(it) && !bomb.signs.has_bridge());
+        if !orphans.is_empty() && *now < log.silent_from {
+            self.remarks.push(LOG_BEGAN_ANEW.into());
+        }
+        for number in self.bombs_of_mission() {
+            let has_bridge = self.facts.bomb(number).signs.has_bridge();
+            self.facts.end_bomb(number, self.at, |module| has_bridge && module.is_known_to_bridge);
+            for module in self.facts.bomb_mut(number).modules.values_mut() {
+                module.progress.witnesses.forget_log();
+            }
+        }
+        self.leave_mission(|_| true);
+        let log = &mut self.facts.log;
+        log.game = GameLog::default();
+        log.first_mission = log.mission;
     }
 }
 
-/// Restores the solve or the run that the log shows for a module that was cleared and is sent
-/// again.
-pub fn recover(facts: &mut Facts, name: &ModuleName) {
-    if facts.logged(name).is_some_and(|logged| logged.is_solved) {
-        let solve = Event::new(EventKind::Solved, Reporter::Log, facts.now());
-        _ = facts.report(name, Event { is_from_backlog: true, ..solve });
-    } else if !facts.is_log_unreadable {
-        recover_run(facts, name);
-    }
-}
-
-/// Picks up a run that the log shows to be under way, at its latest check, so that the cue does not
-/// call the first move again.
-fn recover_run(facts: &mut Facts, name: &ModuleName) {
-    let Some(logged) = facts.logged(name).filter(|logged| logged.is_in_run()) else { return };
-    let last_check = logged.last_check();
-    if facts.in_log(&name.bomb) == InLog::Current {
-        let kind = if last_check.is_some() { EventKind::Checked } else { EventKind::Started };
-        report(facts, name, kind, last_check, true);
-    } else {
-        // The run would have been given up by now, so only its next check can bring it back.
-        facts.edit_module(name, |module| module.claim = None);
-    }
-}
-
-/// Reports an event of the log, dated when the log last grew.
-fn report(
-    facts: &mut Facts,
-    name: &ModuleName,
-    kind: EventKind,
-    check: Option<Check>,
-    is_from_backlog: bool,
-) {
-    let event = Event {
-        round: check.map(|check| check.round),
-        played: check.map(|check| check.held.into()),
-        reports_checks: true,
-        is_from_backlog,
-        ..Event::new(kind, Reporter::Log, facts.log_grew_at())
-    };
-    // The event is ignored if a bridge has reported it already, and there is nobody to tell.
-    _ = facts.report(name, event);
-}
-
-/// Our answer to a module of the log, beside the module's own.
-pub struct Comparison {
-    pub number: u32,
-    pub name: ModuleName,
-    pub ours: [Option<Move>; ROUNDS],
-    pub logged: Option<[Move; ROUNDS]>,
-    pub disagrees: bool,
-}
-
-pub fn comparisons(facts: &Facts) -> Vec<Comparison> {
-    let mut comparisons = Vec::new();
-    for name_in_log in facts.log().names() {
-        let Some(module) = facts.log().module(&name_in_log) else { continue };
-        let number = name_in_log.number;
-        let name = ModuleName::from(name_in_log);
-        let verdict = facts.verdict(&name);
-        comparisons.push(Comparison {
-            number,
-            name,
-            ours: verdict.solution.moves,
-            logged: module.answer,
-            disagrees: verdict.mismatch.is_some(),
-        });
-    }
-    comparisons
-}
-
-/// A module of the log as each source describes it. What clients did not say is unknown.
-pub struct Descriptions<'a> {
-    pub name: ModuleName,
-    pub said: (&'a Edgework, Board),
-    pub logged: (&'a Edgework, Board),
-}
-
-pub fn descriptions(facts: &Facts) -> Vec<Descriptions<'_>> {
-    let describe = |name: ModuleName| {
-        let said_board = facts.module(&name)?.said.unwrap_or_default();
-        let said = (facts.said_edgework(&name.bomb)?, said_board);
-        let logged = (facts.logged_edgework(&name.bomb)?, facts.logged(&name)?.board());
-        Some(Descriptions { name, said, logged })
-    };
-    facts.log().names().map(ModuleName::from).filter_map(describe).collect()
+/// The bridge may have gone on to the same seed's next modules, which the log has yet to describe.
+const fn is_bridges_own(module: &Module) -> bool {
+    module.is_known_to_bridge && module.mission.is_none()
 }

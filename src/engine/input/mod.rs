@@ -1,8 +1,10 @@
 //! What requests and the game's log do to the facts.
 
-pub mod bomb_state;
+mod bomb_state;
 mod dates;
 pub mod duel;
+pub mod endings;
+mod events;
 pub mod log;
 pub mod patch;
 pub mod requests;

@@ -1,11 +1,10 @@
 //! Checks what a request says of a bomb, before anything is changed.
 
-use crate::engine::facts::kept::parts_of;
 use crate::notation::{Typed, read_buttons, read_edgework, words};
 use crate::rules::{Board, BoardError, Button, ByMove, Edgework, EdgeworkUpdate, Indicator, Move};
 use crate::wire::{
-    ButtonPatch, ButtonsPatch, EdgeworkPatch, ErrorCode, Failure, IndicatorState, Part, Patch,
-    TextOr, Warning, WarningCode,
+    ButtonPatch, ButtonsPatch, EdgeworkPatch, ErrorCode, Failure, IndicatorState, Patch, TextOr,
+    Warning, WarningCode,
 };
 
 /// The most ports on all of a bomb's plates. The time to store and send a bomb grows with them.
@@ -109,41 +108,6 @@ impl Change {
         let old = self.buttons[gesture];
         self.buttons[gesture] =
             ButtonPatch { position: new.position.or(old.position), color: new.color.or(old.color) };
-    }
-
-    /// The parts that the change sets or takes back.
-    pub fn parts(&self) -> Vec<Part> {
-        let mut parts = Vec::new();
-        if self.edgework.battery_holders.is_some() {
-            parts.push(Part::BatteryHolders);
-        }
-        if self.edgework.indicators.is_some() {
-            parts.push(Part::Indicators);
-        }
-        if self.edgework.port_plates.is_some() {
-            parts.push(Part::PortPlates);
-        }
-        for gesture in Move::ALL {
-            let [position, color] = parts_of(gesture);
-            if self.buttons[gesture].position.is_some() {
-                parts.push(position);
-            }
-            if self.buttons[gesture].color.is_some() {
-                parts.push(color);
-            }
-        }
-        parts
-    }
-
-    /// The change's own buttons, if it describes a whole module: a serial and all three positions.
-    pub fn whole_board(&self) -> Option<Board> {
-        let has_serial = self.edgework.serial.flatten().is_some();
-        let has_positions =
-            Move::ALL.into_iter().all(|gesture| self.buttons[gesture].position.flatten().is_some());
-        if !has_serial || !has_positions {
-            return None;
-        }
-        Board::new(self.buttons_over(Board::default())).ok()
     }
 
     /// The board as it would be with the change applied.

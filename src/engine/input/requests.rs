@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
-use super::bomb_state;
 use super::duel::{circle_of, duel};
 use super::solve::solve_once;
+use super::{bomb_state, endings, events};
 use crate::engine::facts::limits::MAX_BOMBS;
-use crate::engine::facts::store::Facts;
+use crate::engine::facts::names;
+use crate::engine::facts::tree::{Facts, Slot};
+use crate::engine::facts::whole::Whole;
 use crate::engine::publish::clients::Subscription;
 use crate::engine::publish::publisher::Publisher;
 use crate::engine::run::event::{Event, Reporter};
-use crate::engine::run::times::{CLOCK_ERROR, OLDEST_EVENT};
+use crate::engine::run::times::{CLOCK_ERROR, LONGEST_AGO, OLDEST_AT};
 use crate::engine::step::Output;
-use crate::engine::view::warnings;
+use crate::engine::view::{schedule, warnings};
 use crate::fanfare::{TimeSpan, Timestamp};
 use crate::wire::{
     self, BombEnded, BombEvent, BombState, Clear, Cleared, ClientId, ErrorCode, EventKind, Failure,
@@ -45,12 +47,9 @@ struct Handler<'a> {
 
 impl Handler<'_> {
     fn handle(self, request: Request) -> Result<Response, Failure> {
-        if !request.is_read_only() {
-            if self.publisher.clients.is_read_only(self.client) {
-                let message = "this connection may watch and solve, but not change anything";
-                return Err(Failure::new(ErrorCode::ReadOnly, "type", message));
-            }
-            self.publisher.clients.note_write(self.client, self.facts.now());
+        if !request.is_read_only() && self.publisher.clients.is_read_only(self.client) {
+            let message = "this connection may watch and solve, but not change anything";
+            return Err(Failure::new(ErrorCode::ReadOnly, "type", message));
         }
         match request {
             Request::BombState(state) => self.update_bomb(state),
@@ -66,13 +65,13 @@ impl Handler<'_> {
                 Ok(Response::Identified(Identified { name: identify.name }))
             }
             Request::History(_) => Ok(self.history()),
-            Request::Ping(_) => Ok(Response::Pong(Pong { now: self.facts.now() })),
+            Request::Ping(_) => Ok(Response::Pong(Pong { now: self.facts.now })),
             Request::Duel(request) => {
                 let circle = circle_of(request.circle.as_deref())?;
                 duel(&circle, &request.first, &request.second).map(Response::DuelResult)
             }
             Request::Solve(bomb) => {
-                let answer = solve_once(bomb, self.facts.settings())?;
+                let answer = solve_once(bomb, self.facts.settings)?;
                 Ok(Response::Solution(Box::new(answer)))
             }
         }
@@ -82,7 +81,7 @@ impl Handler<'_> {
         let name = module_name(state.bomb.take(), state.module.take());
         let with_working = state.working == Some(true);
         let mut applied = bomb_state::apply(self.facts, self.client, &name, state)?;
-        let schedule = self.publish(&name, with_working)?;
+        let schedule = self.publish(applied.slot, with_working);
         if let Some((old, new)) = applied.serials {
             applied.notes.extend(warnings::kept_from_another_serial(old, new, &schedule.kept));
         }
@@ -90,41 +89,48 @@ impl Handler<'_> {
     }
 
     fn report_event(mut self, report: ModuleEvent) -> Result<Response, Failure> {
+        let client = self.client;
+        let is_bridge = is_from_bridge(&report) || self.facts.bridges.contains(&client);
         let event = Event {
             kind: report.event,
-            by: Reporter::Client(self.client),
-            at: time_of(&report, self.facts.now())?,
+            by: if is_bridge { Reporter::Bridge(client) } else { Reporter::Person(client) },
+            at: time_of(&report, self.facts.now)?,
+            attempt: report.attempt.map(|attempt| attempt.0),
             round: report.round.map(|round| usize::from(round.0) - 1),
             played: report.played,
             reports_checks: report.reports_checks == Some(true),
             is_from_backlog: false,
         };
         let name = self.target_module(report.bomb, report.module, report.active)?;
+        let Some((slot, event)) = events::address(self.facts, &name, event) else {
+            return Err(self.unknown_module(&name));
+        };
+        if is_bridge {
+            self.facts.bridges.insert(client);
+        }
         let mut notes = Vec::new();
-        if let Err(why) = self.facts.report(&name, event) {
+        if let Err(why) = events::apply(self.facts, slot, event) {
             let message = format!("The event {} changed nothing: {why}.", event.kind.name());
             notes.push(Warning { code: WarningCode::EventIgnored, message });
         }
-        if self.facts.module(&name).is_some() {
-            // A person can report a start or an outcome, but only a bridge reports checks and pauses.
-            let is_bridge = event.promises_checks() || event.kind == EventKind::Paused;
-            self.facts.note_sign_of_life(&name.bomb, self.client, is_bridge);
-        }
-        let schedule = self.publish(&name, false)?;
-        Ok(with_notes(schedule, notes))
+        self.facts.add_sign_of_life(slot.bomb, client, is_bridge);
+        Ok(with_notes(self.publish(slot, false), notes))
     }
 
     fn end_bomb(self, report: BombEvent) -> Result<Response, Failure> {
-        let bomb = self.target_module(report.bomb, None, report.active)?.bomb;
-        let now = self.facts.now();
-        let modules = self.facts.modules().names_on(&bomb);
-        if modules.is_empty() {
+        let name = self.target_module(report.bomb, None, report.active)?.bomb;
+        let is_named = report.active != Some(true);
+        let number = if is_named {
+            names::ended(self.facts, &name, self.facts.bridges.contains(&self.client))
+        } else {
+            self.facts.bomb_named(&name).map(|bomb| bomb.number)
+        };
+        let Some(number) = number else {
             let message =
-                format!("there is no bomb {:?}; send its bomb_state first", bomb.as_str());
+                format!("there is no bomb {:?}; send its bomb_state first", name.as_str());
             return Err(Failure::new(ErrorCode::UnknownModule, "bomb", message));
-        }
-        self.facts.note_sign_of_life(&bomb, self.client, false);
-        self.facts.end_life(&bomb, now);
+        };
+        let modules = endings::end_bomb(self.facts, number, self.client, is_named);
         Ok(Response::BombEnded(BombEnded { event: report.event, modules }))
     }
 
@@ -141,7 +147,7 @@ impl Handler<'_> {
         if bomb.is_some() || module.is_some() {
             return Err(Failure::invalid("active", "give active or a name, not both"));
         }
-        match self.facts.active() {
+        match self.publisher.active() {
             Some(name) => Ok(name.clone()),
             None => {
                 Err(Failure::new(ErrorCode::UnknownModule, "active", "no module is active now"))
@@ -150,14 +156,19 @@ impl Handler<'_> {
     }
 
     /// Pushes what the request has changed, and gives the module's schedule after that.
-    fn publish(&mut self, name: &ModuleName, with_working: bool) -> Result<Arc<Schedule>, Failure> {
-        let changes = self.facts.settle();
-        self.publisher.publish(self.facts, changes);
-        self.publisher.schedule(name, with_working).ok_or_else(|| self.unknown_module(name))
+    fn publish(&mut self, slot: Slot, with_working: bool) -> Arc<Schedule> {
+        self.publisher.publish(self.facts);
+        let whole = Whole::at(self.facts, slot);
+        let name = self.facts.name(slot);
+        match self.publisher.schedule(self.facts, &name, with_working) {
+            Some(published) if whole.module.is_listed => published,
+            // A late bridge is told of its own module, though nobody else sees that any more.
+            _ => Arc::new(schedule::schedule(whole, &name, &whole.verdict())),
+        }
     }
 
     fn unknown_module(&self, name: &ModuleName) -> Failure {
-        let has_bomb = self.facts.modules().on_bomb(&name.bomb).next().is_some();
+        let has_bomb = self.facts.bomb_named(&name.bomb).is_some_and(|bomb| bomb.is_listed());
         let path = if has_bomb { "module" } else { "bomb" };
         let bomb = name.bomb.as_str();
         let module = name.module.as_str();
@@ -169,21 +180,13 @@ impl Handler<'_> {
         if clear.module.is_some() && clear.bomb.is_none() {
             return Err(Failure::invalid("bomb", "to clear one module, name its bomb too"));
         }
-        let is_named = |name: &ModuleName| name.matches(clear.bomb.as_ref(), clear.module.as_ref());
-        let schedules = self.publisher.schedules(is_named, false);
-        let modules: Vec<ModuleName> = schedules.iter().map(|schedule| schedule.name()).collect();
-        for name in &modules {
-            self.facts.note_clear(&name.bomb, self.client);
-            self.facts.remove(name);
-        }
-        Ok(Response::Cleared(Cleared { modules }))
+        Ok(Response::Cleared(Cleared { modules: endings::clear(self.facts, clear) }))
     }
 
     fn history(&self) -> Response {
-        let all = self.facts.history().bombs();
-        let too_old = all.len().saturating_sub(MAX_BOMBS);
-        let bombs = all.iter().skip(too_old).cloned().collect();
-        Response::PastBombs(PastBombs { bombs })
+        let Facts { history, bombs, .. } = &*self.facts;
+        let first = history.count.saturating_sub(MAX_BOMBS as u64) + 1;
+        Response::PastBombs(PastBombs { bombs: history.list(first..=history.count, bombs) })
     }
 
     fn subscribe(self, request: Subscribe) -> Response {
@@ -192,6 +195,14 @@ impl Handler<'_> {
         self.publisher.clients.subscribe(self.client, subscription);
         Response::Snapshot(snapshot)
     }
+}
+
+/// Whether an event says that its sender sees the game itself, which no person's does.
+fn is_from_bridge(report: &ModuleEvent) -> bool {
+    matches!(report.event, EventKind::Checked | EventKind::Paused | EventKind::Resumed)
+        || report.reports_checks == Some(true)
+        || report.forced == Some(true)
+        || report.attempt.is_some()
 }
 
 /// `notes` are warnings for this reply alone.
@@ -213,23 +224,21 @@ fn time_of(report: &ModuleEvent, now: Timestamp) -> Result<Timestamp, Failure> {
         (Some(_), Some(_)) => Err(Failure::invalid("ago_ms", "give at or ago_ms, not both")),
         (None, Some(ago_ms)) => {
             let age = TimeSpan::from_millis(ago_ms.0);
-            if age > OLDEST_EVENT {
-                return Err(not_recent("ago_ms"));
+            if age > LONGEST_AGO {
+                let message = "expected how many milliseconds ago it happened, up to a day";
+                return Err(Failure::invalid("ago_ms", message));
             }
             Ok(now - age)
         }
         (Some(at), None) => {
             let at = Timestamp::from_millis(at.0);
-            if at > now + CLOCK_ERROR || now - at > OLDEST_EVENT {
-                return Err(not_recent("at"));
+            if at > now + CLOCK_ERROR || now - at > OLDEST_AT {
+                let message = "expected a time within the last minute, \
+                               in milliseconds on the daemon's clock, which ping gives";
+                return Err(Failure::invalid("at", message));
             }
             // The client's estimate of our clock may be a little ahead.
             Ok(at.min(now))
         }
     }
-}
-
-fn not_recent(path: &str) -> Failure {
-    let clock = "in milliseconds on the daemon's clock, which ping gives";
-    Failure::invalid(path, format!("expected a time within the last minute, {clock}"))
 }

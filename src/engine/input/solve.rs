@@ -7,6 +7,7 @@ use crate::engine::facts::verdict::Verdict;
 use crate::engine::settings::{Settings, given_rate};
 use crate::engine::view::schedule;
 use crate::fanfare::{Cues, LOCKOUT, Timeline};
+use crate::gamelog::LoggedModule;
 use crate::rules::{self, Edgework};
 use crate::wire::{Answer, ErrorCode, Failure, Fanfare, Misreading, Solve};
 
@@ -28,7 +29,8 @@ pub fn solve_once(request: Solve, settings: Settings) -> Result<Answer, Failure>
         None => None,
     };
     let rules = request.rules.unwrap_or(settings.rules);
-    let verdict = Verdict::new(edgework, board, rules, None).with_seen(seen.unwrap_or_default());
+    let verdict = Verdict::new(edgework, board, rules, &LoggedModule::default());
+    let verdict = verdict.with_seen(seen.unwrap_or_default());
 
     let rate = given_rate(request.fps.or(settings.fps));
     let mut answer = schedule::answer(&verdict, &Timeline::new(rate), None);

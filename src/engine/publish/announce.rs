@@ -1,8 +1,8 @@
 //! The lines for the terminal: one for each new answer, each hold, and each end of a run or a bomb.
 
+use crate::engine::facts::tree::Facts;
 use crate::engine::facts::verdict::Verdict;
 use crate::engine::run::times::LONGEST_SILENCE;
-use crate::fanfare::Timestamp;
 use crate::rules::Move;
 use crate::wire::{Cue, Outcome, RunResult, Schedule, Source, Status, WaitReason, WarningCode};
 
@@ -11,7 +11,7 @@ pub fn news(
     last: Option<&Schedule>,
     schedule: &Schedule,
     verdict: &Verdict,
-    now: Timestamp,
+    facts: &Facts,
 ) -> Vec<String> {
     let mut lines = Vec::new();
     let is_announced = last.is_some_and(|last| last.playable && has_same_answer(last, schedule));
@@ -21,9 +21,9 @@ pub fn news(
     if verdict.is_complete() && schedule.playable && (!is_announced || is_lockout_over) {
         lines.push(line(schedule, &describe(schedule, verdict)));
     }
-    // An old log's outcome is no news.
+    // What happened before the daemon started, or in an old log, is no news.
     if let Some(outcome) = new_outcome(last, schedule)
-        && now - outcome.at < LONGEST_SILENCE
+        && outcome.at >= facts.launched_at.max(facts.now - LONGEST_SILENCE)
     {
         lines.push(line(schedule, &outcome.message));
     }
@@ -61,6 +61,11 @@ pub fn buttons(schedule: &Schedule, verdict: &Verdict) -> Option<String> {
         parts.push(format!("{} {}{color}", gesture.name(), button.position?.name()));
     }
     Some(line(schedule, &format!("This is the one with {}.", parts.join(", "))))
+}
+
+/// Whether two cues differ only in their times, which the terminal does not show.
+pub fn is_same_call(last: &Cue, cue: &Cue) -> bool {
+    *last == Cue { check_at: last.check_at, ready_at: last.ready_at, ..cue.clone() }
 }
 
 /// The line that says what to hold during a fanfare. Outside one, `news` has said all there is.

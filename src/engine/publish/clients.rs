@@ -2,14 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::fanfare::Timestamp;
 use crate::wire::{ClientId, Id, ModuleName, Subscribe, Topic};
 
 #[derive(Default)]
 pub struct Clients {
     read_only: BTreeSet<ClientId>,
-    /// When each first sent a request that does not only read.
-    writing_since: BTreeMap<ClientId, Timestamp>,
     subscriptions: BTreeMap<ClientId, Subscription>,
 }
 
@@ -49,20 +46,13 @@ impl Clients {
         }
     }
 
-    /// Returns when the client first asked for a change, if it did. The time of its connection plays
-    /// no part, so a recording may leave that out.
-    pub fn remove(&mut self, client: ClientId) -> Option<Timestamp> {
+    pub fn remove(&mut self, client: ClientId) {
         self.unsubscribe(client);
         self.read_only.remove(&client);
-        self.writing_since.remove(&client)
     }
 
     pub fn is_read_only(&self, client: ClientId) -> bool {
         self.read_only.contains(&client)
-    }
-
-    pub fn note_write(&mut self, client: ClientId, now: Timestamp) {
-        self.writing_since.entry(client).or_insert(now);
     }
 
     pub fn subscribe(&mut self, client: ClientId, subscription: Subscription) {

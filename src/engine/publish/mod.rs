@@ -3,3 +3,4 @@
 pub mod announce;
 pub mod clients;
 pub mod publisher;
+mod settle;

@@ -6,14 +6,18 @@ use std::sync::Arc;
 
 use super::announce;
 use super::clients::{Clients, Subscription};
-use crate::engine::facts::store::{Changes, Facts};
+use super::settle::{Settled, settle};
+use crate::engine::facts::active::active;
+use crate::engine::facts::bomb::Bomb;
+use crate::engine::facts::tree::{Facts, Slot};
 use crate::engine::facts::verdict::Verdict;
+use crate::engine::facts::whole::Whole;
 use crate::engine::step::{Output, Step};
 use crate::engine::view::cue::cue;
 use crate::engine::view::schedule;
 use crate::fanfare::Timestamp;
 use crate::wire::{
-    Active, Cleared, ClientId, Cue, CuePush, Hello, Id, LogState, LogStatus, ModuleName, PROTOCOL,
+    Active, Cleared, ClientId, Cue, CuePush, Hello, LogState, LogStatus, ModuleName, PROTOCOL,
     Response, Schedule, ServerMessage, Snapshot, Topic, Warning, WarningCode,
 };
 
@@ -30,13 +34,17 @@ struct Published {
 }
 
 impl Published {
-    fn schedule(&self, with_working: bool) -> Arc<Schedule> {
+    fn schedule(&self, facts: &Facts, with_working: bool) -> Arc<Schedule> {
         if !with_working {
             return Arc::clone(&self.schedule);
         }
         let cached = self.with_working.get_or_init(|| {
             let mut schedule = Schedule::clone(&self.schedule);
-            schedule.answer.working = Some(Box::new(self.verdict.working()));
+            let mut working = self.verdict.working();
+            if let Some(slot) = facts.listed(&schedule.name()) {
+                working.changed_at = Whole::at(facts, slot).change_times();
+            }
+            schedule.answer.working = Some(Box::new(working));
             Arc::new(schedule)
         });
         Arc::clone(cached)
@@ -58,94 +66,96 @@ pub struct Publisher {
 }
 
 impl Publisher {
-    pub fn schedule(&self, name: &ModuleName, with_working: bool) -> Option<Arc<Schedule>> {
-        self.published.get(name).map(|published| published.schedule(with_working))
+    pub fn schedule(
+        &self,
+        facts: &Facts,
+        name: &ModuleName,
+        with_working: bool,
+    ) -> Option<Arc<Schedule>> {
+        self.published.get(name).map(|published| published.schedule(facts, with_working))
     }
 
-    /// The schedules of the modules that are `wanted`, oldest first.
-    pub fn schedules(
-        &self,
-        wanted: impl Fn(&ModuleName) -> bool,
-        with_working: bool,
-    ) -> Vec<Arc<Schedule>> {
-        let mut found: Vec<&Published> = self
-            .published
-            .iter()
-            .filter(|(name, _)| wanted(name))
-            .map(|(_, published)| published)
-            .collect();
-        found.sort_by_key(|published| published.first_revision);
-        found.into_iter().map(|published| published.schedule(with_working)).collect()
+    pub const fn active(&self) -> Option<&ModuleName> {
+        self.active.as_ref()
+    }
+
+    pub const fn log_state(&self) -> LogState {
+        self.log_status.log
     }
 
     pub fn snapshot(&self, facts: &Facts, subscription: &Subscription) -> Snapshot {
-        let schedules =
-            self.schedules(|name| subscription.covers(name), subscription.has(Topic::Working));
+        let covered = self.published.iter().filter(|(name, _)| subscription.covers(name));
+        let mut covered: Vec<&Published> = covered.map(|(_, published)| published).collect();
+        covered.sort_by_key(|published| published.first_revision);
+        let with_working = subscription.has(Topic::Working);
+        let schedules = covered.iter().map(|it| it.schedule(facts, with_working)).collect();
         let LogStatus { log, log_warning } = self.log_status.clone();
         Snapshot {
-            now: facts.now(),
+            now: facts.now,
             log,
             log_warning,
             active: self.active.clone(),
             cue: self.cue.clone(),
-            tally: facts.history().tally(),
+            tally: facts.history.tally,
             schedules,
         }
     }
 
-    pub fn publish(&mut self, facts: &Facts, changes: Changes) {
-        // The active module and its cue cannot change unless a module is touched or removed.
-        if changes.modules.is_empty() && changes.removed.is_empty() {
+    /// Works out the view of each module that was touched, and pushes what differs.
+    pub fn publish(&mut self, facts: &mut Facts) {
+        // The active module and its cue cannot change unless a module is touched.
+        if facts.changes.touched.is_empty() {
             return;
         }
-        if !changes.removed.is_empty() {
-            for name in &changes.removed {
-                self.published.remove(name);
-            }
-            let to = self.clients.audience(|subscription| {
-                changes.removed.iter().any(|name| subscription.covers(name))
-            });
-            self.push(to, Response::Cleared(Cleared { modules: changes.removed }));
-        }
+        let Settled { modules, unlisted, beats } = settle(facts);
+        self.publish_removals(unlisted);
         // Beats are more urgent than schedules.
-        for (name, round) in changes.beats {
-            let to = self.subscribers_of_module(Topic::Beat, &name);
-            if let Some(beat) = schedule::beat(facts, name, round) {
-                self.push(to, Response::Beat(beat));
-            }
+        for beat in beats {
+            let to =
+                self.subscribers_of_module(Topic::Beat, &ModuleName::new(&beat.bomb, &beat.module));
+            self.push(to, Response::Beat(beat));
         }
         let mut bombs_with_news = BTreeSet::new();
-        for (name, verdict) in changes.modules {
-            let schedule = schedule::schedule(facts, &name, &verdict);
+        for (slot, verdict) in modules {
             let lines_before = self.step.announcements.len();
-            self.publish_schedule(schedule, &name, verdict, facts.now());
+            self.publish_schedule(facts, slot, verdict);
             if self.step.announcements.len() > lines_before {
-                bombs_with_news.insert(name.bomb);
+                bombs_with_news.insert(slot.bomb);
             }
         }
-        for bomb in bombs_with_news {
-            self.tell_modules_apart(facts, &bomb);
+        for number in bombs_with_news {
+            self.tell_modules_apart(facts.bomb(number));
         }
-        for push in changes.outcomes {
+        for push in std::mem::take(&mut facts.changes.outcomes) {
             let name = ModuleName::new(&push.bomb, &push.module);
             let to = self.subscribers_of_module(Topic::Outcome, &name);
             self.push(to, Response::Outcome(push));
         }
-        if self.active.as_ref() != facts.active() {
-            self.active = facts.active().cloned();
-            let to = self.subscribers(Topic::Active);
-            self.push(to, Response::Active(Active { active: self.active.clone() }));
+        let slot = active(facts);
+        let active = slot.map(|slot| facts.name(slot));
+        if self.active != active {
+            self.active.clone_from(&active);
+            self.push(self.subscribers(Topic::Active), Response::Active(Active { active }));
         }
-        self.publish_cue(facts);
+        self.publish_cue(facts, slot);
+    }
+
+    fn publish_removals(&mut self, mut modules: Vec<ModuleName>) {
+        modules.retain(|name| self.published.remove(name).is_some());
+        if modules.is_empty() {
+            return;
+        }
+        let to = self.clients.audience(|it| modules.iter().any(|name| it.covers(name)));
+        self.push(to, Response::Cleared(Cleared { modules }));
     }
 
     /// The player cannot see a module's number, so two modules on one bomb are known by their buttons.
-    fn tell_modules_apart(&mut self, facts: &Facts, bomb: &Id) {
-        let names = facts.modules().names_on(bomb);
-        if names.len() < 2 {
+    fn tell_modules_apart(&mut self, bomb: &Bomb) {
+        if bomb.listed_modules().nth(1).is_none() {
             return;
         }
-        for name in names {
+        for (module, _) in bomb.listed_modules() {
+            let name = ModuleName { bomb: bomb.name.clone(), module: module.clone() };
             let Some(published) = self.published.get_mut(&name) else { continue };
             if published.schedule.playable && !published.is_told_apart {
                 let line = announce::buttons(&published.schedule, &published.verdict);
@@ -155,11 +165,10 @@ impl Publisher {
         }
     }
 
-    fn publish_cue(&mut self, facts: &Facts) {
-        let schedule = facts.active().and_then(|name| self.schedule(name, false));
-        let module = facts.active().and_then(|name| facts.module(name));
-        let cue = match (&schedule, module) {
-            (Some(schedule), Some(module)) => cue(schedule, &module.progress),
+    fn publish_cue(&mut self, facts: &Facts, active: Option<Slot>) {
+        let schedule = self.active.as_ref().and_then(|name| self.schedule(facts, name, false));
+        let cue = match (&schedule, active) {
+            (Some(schedule), Some(slot)) => cue(schedule, &facts.module(slot).progress, facts.now),
             _ => None,
         };
         if cue == self.cue {
@@ -167,12 +176,13 @@ impl Publisher {
         }
         if let Some(last) = &self.cue {
             let name = ModuleName { bomb: last.bomb.clone(), module: last.module.clone() };
-            let last_schedule = self.schedule(&name, false);
+            let last_schedule = self.schedule(facts, &name, false);
             let line = announce::withdrawal(last, cue.as_ref(), last_schedule.as_deref());
             self.step.announcements.extend(line);
         }
         if let Some(schedule) = &schedule
             && let Some(cue) = &cue
+            && self.cue.as_ref().is_none_or(|last| !announce::is_same_call(last, cue))
         {
             self.step.announcements.extend(announce::call(schedule, cue));
         }
@@ -180,13 +190,9 @@ impl Publisher {
         self.push(self.subscribers(Topic::Cue), Response::Cue(CuePush { cue }));
     }
 
-    fn publish_schedule(
-        &mut self,
-        mut schedule: Schedule,
-        name: &ModuleName,
-        verdict: Verdict,
-        now: Timestamp,
-    ) {
+    fn publish_schedule(&mut self, facts: &Facts, slot: Slot, verdict: Verdict) {
+        let name = &facts.name(slot);
+        let mut schedule = schedule::schedule(Whole::at(facts, slot), name, &verdict);
         let last = self.published.get(name);
         // The comparison must not see a difference in the revision alone.
         schedule.revision = last.map_or(0, |last| last.schedule.revision);
@@ -196,7 +202,7 @@ impl Publisher {
         self.revision += 1;
         schedule.revision = self.revision;
         let last_schedule = last.map(|last| &*last.schedule);
-        self.step.announcements.extend(announce::news(last_schedule, &schedule, &verdict, now));
+        self.step.announcements.extend(announce::news(last_schedule, &schedule, &verdict, facts));
         let has_same_buttons =
             |last: &Published| last.schedule.answer.buttons == schedule.answer.buttons;
         let published = Published {
@@ -213,7 +219,7 @@ impl Publisher {
             });
             // The working is made only if someone wants it.
             if !to.is_empty()
-                && let Some(schedule) = self.schedule(name, topic == Topic::Working)
+                && let Some(schedule) = self.schedule(facts, name, topic == Topic::Working)
             {
                 self.push(to, Response::Schedule(schedule));
             }
@@ -222,10 +228,10 @@ impl Publisher {
 
     /// Adds a client that has just connected, and sends it the `hello`.
     pub fn greet(&mut self, facts: &Facts, client: ClientId, read_only: bool) {
-        let now = facts.now();
+        let now = facts.now;
         self.clients.add(client, read_only);
         let launch = *self.launch.get_or_insert(now);
-        let rules = facts.settings().rules;
+        let rules = facts.settings.rules;
         let LogStatus { log, log_warning } = self.log_status.clone();
         let hello = Hello { protocol: PROTOCOL, now, launch, rules, read_only, log, log_warning };
         self.push(vec![client], Response::Hello(hello));

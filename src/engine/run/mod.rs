@@ -1,13 +1,13 @@
 //! One module's attempts at the tournament.
 //!
-//! `progress` holds a module's phase. An event first passes `reconcile`, which weighs clients
-//! against the game's log, and then `transition`, which has a function for each kind of event.
+//! `progress` holds how the module stands. A report from the log or the bridge is placed by
+//! `witnesses`, and `reported` applies it if it is news. `by_hand` applies what a person says.
 
+mod by_hand;
 pub mod event;
 pub mod fanfare;
-pub mod lead;
 pub mod progress;
-mod reconcile;
-pub mod strike;
+mod reported;
+mod strike;
 pub mod times;
-mod transition;
+mod witnesses;

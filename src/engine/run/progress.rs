@@ -1,13 +1,15 @@
-//! The phase of one module (idle, running, locked after a strike, or solved), and how it changes
-//! with time. `transition` has the changes that events make.
+//! How one module stands. Only events change what is stored here. What time alone changes, such as
+//! the end of a lockout, is worked out from that when it is asked for.
 
-use super::event::{Reporter, RunId};
-use super::fanfare::{Due, Run};
-use super::lead::Lead;
+use super::event::{Event, Ignored};
+use super::fanfare::{Pace, Run};
+use super::strike;
+use super::times::first_after;
+use super::witnesses::Witnesses;
 use crate::engine::facts::verdict::Verdict;
-use crate::fanfare::{FrameRate, Timestamp};
-use crate::rules::{Move, ROUNDS};
-use crate::wire::{ClientId, Outcome, Played, RunResult, Status};
+use crate::fanfare::{FrameRate, LOCKOUT, Timestamp};
+use crate::rules::ROUNDS;
+use crate::wire::{Outcome, RunResult, Status};
 
 /// The facts outside [`Progress`] that applying an event depends on.
 pub struct Context<'a> {
@@ -16,70 +18,105 @@ pub struct Context<'a> {
     pub verdict: &'a Verdict,
     /// The module's bomb has ended.
     pub is_over: bool,
-    /// The log has shown the start of a run, and not yet its end.
-    pub is_in_logged_run: bool,
-    /// The round of that run's latest check, and what was held. `None` while the log cannot be
-    /// read, because the game may be far ahead of it.
-    pub logged_check: Option<(usize, Played)>,
-    /// For the run that this event starts, if it starts one.
-    pub next_run: RunId,
+    /// The log or a connected bridge will tell what happens on the module.
+    pub is_watched: bool,
+}
+
+/// What came of an event.
+pub struct Applied {
+    /// With the round and the held button that its witness's earlier reports imply.
+    pub event: Event,
+    pub result: Result<(), Ignored>,
+    /// A solve or a strike to be counted. Even an event that changed nothing can bring one.
+    pub outcome: Option<Outcome>,
+}
+
+impl Applied {
+    pub const fn ignored(event: Event, why: Ignored) -> Self {
+        Self { event, result: Err(why), outcome: None }
+    }
 }
 
 #[derive(Default)]
 pub struct Progress {
+    pub witnesses: Witnesses,
     pub(super) phase: Phase,
     /// Set during a pause that was reported, but not while a run only waits for a check.
     pub(super) paused_at: Option<Timestamp>,
-    /// The time of the latest event from a client. An event dated before it is out of order.
+    /// The time of the latest event from a client. A person's event dated before it is out of order.
     pub(super) latest_at: Timestamp,
-    /// How the last run ended.
-    pub outcome: Option<Outcome>,
-    /// When a run ended with no report of its outcome, which may have been a solve. It is cleared
-    /// when the player turns to the module again.
-    pub unreported_at: Option<Timestamp>,
-    /// How many rounds are known to have been won before the last strike.
-    pub(super) won_before_strike: usize,
-    pub(super) lead: Lead,
+    /// How the last run was reported to end.
+    pub(super) outcome: Option<Outcome>,
 }
 
+/// What the latest event left.
 #[derive(Default)]
 pub(super) enum Phase {
     #[default]
     Idle,
     Running(Box<Run>),
-    /// The lockout after a strike, in which presses start nothing.
-    Locked {
+    Struck {
         ready_at: Timestamp,
-        /// The strike came from the log. It may have been read late, so the lockout may end sooner.
-        is_from_log: bool,
+        rounds_won: usize,
     },
     Solved,
 }
 
+/// How the module stands at one moment.
+#[derive(Clone, Copy)]
+pub enum State<'a> {
+    Idle,
+    Running(&'a Run),
+    /// A run ended at this time with no report of its outcome, which may have been a solve.
+    Unreported(Timestamp),
+    /// The lockout after a strike lasts until this time, and presses start nothing.
+    Locked(Timestamp),
+    Solved,
+}
+
 impl Progress {
-    pub fn run(&self) -> Option<&Run> {
-        if let Phase::Running(run) = &self.phase { Some(run) } else { None }
+    pub fn state(&self, at: Timestamp) -> State<'_> {
+        let is_past = |end: Timestamp| end <= at && self.paused_at.is_none();
+        match &self.phase {
+            Phase::Running(run) if !is_past(run.given_up_at()) => State::Running(run),
+            Phase::Running(run) if run.pace != Pace::Unconfirmed => {
+                State::Unreported(run.given_up_at())
+            }
+            Phase::Struck { ready_at, .. } if !is_past(*ready_at) => State::Locked(*ready_at),
+            Phase::Solved => State::Solved,
+            _ => State::Idle,
+        }
     }
 
-    /// The run, unless it is lost, or paused with no reporter to say when it goes on.
-    pub fn winnable_run(&self) -> Option<&Run> {
-        let run = self.run()?;
+    pub fn run(&self, now: Timestamp) -> Option<&Run> {
+        if let State::Running(run) = self.state(now) { Some(run) } else { None }
+    }
+
+    /// The run, unless it is lost, or paused with no witness to say when it goes on.
+    pub fn winnable_run(&self, now: Timestamp) -> Option<&Run> {
+        let run = self.run(now)?;
         let may_stay_paused = self.paused_at.is_some() && !run.is_reported();
         if may_stay_paused || run.lost_check().is_some() { None } else { Some(run) }
     }
 
+    /// The moment that the module has come to, which is behind `now` in a reported pause.
+    pub fn game_time(&self, now: Timestamp) -> Timestamp {
+        self.paused_at.unwrap_or(now)
+    }
+
     /// Where the module stands still: at a reported pause, or just before a check that is overdue.
-    pub fn paused_at(&self) -> Option<Timestamp> {
+    pub fn stands_still_at(&self, now: Timestamp) -> Option<Timestamp> {
         if self.paused_at.is_some() {
             return self.paused_at;
         }
-        let waiting_run = self.run().filter(|run| run.is_waiting)?;
-        let check_at = waiting_run.check_at(waiting_run.awaited_round()?);
-        Some(waiting_run.reached_by(check_at))
+        let run = self.run(now)?;
+        if run.waits_from()? <= now { Some(run.reached_by(now)) } else { None }
     }
 
-    pub const fn ready_at(&self) -> Option<Timestamp> {
-        if let Phase::Locked { ready_at, .. } = self.phase { Some(ready_at) } else { None }
+    /// The round whose check should have been reported by now, if there is one.
+    pub fn overdue_round(&self, now: Timestamp) -> Option<usize> {
+        let run = self.run(now)?;
+        if run.overdue_from()? <= self.game_time(now) { run.awaited_round() } else { None }
     }
 
     pub fn solved_at(&self) -> Option<Timestamp> {
@@ -87,131 +124,123 @@ impl Progress {
         self.outcome.as_ref().map(|outcome| outcome.at)
     }
 
-    /// Whether it is idle, and its last run cannot have been a solve that nobody reported.
-    pub const fn is_surely_idle(&self) -> bool {
-        matches!(self.phase, Phase::Idle) && self.unreported_at.is_none()
-    }
-
-    pub fn status(&self, is_complete: bool) -> Status {
-        match self.phase {
-            Phase::Idle if is_complete => Status::Ready,
-            Phase::Idle => Status::Incomplete,
-            Phase::Running(_) if self.paused_at().is_some() => Status::Paused,
-            Phase::Running(_) => Status::Running,
-            Phase::Locked { .. } => Status::Struck,
-            Phase::Solved => Status::Solved,
+    pub fn status(&self, now: Timestamp, is_complete: bool) -> Status {
+        match self.state(now) {
+            State::Running(_) if self.stands_still_at(now).is_some() => Status::Paused,
+            State::Running(_) => Status::Running,
+            State::Locked(_) => Status::Struck,
+            State::Solved => Status::Solved,
+            State::Idle | State::Unreported(_) if is_complete => Status::Ready,
+            State::Idle | State::Unreported(_) => Status::Incomplete,
         }
     }
 
     /// The count returns to 0 once a struck run can be tried again. On a bomb that `is_over` that
     /// never happens, so the count stays.
-    pub fn rounds_won(&self, is_over: bool) -> usize {
-        match &self.phase {
-            Phase::Running(run) => run.rounds_won(),
-            Phase::Solved => ROUNDS,
-            Phase::Locked { .. } => self.won_before_strike,
-            Phase::Idle if is_over && self.was_struck() => self.won_before_strike,
-            Phase::Idle => 0,
+    pub fn rounds_won(&self, now: Timestamp, is_over: bool) -> usize {
+        match (self.state(now), &self.phase) {
+            (State::Running(run), _) => run.rounds_won(),
+            (State::Solved, _) => ROUNDS,
+            (State::Locked(_), Phase::Struck { rounds_won, .. }) => *rounds_won,
+            (_, Phase::Struck { rounds_won, .. }) if is_over => *rounds_won,
+            _ => 0,
         }
     }
 
-    pub(super) fn was_struck(&self) -> bool {
-        self.outcome.as_ref().is_some_and(|outcome| outcome.result == RunResult::Struck)
-    }
-
-    pub const fn run_of(&self, reporter: Reporter) -> Option<RunId> {
-        self.lead.run_of(reporter)
-    }
-
-    pub const fn has_leader(&self) -> bool {
-        self.lead.leader.is_some()
-    }
-
-    /// The run's reporters and the module's leader, for whom `lose_client` has work to do.
-    pub fn clients(&self) -> impl Iterator<Item = ClientId> {
-        let reporters = self.run().into_iter().flat_map(|run| run.reporters.keys());
-        reporters.filter_map(|reporter| reporter.client()).chain(self.lead.leader)
-    }
-
-    pub(super) fn end(&mut self, phase: Phase, result: RunResult, at: Timestamp) {
-        let message = match result {
-            RunResult::Solved => "Solved: the Wizard is beaten.",
-            RunResult::Unreported if self.run().is_some_and(|run| run.is_waiting) => {
-                "A check was overdue, and nothing reported it."
-            }
-            RunResult::Unreported => "The fanfare is over, and nothing reported how it ended.",
-            _ => "Stopped.",
-        };
-        self.phase = phase;
-        self.paused_at = None;
-        self.outcome =
-            Some(Outcome { result, at, round: None, cause: None, message: message.into() });
-    }
-
-    /// Ends a run whose outcome nobody has reported.
-    fn give_up(&mut self, at: Timestamp) {
-        self.end(Phase::Idle, RunResult::Unreported, at);
-        self.unreported_at = Some(at);
-        self.lead.forget_unlogged_starts();
-    }
-
-    pub fn stop_run(&mut self, at: Timestamp) {
-        if self.run().is_some() {
-            self.end(Phase::Idle, RunResult::Stopped, at);
-        }
-    }
-
-    /// Handles a client's disconnection. If it was a reporter and `can_log_report` is set, the log
-    /// takes over. With no reporter left, a run that is waiting for a check is given up, and any
-    /// other goes on by the clock.
-    pub fn lose_client(&mut self, client: ClientId, can_log_report: bool, now: Timestamp) {
-        if self.lead.leader == Some(client) {
-            self.lead.leader = None;
-        }
-        let Phase::Running(run) = &mut self.phase else { return };
-        let was_reporter = run.reporters.remove(&Reporter::Client(client)).is_some();
-        if was_reporter && can_log_report {
-            run.reporters.entry(Reporter::Log).or_default();
-        }
-        if run.is_waiting && !run.is_reported() {
-            self.give_up(now);
-        }
-    }
-
-    pub fn note_backlog(&mut self, written_at: Timestamp) {
-        self.lead.note_backlog(written_at);
-    }
-
-    pub fn note_moves(&mut self, moves: [Option<Move>; ROUNDS]) {
-        if let Phase::Running(run) = &mut self.phase {
-            run.note_moves(moves);
-        }
-    }
-
-    pub fn deadline(&self) -> Option<Timestamp> {
-        if self.paused_at.is_some() {
+    /// How the last run ended.
+    pub fn outcome(&self, now: Timestamp) -> Option<Outcome> {
+        let Phase::Running(run) = &self.phase else { return self.outcome.clone() };
+        if self.run(now).is_some() {
             return None;
         }
+        let message = match run.awaited_round() {
+            Some(_) => "A check was overdue, and nothing reported it.",
+            None => "The fanfare is over, and nothing reported how it ended.",
+        };
+        Some(plain_outcome(RunResult::Unreported, run.given_up_at(), message))
+    }
+
+    /// When time alone next changes the state.
+    pub fn next_change(&self, now: Timestamp) -> Option<Timestamp> {
         match &self.phase {
-            Phase::Running(run) => Some(run.next_due().0),
-            Phase::Locked { ready_at, .. } => Some(*ready_at),
+            _ if self.paused_at.is_some() => None,
+            Phase::Running(run) => run.next_change(now),
+            Phase::Struck { ready_at, .. } => first_after(now, [Some(*ready_at)]),
             Phase::Idle | Phase::Solved => None,
         }
     }
 
-    /// Does what is due at the deadline. If that is a beat, it returns the beat's round.
-    pub fn pass_deadline(&mut self) -> Option<usize> {
-        let at = self.deadline()?;
-        let Phase::Running(run) = &mut self.phase else {
-            // The only other deadline is the end of a lockout.
-            self.phase = Phase::Idle;
-            return None;
-        };
-        match run.pass_deadline() {
-            Due::Beat(round) => return Some(round),
-            Due::GiveUp => self.give_up(at),
-            Due::ChangeHold | Due::Wait | Due::Warn => {}
-        }
-        None
+    /// Tells the run its latest moves, and returns the rounds whose beats have come due, each
+    /// with the time of its check.
+    pub fn take_beats(&mut self, now: Timestamp, verdict: &Verdict) -> Vec<(usize, Timestamp)> {
+        let is_playing = self.run(now).is_some();
+        let game_time = self.game_time(now);
+        let Phase::Running(run) = &mut self.phase else { return Vec::new() };
+        run.set_moves(verdict.moves);
+        let rounds = if is_playing { run.take_beats(game_time) } else { Vec::new() };
+        rounds.into_iter().map(|round| (round, run.check_at(round))).collect()
     }
+
+    /// The player is back at the module, so a run whose end nobody saw was no solve.
+    pub fn dismiss_unreported_run(&mut self, now: Timestamp) {
+        if let State::Unreported(_) = self.state(now) {
+            self.outcome = self.outcome(now);
+            self.phase = Phase::Idle;
+        }
+    }
+
+    /// For when the module's bomb ends.
+    pub fn stop_run(&mut self, at: Timestamp) {
+        if self.run(at).is_some() {
+            self.stop(at);
+        }
+    }
+
+    /// Forgets a pause, as if it had not been reported.
+    pub const fn forget_pause(&mut self) {
+        self.paused_at = None;
+    }
+
+    pub(super) fn start(&mut self, mut run: Run, context: &Context<'_>) {
+        run.set_moves(context.verdict.moves);
+        self.enter(Phase::Running(Box::new(run)), None);
+    }
+
+    pub(super) fn resume(&mut self, at: Timestamp) {
+        let Some(paused_at) = self.paused_at.take() else { return };
+        match &mut self.phase {
+            Phase::Running(run) => run.resume(paused_at, at),
+            Phase::Struck { ready_at, .. } => *ready_at += at - paused_at,
+            Phase::Idle | Phase::Solved => {}
+        }
+    }
+
+    pub(super) fn strike(&mut self, event: Event, context: &Context<'_>) {
+        let run = self.run(event.at);
+        let round = event.round.or_else(|| run?.lost_round(self.game_time(event.at)));
+        let played = event.played.or_else(|| run?.checks[round?]?.played);
+        // `round` may be a guess from the time, which can be too high and so proves no wins.
+        let rounds_won = event.round.or_else(|| run?.last_checked()).unwrap_or(0);
+        let outcome = strike::explain(event.at, round, played, context.verdict);
+        self.enter(Phase::Struck { ready_at: event.at + LOCKOUT, rounds_won }, Some(outcome));
+    }
+
+    pub(super) fn solve(&mut self, at: Timestamp) {
+        let outcome = plain_outcome(RunResult::Solved, at, "Solved: the Wizard is beaten.");
+        self.enter(Phase::Solved, Some(outcome));
+    }
+
+    pub(super) fn stop(&mut self, at: Timestamp) {
+        self.enter(Phase::Idle, Some(plain_outcome(RunResult::Stopped, at, "Stopped.")));
+    }
+
+    fn enter(&mut self, phase: Phase, outcome: Option<Outcome>) {
+        self.phase = phase;
+        self.outcome = outcome;
+        self.paused_at = None;
+    }
+}
+
+fn plain_outcome(result: RunResult, at: Timestamp, message: &str) -> Outcome {
+    Outcome { result, at, round: None, cause: None, message: message.into() }
 }

@@ -147,9 +147,8 @@ fn one_mission_can_have_any_number_of_bombs() {
     for (bomb, number) in bombs[..2 * MAX_BOMBS + 9].iter().zip(1..) {
         rig.wait_until(u64::from(number) * 10_000);
         rig.step(Input::Log(&[bomb_lines(bomb), module_lines(bomb, number)].concat()));
-        let name = rig.engine.facts.active().unwrap().clone();
         check(
-            &json!(rig.engine.schedule(&name)),
+            &json!(rig.engine.active_schedule()),
             json!({"moves": bomb["moves"], "source": "confirmed"}),
         );
         rig.step(Input::Log(&[format!("[Roshambo #{number}] {SOLVED}")]));

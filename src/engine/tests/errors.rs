@@ -16,7 +16,8 @@ const REFUSALS: &str = r#" | invalid_json |  | one JSON object
 {"type":"module_event","event":"checked","round":0} | invalid_field | round | 1 to 5
 {"type":"module_event","event":"started","at":1000251} | invalid_field | at | ping
 {"type":"module_event","event":"started","at":939999} | invalid_field | at | minute
-{"type":"module_event","event":"started","ago_ms":60001} | invalid_field | ago_ms | minute
+{"type":"module_event","event":"started","ago_ms":86400001} | invalid_field | ago_ms | a day
+{"type":"module_event","event":"started","attempt":0} | invalid_field | attempt | from 1
 {"type":"module_event","event":"started","at":1000000,"ago_ms":0} | invalid_field | ago_ms | not both
 {"type":"module_event","event":"started","module":"2"} | unknown_module | module | bomb_state
 {"type":"module_event","event":"started","bomb":"2"} | unknown_module | bomb | bomb_state

@@ -23,6 +23,11 @@ pub fn as_logged(request: Value) -> Value {
     with(request, json!({"bomb": "2V5BQ9", "module": 7}))
 }
 
+/// The bridge's first report of that module.
+pub fn introduced() -> Value {
+    as_logged(with(example(), json!({"first_report": true})))
+}
+
 fn explosion() -> Value {
     json!({"type": "bomb_event", "bomb": "2V5BQ9", "event": "exploded"})
 }
@@ -40,6 +45,22 @@ impl Rig {
     fn log_grows(&mut self, elapsed: u64) {
         self.wait_until(elapsed);
         self.step(Input::Log(&[]));
+    }
+
+    /// The solves and the strikes.
+    pub fn tally(&mut self) -> [u64; 2] {
+        let tally = self.engine.snapshot().tally;
+        [tally.solves, tally.strikes]
+    }
+
+    /// A request over HTTP, whose client is gone again at once.
+    pub fn post(&mut self, request: Value) -> Value {
+        const POSTER: ClientId = 50;
+        self.connect(POSTER);
+        self.pushes(POSTER);
+        let reply = self.ask_as(POSTER, request);
+        self.step(Input::Disconnected { client: POSTER });
+        reply
     }
 
     pub fn past_bombs(&mut self) -> usize {
@@ -86,7 +107,7 @@ fn a_bomb_lasts_for_hours_while_its_log_grows_or_its_bridge_is_connected() {
     }
 
     let mut rig = Rig::new();
-    rig.ask(as_logged(example()));
+    rig.ask(introduced());
     assert_eq!(rig.cue_at(180 * MINUTE), "press 1 rock");
     rig.disconnect(180 * MINUTE, BRIDGE);
     assert_eq!([190 * MINUTE - 1, 190 * MINUTE].map(|at| rig.cue_at(at)), ["press 1 rock", ""]);
@@ -102,7 +123,7 @@ fn an_open_console_keeps_a_typed_bomb_awake_but_not_a_crashed_games() {
     let mut rig = Rig::new();
     rig.connect(EXPERT);
     rig.log(&mission_of(&first()));
-    rig.ask_as(EXPERT, as_logged(json!({"type": "bomb_state", "edgework": "5 in 3"})));
+    rig.ask_as(EXPERT, as_logged(example()));
     assert_eq!(rig.cue_at(10 * MINUTE), "");
 }
 
@@ -127,17 +148,6 @@ fn a_run_by_hand_never_goes_back_to_ready_on_air_and_may_be_tried_again() {
 
     rig.event(MINUTE, "started", json!({}));
     assert_eq!(rig.cue_at(MINUTE), "hold 1 rock");
-}
-
-#[test]
-fn a_typed_copy_of_the_logs_bomb_ends_with_it_and_is_the_same_past_bomb() {
-    let mut rig = Rig::new();
-    rig.log(&mission_of(&first()));
-    rig.ask(example());
-    rig.log(&[BOOM]);
-    assert_eq!(column(&rig.schedules(), "over"), json!([true, true]));
-    assert_eq!(rig.cue_at(0), "");
-    assert_eq!(rig.past_bombs(), 1);
 }
 
 #[test]
@@ -168,7 +178,7 @@ fn a_replayed_seed_keeps_nothing_of_the_last_launch() {
 fn a_new_bridge_plays_a_seed_again_after_an_explosion_or_a_crash() {
     for has_exploded in [true, false] {
         let mut rig = Rig::new();
-        rig.ask(as_logged(example()));
+        rig.ask(introduced());
         rig.event(1000, "solved", as_logged(json!({})));
         if has_exploded {
             rig.ask(explosion());
@@ -176,7 +186,7 @@ fn a_new_bridge_plays_a_seed_again_after_an_explosion_or_a_crash() {
         rig.disconnect(2000, BRIDGE);
         rig.wait_until(MINUTE);
         rig.connect(NEXT_BRIDGE);
-        rig.ask_as(NEXT_BRIDGE, as_logged(with(example(), json!({"first_report": true}))));
+        rig.ask_as(NEXT_BRIDGE, introduced());
         assert_eq!(rig.cue_at(MINUTE), "press 1 rock");
         assert_eq!(rig.past_bombs(), 2);
     }
@@ -185,7 +195,7 @@ fn a_new_bridge_plays_a_seed_again_after_an_explosion_or_a_crash() {
 #[test]
 fn a_bridge_that_reconnects_retells_one_life_and_one_strike() {
     let mut rig = Rig::new();
-    rig.ask(as_logged(with(example(), json!({"first_report": true}))));
+    rig.ask(introduced());
     rig.event(1000, "started", as_logged(json!({"reports_checks": true})));
     rig.event(6000, "struck", as_logged(json!({"round": 1})));
     rig.disconnect(6500, BRIDGE);
@@ -230,53 +240,76 @@ fn a_replayed_seed_that_explodes_at_once_is_a_life_of_its_own() {
 }
 
 #[test]
-fn a_bomb_that_is_typed_beside_its_silent_original_does_not_stay_for_ever() {
-    let mut rig = Rig::new();
-    rig.log(&mission_of(&first()));
-    rig.wait_until(60 * MINUTE);
-    rig.ask(example());
-    assert_eq!([70 * MINUTE - 1, 70 * MINUTE].map(|at| rig.cue_at(at)), ["press 1 rock", ""]);
-
-    rig.log(&[BOOM]);
-    assert_eq!(column(&rig.schedules(), "over"), json!([true, true]));
-    assert_eq!(rig.past_bombs(), 1);
-}
-
-#[test]
-fn a_typed_copy_with_a_slip_is_not_played_until_it_is_mended() {
-    let slips = [
-        json!({"edgework": "5 in 4"}),
-        json!({"buttons": "rock tm red, paper tl blue, scissors mr yellow"}),
-    ];
-    for slip in slips {
-        let mut rig = Rig::new();
-        rig.log(&mission_of(&first()));
-        assert_eq!(rig.ask(example())["playable"], true);
-        let copy = rig.update(slip);
-        assert_eq!(copy["playable"], false);
-        assert_eq!(codes(&copy)[0], "dormant");
-        assert_eq!(rig.active_at(0), "7");
-
-        assert_eq!(rig.ask(example())["playable"], true);
-        assert_eq!(rig.active_at(0), "1");
-    }
-}
-
-#[test]
-fn a_slip_that_was_typed_before_the_game_told_of_its_bomb_gives_way_too() {
-    let mut rig = Rig::new();
-    rig.connect(EXPERT);
-    rig.ask_as(EXPERT, example());
-    rig.ask_as(EXPERT, json!({"type": "bomb_state", "edgework": "5 in 4"}));
-    rig.ask(as_logged(json!({"type": "bomb_state", "edgework": "2V5BQ9"})));
-    rig.ask(as_logged(example()));
-    assert_eq!(column(&rig.schedules(), "playable"), json!([false, true]));
-}
-
-#[test]
 fn a_stray_start_leaves_a_module_ready_that_the_log_saw_no_run_on() {
     let mut rig = Rig::new();
     rig.log(&mission_of(&first()));
     rig.event(0, "started", json!({"active": true}));
     assert_eq!([14_000, MINUTE].map(|at| rig.cue_at(at)), ["press 1 rock"; 2]);
+}
+
+#[test]
+fn the_games_bomb_under_another_name_is_never_active_unless_it_is_typed_after_that_has_gone() {
+    for (typed_at, cue) in [(1000, ""), (11 * MINUTE, "press 1 rock")] {
+        for has_crashed in [true, false] {
+            let mut rig = Rig::new();
+            rig.log(&mission_of(&first()));
+            if typed_at < 2000 {
+                rig.ask(with(example(), json!({"edgework": "2V5BQ9 4 in 3 [rj]"})));
+                assert_eq!(rig.active_at(typed_at), "7");
+            }
+            if !has_crashed {
+                rig.wait_until(2000);
+                rig.log(&[BOOM, "[State] Enter SetupState"]);
+            }
+            rig.wait_until(11 * MINUTE);
+            if typed_at > 2000 {
+                rig.ask(example());
+            }
+            assert_eq!(rig.cue_at(12 * MINUTE), cue);
+        }
+    }
+}
+
+#[test]
+fn a_solve_on_the_games_bomb_under_another_name_is_not_counted_again() {
+    let mut rig = Rig::new();
+    rig.log(&mission_of(&first()));
+    rig.ask(example());
+    rig.module_says(0, "The Rock Paper Wizard has been dethroned!");
+    assert_eq!(rig.event(500, "solved", json!({}))["status"], "solved");
+    assert_eq!(rig.tally(), [1, 0]);
+}
+
+#[test]
+fn a_log_that_is_emptied_in_mid_bomb_puts_no_other_on_air_and_the_terminal_says_so() {
+    let mut rig = Rig::new();
+    rig.ask(state_of(&other()));
+    rig.log(&mission_of(&first()));
+    rig.wait_until(MINUTE);
+    rig.step(Input::Backlog { lines: &[], age: TimeSpan::ZERO });
+    assert!(rig.announced.iter().any(|it| it.starts_with("The game's log has begun anew")));
+    rig.module_says(2 * MINUTE, "Entering the tournament");
+    assert_eq!(rig.active_at(2 * MINUTE), Value::Null);
+}
+
+#[test]
+fn a_bridge_keeps_its_bomb_through_an_emptied_log_until_it_leaves() {
+    let mut rig = Rig::new();
+    rig.log(&mission_of(&first()));
+    rig.ask(introduced());
+    rig.step(Input::Backlog { lines: &[], age: TimeSpan::ZERO });
+    assert_eq!(rig.cue_at(MINUTE), "press 1 rock");
+    rig.disconnect(MINUTE, BRIDGE);
+    assert_eq!(rig.cue_at(MINUTE), "");
+}
+
+#[test]
+fn an_old_typed_bomb_that_is_sent_again_does_not_displace_the_games() {
+    let mut rig = Rig::launched_at(START);
+    rig.step(Input::Backlog { lines: &mission_of(&first()), age: TimeSpan::from_secs(60) });
+    let long_ago = START - 2 * MINUTE;
+    rig.update(json!({"edgework": "KT4NE8", "changed_at": {"serial": long_ago}}));
+    assert_eq!(rig.active_at(0), "7");
+    rig.log(&[BOOM]);
+    assert_eq!(rig.active_at(MINUTE), Value::Null);
 }

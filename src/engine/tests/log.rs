@@ -314,7 +314,7 @@ fn a_bridge_merges_with_the_log_and_outlasts_its_mission() {
     rig.ask(with(example(), name.clone()));
     let lines = [without(mission_of(&first()), "Battery"), module_lines(&first(), 8)].concat();
     assert_eq!(column(&rig.log(&lines), "source"), json!(["confirmed", "confirmed"]));
-    let started = rig.event(0, "started", name);
+    let started = rig.event(0, "started", with(name, json!({"reports_checks": true})));
     assert_eq!(rig.module_says(10, "Entering the tournament")["started_at"], started["started_at"]);
     let left = rig.log(&[NEW_MISSION]);
     assert_eq!(column(&left, "module"), json!(["7"]));

@@ -5,6 +5,7 @@ mod answers;
 mod copies;
 mod cues;
 mod errors;
+mod interleavings;
 mod lives;
 mod log;
 mod observed;
@@ -18,6 +19,7 @@ mod subscriptions;
 mod terminal;
 mod typed;
 mod which_bomb;
+mod witnesses;
 mod world;
 
 use serde_json::{Value, json};
@@ -86,7 +88,14 @@ impl Rig {
     }
 
     pub fn with(settings: Settings) -> Self {
-        let engine = Engine::new(settings);
+        Self::of(Engine::new(settings, Timestamp::default()))
+    }
+
+    pub fn launched_at(at: u64) -> Self {
+        Self::of(Engine::new(Settings::default(), Timestamp::from_millis(at)))
+    }
+
+    fn of(engine: Engine) -> Self {
         let mut rig = Self { engine, now: START, deadline: None, announced: vec![], sent: vec![] };
         for client in [BRIDGE, OVERLAY] {
             rig.step(Input::Connected { client, read_only: false });

@@ -7,6 +7,8 @@ use fastrand::Rng;
 
 use super::log::{NEW_MISSION, bomb_lines, module_lines};
 use super::*;
+use crate::engine::facts::active::active;
+use crate::engine::facts::whole::Whole;
 use crate::engine::view::schedule as view;
 use crate::wire::{ModuleName, Time};
 
@@ -41,6 +43,9 @@ fn any_input(rig: &mut Rig, bombs: &[Value], random: &mut Rng) {
         json!({"type": "bomb_state", "fps": random.choice([None, Some(30)]).unwrap()}),
         json!({"type": "module_event", "event": random.choice(events)}),
         json!({"type": "module_event", "event": random.choice(events), "ago_ms": 200}),
+        json!({"type": "module_event", "event": random.choice(events), "reports_checks": true}),
+        json!({"type": "module_event", "event": random.choice(events), "attempt": random.u8(1..4)}),
+        with(state_of(bomb), json!({"first_report": random.bool()})),
         json!({"type": "clear"}),
     ];
     if random.bool() {
@@ -63,6 +68,9 @@ fn a_subscriber_holds_what_a_fresh_snapshot_holds_and_that_is_what_the_facts_giv
     let mut held = BTreeMap::<ModuleName, Value>::new();
     for turn in 0..4000 {
         rig.wait_until(rig.now - START + random.choice([0, 300, 1500, 4700]).unwrap());
+        if random.u8(..100) == 0 {
+            rig.wait_until(rig.now - START + 600_000);
+        }
         any_input(&mut rig, &bombs[..3], &mut random);
         for (_, mut push) in rig.pushes(OVERLAY) {
             match push.as_object_mut().unwrap().shift_remove("type").unwrap().as_str().unwrap() {
@@ -85,14 +93,21 @@ fn a_subscriber_holds_what_a_fresh_snapshot_holds_and_that_is_what_the_facts_giv
         }
         let snapshot = rig.ask_as(9, json!({"type": "subscribe", "topics": []}));
         rig.pushes(9);
-        let active = &snapshot["active"];
-        assert!(active.is_null() || held.contains_key(&name_of(active)), "turn {turn}");
+        let facts = &rig.engine.facts;
+        let derived = active(facts).map(|slot| facts.name(slot));
+        assert_eq!(snapshot["active"], json!(derived), "turn {turn}");
+        assert!(derived.is_none_or(|name| held.contains_key(&name)), "turn {turn}");
+        assert_eq!(
+            facts.slots_where(|_, module| module.is_listed).len(),
+            held.len(),
+            "turn {turn}"
+        );
         let fresh =
             snapshot["schedules"].as_array().unwrap().iter().map(|it| (name_of(it), it.clone()));
         assert_eq!(held, fresh.collect(), "turn {turn}");
         for (name, schedule) in &held {
-            let facts = &rig.engine.facts;
-            let derived = json!(view::schedule(facts, name, &facts.verdict(name)));
+            let whole = Whole::at(facts, facts.listed(name).unwrap());
+            let derived = json!(view::schedule(whole, name, &whole.verdict()));
             assert_eq!(
                 with(derived, json!({"revision": schedule["revision"]})),
                 *schedule,
@@ -106,12 +121,6 @@ fn a_subscriber_holds_what_a_fresh_snapshot_holds_and_that_is_what_the_facts_giv
 fn a_step_leaves_untouched_modules_alone() {
     let mut rig = Rig::new();
     (1..50).for_each(|module| _ = rig.ask(with(example(), json!({"module": module}))));
-    let facts = &mut rig.engine.facts;
-    let name = ModuleName::new("1", "7");
-    facts.edit_bomb(&name.bomb, |_| {});
-    facts.edit_module(&name, |_| {});
-    assert_eq!(Vec::from_iter(facts.settle().modules.into_iter().map(|it| it.0)), [name]);
-
     let other = |rig: &Rig| rig.engine.schedule(&ModuleName::new("1", "8")).unwrap();
     let before = other(&rig);
     rig.event(0, "started", json!({}));

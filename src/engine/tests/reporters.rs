@@ -125,7 +125,7 @@ fn a_strike_that_the_log_tells_late_does_not_lock_out_the_bridges_next_run() {
     rig.module_says(9000, "The Rock Paper Wizard wins again!");
     rig.event(9500, "started", as_logged(json!({})));
     assert_eq!(rig.cue_at(9500), "wait lockout");
-    rig.event(10_000, "started", as_logged(json!({"reports_checks": true})));
+    rig.event(10_000, "started", as_logged(json!({"reports_checks": true, "attempt": 2})));
     assert_eq!(rig.cue_at(10_000), "hold 1 rock");
 }
 
@@ -149,25 +149,12 @@ fn a_log_that_was_found_after_one_run_can_take_over_the_next() {
 }
 
 #[test]
-fn a_start_that_a_found_log_has_yet_to_show_is_not_started_twice() {
-    let mut rig = Rig::new();
-    rig.ask(as_logged(example()));
-    rig.event(20_000, "started", as_logged(json!({"reports_checks": true})));
-    let mut lines = mission_of(&first());
-    for text in [ENTER, "Played: Nothing", "The Rock Paper Wizard wins again!"] {
-        lines.push(format!("[Roshambo #7] {text}"));
-    }
-    rig.step(Input::Backlog { lines: &lines, age: TimeSpan::from_secs(5) });
-    assert_eq!(rig.module_says(22_000, ENTER)["started_at"], START + 20_000);
-}
-
-#[test]
 fn a_bridges_start_just_after_a_hotkeys_makes_the_run_a_reported_one_with_no_warning() {
     let mut rig = Rig::new();
     rig.ask(example());
     rig.ask_as(HOTKEY, json!({"type": "module_event", "event": "started"}));
     let reply = rig.event(200, "started", json!({"reports_checks": true}));
-    check(&reply, json!({"checks_reported": true, "started_at": START}));
+    check(&reply, json!({"checks_reported": true, "started_at": START + 200}));
     assert_eq!(codes(&reply), json!(["manual_differs"]));
 
     rig.wait_until(20_000);

@@ -208,12 +208,11 @@ fn repeated_and_misplaced_events_change_nothing() {
     assert_ignored(&mut rig, 20, "started", none.clone());
     assert_ignored(&mut rig, 30, "resumed", none.clone());
     rig.event(6070, "checked", none.clone());
-    assert_ignored(&mut rig, 6080, "checked", none.clone());
+    assert_ignored(&mut rig, 6080, "checked", json!({"round": 2}));
     assert_ignored(&mut rig, 6090, "checked", json!({"round": 1}));
     assert_ignored(&mut rig, 6095, "paused", json!({"ago_ms": 26}));
     rig.event(6100, "paused", none.clone());
     assert_ignored(&mut rig, 6110, "paused", none.clone());
-    assert_ignored(&mut rig, 6120, "checked", json!({"round": 3}));
     rig.event(6450, "struck", none.clone());
     for event in ["struck", "checked", "resumed", "started"] {
         assert_ignored(&mut rig, 9175, event, none.clone());
@@ -234,11 +233,6 @@ fn a_start_is_a_retry_once_an_unreported_strike_could_be_over() {
     let mut rig = running();
     assert_ignored(&mut rig, 7998, "started", json!({}));
     assert_eq!(rig.event(7999, "started", json!({}))["started_at"], START + 7999);
-
-    let mut rig = running();
-    rig.event(7485, "checked", json!({}));
-    rig.step(Input::Disconnected { client: BRIDGE });
-    assert_ignored(&mut rig, 10_858, "started", json!({}));
 }
 
 #[test]

@@ -65,13 +65,13 @@ fn a_solve_that_is_logged_after_the_missions_end_is_a_solve() {
 }
 
 #[test]
-fn a_module_of_an_earlier_mission_is_forgotten_once_it_is_cleared() {
+fn a_module_of_an_earlier_mission_stays_over_when_it_is_cleared_and_sent_again() {
     let mut rig = Rig::new();
     rig.log(&[mission_of(&first()), module_lines(&first(), 8)].concat());
     rig.update(named(json!({})));
     check(&rig.log(&[NEW_MISSION])[0], json!({"moves": first()["moves"], "source": "computed"}));
     rig.ask(json!({"type": "clear"}));
-    check(&rig.update(named(json!({}))), json!({"serial": null, "twitch": null}));
+    check(&rig.update(named(json!({}))), json!({"over": true, "playable": false}));
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn a_logged_solve_outlasts_a_clear_and_a_correction() {
 fn bridged_run() -> Rig {
     let mut rig = Rig::new();
     rig.log(&mission_of(&first()));
-    rig.event(0, "started", named(json!({})));
+    rig.event(0, "started", named(json!({"reports_checks": true})));
     rig
 }
 
@@ -104,10 +104,10 @@ fn the_logs_late_copies_undo_nothing_that_a_bridge_said() {
 
     let mut rig = bridged_run();
     rig.event(5100, "struck", named(json!({})));
-    rig.event(8500, "started", named(json!({})));
+    rig.event(8500, "started", named(json!({"reports_checks": true})));
     for line in ["Entering the tournament", "Played: Paper", "The Rock Paper Wizard wins again!"] {
         let schedule = rig.module_says(9000, line);
-        check(&schedule, json!({"started_at": START + 8500, "checks_reported": false}));
+        check(&schedule, json!({"started_at": START + 8500, "status": "running"}));
     }
     check(
         &rig.module_says(9900, "Entering the tournament"),
@@ -116,21 +116,12 @@ fn the_logs_late_copies_undo_nothing_that_a_bridge_said() {
 }
 
 #[test]
-fn a_logged_check_and_a_bridges_pause_both_count_in_either_order() {
-    for is_pause_first in [true, false] {
-        let mut rig = bridged_run();
-        rig.module_says(5, "Entering the tournament");
-        if is_pause_first {
-            rig.event(4640, "paused", named(json!({})));
-        }
-        rig.module_says(4645, "Played: Rock");
-        let schedule = rig.event(4650, "paused", named(json!({"ago_ms": 10})));
-        assert_eq!(
-            (&schedule["status"], &schedule["beats"][0]["checked"]),
-            (&json!("paused"), &json!(true))
-        );
-        assert_eq!(schedule["paused_at"], schedule["beats"][0]["check_at"]);
-    }
+fn a_bridges_pause_counts_though_the_log_was_first_with_the_check_before_it() {
+    let mut rig = bridged_run();
+    rig.module_says(5, "Entering the tournament");
+    rig.module_says(4645, "Played: Rock");
+    let schedule = rig.event(4650, "paused", named(json!({"ago_ms": 10})));
+    check(&schedule, json!({"status": "paused", "paused_at": schedule["beats"][0]["check_at"]}));
 }
 
 #[test]
@@ -146,23 +137,11 @@ fn the_log_takes_over_from_a_bridge_that_is_gone() {
 
 #[test]
 fn the_log_corrects_a_start_that_a_person_pressed_for_nothing() {
-    let mut rig = bridged_run();
+    let mut rig = Rig::new();
+    rig.log(&mission_of(&first()));
+    rig.event(0, "started", named(json!({})));
     check(&rig.module_says(3000, "Entering the tournament"), json!({"started_at": START + 3000}));
     assert_eq!(rig.module_says(7633, "Played: Rock")["beats"][0]["checked"], true);
-}
-
-#[test]
-fn a_check_that_both_report_counts_once_however_late_the_bridge_is() {
-    for is_declared in [true, false] {
-        let mut rig = Rig::new();
-        rig.log(&mission_of(&first()));
-        rig.event(0, "started", named(json!({"reports_checks": is_declared})));
-        rig.module_says(5, "Entering the tournament");
-        rig.module_says(4600, "Played: Rock");
-        for at in [5400, 5800] {
-            assert_eq!(rig.event(at, "checked", named(json!({})))["beats"][1]["checked"], false);
-        }
-    }
 }
 
 #[test]

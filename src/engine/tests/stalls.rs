@@ -140,16 +140,13 @@ fn a_waiting_run_gives_up_after_ten_minutes_or_with_its_mission() {
 }
 
 #[test]
-fn a_run_whose_reporter_leaves_in_good_time_goes_on_by_the_clock() {
+fn a_run_waits_for_its_checks_though_the_bridges_connection_closes() {
     let mut rig = Rig::new();
     rig.ask(example());
     rig.event(0, "started", json!({}));
     rig.event(4633, "checked", json!({}));
     rig.step(Input::Disconnected { client: BRIDGE });
-    check(&rig.schedules()[0]["beats"][1], json!({"press_ms": 4633}));
-    rig.story();
-    rig.wait_until(8000);
-    assert_eq!(rig.story(), ["6190 beat 2", "7605 beat 3"]);
+    assert_eq!(rig.cue_at(8000), "hold 2 rock repeats overdue");
 }
 
 #[test]
@@ -178,11 +175,16 @@ fn a_second_start_that_was_really_seen_restarts_the_run() {
     check(&restarted, json!({"started_at": START + 5000}));
     assert_eq!(restarted["beats"][0]["checked"], false);
 
-    let (mut rig, seen) = (Rig::new(), json!({"reports_checks": true}));
-    rig.ask(example());
-    let starts =
-        [0, 900, 2300].map(|at| rig.event(at, "started", seen.clone())["started_at"].take());
-    assert_eq!(starts, [START, START, START + 2300]);
+    // A bridge that numbers its attempts is believed at once, and any other after a lockout.
+    for (attempts, wanted) in [([None; 3], [0, 0, 3100]), ([1, 2, 2].map(Some), [0, 900, 900])] {
+        let mut rig = Rig::new();
+        rig.ask(example());
+        for ((at, attempt), started_at) in [0, 900, 3100].into_iter().zip(attempts).zip(wanted) {
+            let start =
+                rig.event(at, "started", json!({"reports_checks": true, "attempt": attempt}));
+            assert_eq!(start["started_at"], START + started_at);
+        }
+    }
 }
 
 #[test]

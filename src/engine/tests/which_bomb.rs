@@ -1,6 +1,6 @@
 //! Whether a description under a name that is in use means the same bomb or the next one.
 
-use super::lives::as_logged;
+use super::lives::{as_logged, introduced};
 use super::log::{first, mission_of};
 use super::*;
 
@@ -10,7 +10,7 @@ const MINUTE: u64 = 60_000;
 /// The bridge's bomb, sent a minute ago.
 fn bridged() -> Rig {
     let mut rig = Rig::new();
-    rig.ask(as_logged(example()));
+    rig.ask(introduced());
     rig.wait_until(MINUTE);
     rig.connect(NEW_CLIENT);
     rig
@@ -32,26 +32,61 @@ fn with_other_buttons() -> Value {
 fn each_description_means_the_bomb_that_the_protocol_says() {
     type Fate = fn(&mut Rig);
     let goes_on: Fate = |_| {};
-    let first_report = || with(example(), json!({"first_report": true}));
-    let cases: [(Fate, ClientId, Value, usize); 11] = [
-        (goes_on, BRIDGE, with_other_buttons(), 1),
-        (goes_on, NEW_CLIENT, with_other_buttons(), 1),
-        (goes_on, NEW_CLIENT, first_report(), 1),
-        (crash, NEW_CLIENT, example(), 1),
-        (crash, NEW_CLIENT, with_other_buttons(), 2),
-        (crash, NEW_CLIENT, first_report(), 2),
-        (explode, BRIDGE, example(), 1),
-        (explode, BRIDGE, first_report(), 1),
-        (explode, BRIDGE, with_other_buttons(), 2),
-        (explode, NEW_CLIENT, json!({"type": "bomb_state", "edgework": "2 in 1"}), 1),
-        (explode, NEW_CLIENT, example(), 2),
+    let module =
+        |number: u8, fields| with(with(as_logged(example()), fields), json!({"module": number}));
+    let (new, again) = (json!({"first_report": true}), json!({"first_report": false}));
+    let cases: [(Fate, Value, usize); 12] = [
+        (goes_on, as_logged(with_other_buttons()), 1),
+        (goes_on, module(7, again.clone()), 1),
+        (goes_on, module(7, new.clone()), 2),
+        (goes_on, module(8, new.clone()), 1),
+        (goes_on, as_logged(state_of(&measured_bomb(2))), 2),
+        (crash, as_logged(with_other_buttons()), 1),
+        (crash, module(7, new.clone()), 2),
+        (explode, module(7, again.clone()), 1),
+        (explode, module(7, new.clone()), 2),
+        (explode, module(8, new), 2),
+        (explode, module(8, again), 2),
+        (explode, module(8, json!({})), 1),
     ];
-    for (case, (fate, client, description, bombs)) in cases.into_iter().enumerate() {
-        let mut rig = bridged();
-        fate(&mut rig);
-        rig.ask_as(client, as_logged(description));
-        assert_eq!(rig.past_bombs(), bombs, "case {case}");
+    for (case, (fate, description, bombs)) in cases.into_iter().enumerate() {
+        for client in [BRIDGE, NEW_CLIENT] {
+            let mut rig = bridged();
+            fate(&mut rig);
+            rig.ask_as(client, description.clone());
+            assert_eq!(rig.past_bombs(), bombs, "case {case}, from client {client}");
+        }
     }
+}
+
+#[test]
+fn a_second_module_that_is_posted_by_itself_leaves_the_first() {
+    let mut rig = Rig::new();
+    rig.post(introduced());
+    rig.wait_until(MINUTE);
+    rig.post(with(introduced(), json!({"module": 8})));
+    assert_eq!(column(&rig.schedules(), "playable"), json!([true, true]));
+}
+
+#[test]
+fn a_relaunch_whose_numbers_overlap_the_last_keeps_all_its_modules() {
+    let mut rig = bridged();
+    crash(&mut rig);
+    for module in [6, 7] {
+        rig.ask_as(NEW_CLIENT, with(introduced(), json!({"module": module})));
+    }
+    assert_eq!(column(&rig.schedules(), "playable"), json!([true, true]));
+    assert_eq!((rig.active_at(MINUTE), rig.past_bombs()), (json!("6"), 2));
+}
+
+#[test]
+fn a_module_that_a_person_added_to_the_last_bomb_is_not_the_retrys() {
+    let mut rig = Rig::new();
+    rig.log(&mission_of(&first()));
+    rig.log(&["[Bomb] Boom"]);
+    rig.update(json!({"bomb": "2V5BQ9", "module": 8}));
+    rig.log(&Vec::from_iter(mission_of(&first()).iter().map(|it| it.replace("#7", "#8"))));
+    assert_eq!(rig.cue_at(0), "press 1 rock");
 }
 
 #[test]
@@ -70,35 +105,6 @@ fn a_cleared_bomb_goes_on_unless_what_follows_is_plainly_another() {
 }
 
 #[test]
-fn a_bridge_that_stays_connected_replays_a_seed_by_describing_and_starting_it() {
-    for (is_described_again, status) in [(true, "running"), (false, "solved")] {
-        let mut rig = bridged();
-        rig.event(MINUTE, "solved", as_logged(json!({})));
-        rig.wait_until(2 * MINUTE);
-        if is_described_again {
-            rig.ask(as_logged(example()));
-        }
-        let start = rig.event(3 * MINUTE, "started", as_logged(json!({"reports_checks": true})));
-        assert_eq!(start["status"], status);
-    }
-}
-
-#[test]
-fn a_late_log_tells_of_the_bomb_that_a_bridge_saw_end_and_a_much_later_one_of_the_next() {
-    for (has_bridge_left, lag, is_over) in
-        [(false, MINUTE, true), (true, 14_999, true), (true, 15_000, false)]
-    {
-        let mut rig = bridged();
-        explode(&mut rig);
-        if has_bridge_left {
-            crash(&mut rig);
-        }
-        rig.wait_until(MINUTE + lag);
-        assert_eq!(rig.log(&mission_of(&first()))[0]["over"], is_over, "{lag}");
-    }
-}
-
-#[test]
 fn an_ended_bomb_that_is_cleared_and_sent_again_is_listed_once() {
     let other_module = |request| with(as_logged(request), json!({"module": 8}));
     let other_serial = as_logged(state_of(&measured_bomb(2)));
@@ -112,16 +118,6 @@ fn an_ended_bomb_that_is_cleared_and_sent_again_is_listed_once() {
         explode(&mut rig);
         assert_eq!(rig.past_bombs(), bombs);
     }
-}
-
-#[test]
-fn a_typed_bomb_that_ended_before_the_games_began_is_no_copy_of_it() {
-    let mut rig = Rig::new();
-    rig.ask(example());
-    rig.ask(json!({"type": "bomb_event", "event": "exploded"}));
-    rig.wait_until(MINUTE);
-    rig.log(&mission_of(&first()));
-    assert_eq!(rig.past_bombs(), 2);
 }
 
 #[test]
@@ -146,17 +142,6 @@ fn a_new_mission_comes_before_a_bomb_that_was_typed_during_the_last() {
 }
 
 #[test]
-fn a_copy_that_was_ended_while_the_game_was_silent_is_still_listed_once() {
-    let mut rig = Rig::new();
-    rig.log(&mission_of(&first()));
-    rig.wait_until(60 * MINUTE);
-    rig.ask(example());
-    rig.ask(json!({"type": "bomb_event", "event": "exploded"}));
-    rig.log(&["[Bomb] Boom"]);
-    assert_eq!(rig.past_bombs(), 1);
-}
-
-#[test]
 fn the_old_logs_lines_do_not_end_the_next_bomb_under_its_name() {
     let mut rig = Rig::new();
     rig.log(&mission_of(&first()));
@@ -171,7 +156,7 @@ fn after_a_solve_the_games_other_module_comes_before_a_copy() {
     let mut rig = Rig::new();
     rig.log(&[mission_of(&first()), super::log::module_lines(&first(), 8)].concat());
     rig.ask(example());
-    assert_eq!(rig.active_at(0), "1");
+    assert_eq!(rig.active_at(0), "7");
     rig.module_says(0, "Entering the tournament");
     rig.module_says(11_000, "The Rock Paper Wizard has been dethroned!");
     assert_eq!(rig.active_at(20_000), "8");

@@ -1,12 +1,13 @@
 //! What the player should do now on a module.
 
 use crate::engine::run::fanfare::Run;
-use crate::engine::run::progress::Progress;
+use crate::engine::run::progress::{Progress, State};
+use crate::fanfare::Timestamp;
 use crate::wire::{Action, Cue, Schedule, Status, WaitReason, WarningCode};
 
 /// `None` if there is nothing to play. It is made from the module's `schedule`, so that the two
 /// never disagree.
-pub fn cue(schedule: &Schedule, progress: &Progress) -> Option<Cue> {
+pub fn cue(schedule: &Schedule, progress: &Progress, now: Timestamp) -> Option<Cue> {
     if schedule.over || schedule.status == Status::Solved {
         return None;
     }
@@ -16,31 +17,27 @@ pub fn cue(schedule: &Schedule, progress: &Progress) -> Option<Cue> {
         }
         return None;
     }
-    match progress.run() {
-        Some(run) => Some(in_a_run(schedule, run)),
-        None if progress.unreported_at.is_some() => {
-            Some(wait(schedule, WaitReason::Unreported, None))
-        }
-        None => Some(between_runs(schedule)),
-    }
+    Some(match progress.state(now) {
+        State::Running(run) => in_a_run(schedule, run, progress.game_time(now)),
+        State::Unreported(_) => wait(schedule, WaitReason::Unreported, None),
+        State::Locked(_) => wait(schedule, WaitReason::Lockout, None),
+        State::Idle | State::Solved => between_runs(schedule),
+    })
 }
 
-fn in_a_run(schedule: &Schedule, run: &Run) -> Cue {
+fn in_a_run(schedule: &Schedule, run: &Run, at: Timestamp) -> Cue {
     if let Some(round) = run.lost_check() {
         return wait(schedule, WaitReason::LostCheck, Some(round));
     }
-    let round = run.round_to_hold();
+    let round = run.round_to_hold(at);
     match schedule.answer.moves.get(round) {
         None => wait(schedule, WaitReason::LastCheck, None),
         Some(None) => wait(schedule, WaitReason::UnknownMove, Some(round)),
-        Some(Some(_)) => Cue { overdue: run.is_overdue, ..play(schedule, Action::Hold, round) },
+        Some(Some(_)) => play(schedule, Action::Hold, round),
     }
 }
 
 fn between_runs(schedule: &Schedule) -> Cue {
-    if schedule.status == Status::Struck {
-        return wait(schedule, WaitReason::Lockout, None);
-    }
     // A fanfare cannot be taken back, so all five moves must be known before the press.
     match schedule.answer.moves.iter().position(Option::is_none) {
         Some(round) => wait(schedule, WaitReason::UnknownMove, Some(round)),
@@ -59,7 +56,7 @@ fn play(schedule: &Schedule, action: Action, round: usize) -> Cue {
         r#move: moves[round],
         position: schedule.answer.beats[round].position,
         repeats: round > 0 && moves[round - 1] == moves[round],
-        overdue: false,
+        overdue: schedule.has_warning(WarningCode::CheckOverdue),
         reason: None,
         check_at: schedule.answer.beats[round].check_at,
         ready_at: None,

@@ -1,42 +1,42 @@
 //! What clients see of a module. It is a pure function of the facts and the run.
 
 use super::warnings;
-use crate::engine::facts::modules::Module;
-use crate::engine::facts::store::Facts;
 use crate::engine::facts::verdict::Verdict;
+use crate::engine::facts::whole::Whole;
 use crate::engine::run::fanfare::Run;
+use crate::engine::run::progress::State;
 use crate::fanfare::{FrameRate, Timeline};
 use crate::notation::{edgework_text, initials};
 use crate::rules::{self, Board, Move, ROUNDS};
 use crate::wire::{
-    self, Answer, Beat, BeatPush, Buttons, Contestant, ModuleName, Schedule, Source,
+    self, Answer, Beat, Buttons, Contestant, Field, Kept, ModuleName, Part, Schedule, Source,
 };
 
 /// A module's whole state. The publisher fills in the revision and the working.
-pub fn schedule(facts: &Facts, name: &ModuleName, verdict: &Verdict) -> Schedule {
-    let blank = Module::default();
-    let module = facts.module(name).unwrap_or(&blank);
+pub fn schedule(whole: Whole<'_>, name: &ModuleName, verdict: &Verdict) -> Schedule {
+    let Whole { facts, bomb, module } = whole;
+    let now = facts.now;
     let progress = &module.progress;
-    let run = progress.run();
-    let status = progress.status(verdict.is_complete());
-    let is_over = module.over_at.is_some();
+    let run = progress.run(now);
+    let status = progress.status(now, verdict.is_complete());
+    let is_over = module.ended_at.is_some();
     let timeline = match run {
         Some(run) => run.timeline,
-        None => Timeline::new(facts.rate(&name.bomb)),
+        None => Timeline::new(whole.rate()),
     };
     let mut answer = answer(verdict, &timeline, run);
     // The warnings about the run go first.
-    answer.warnings.splice(..0, warnings::of_progress(module));
-    if let Some(logged) = facts.logged_edgework(&name.bomb) {
-        answer.warnings.retain(|warning| !warnings::doubts_log(warning, &verdict.edgework, logged));
-    }
+    answer.warnings.splice(..0, warnings::of_progress(whole));
+    answer
+        .warnings
+        .retain(|warning| !warnings::doubts_log(warning, &verdict.edgework, &bomb.logged));
 
-    let kept = facts.kept(name, verdict);
-    let mixed_bomb = warnings::mixed_bomb(&kept, facts.logged_serial(&name.bomb), verdict);
+    let kept = kept(whole, verdict);
+    let mixed_bomb = warnings::mixed_bomb(&kept, bomb.logged.serial, verdict);
     // In a run that the game reports, the module's logged answer is right whatever was typed.
     let is_confirmed_by_game =
         verdict.source != Source::Computed && run.is_some_and(Run::is_reported);
-    let is_in_play = module.finished_at().is_none() && module.dormancy().is_none();
+    let is_in_play = module.finished_at().is_none() && whole.dormancy().is_none();
     let playable = is_in_play && (mixed_bomb.is_none() || is_confirmed_by_game);
     answer.warnings.extend(mixed_bomb);
     Schedule {
@@ -48,14 +48,45 @@ pub fn schedule(facts: &Facts, name: &ModuleName, verdict: &Verdict) -> Schedule
         playable,
         answer,
         started_at: run.map(|run| run.started_at),
-        paused_at: progress.paused_at(),
+        paused_at: progress.stands_still_at(now),
         paused_ms: run.map(|run| run.paused).unwrap_or_default(),
         checks_reported: run.is_some_and(Run::is_reported),
-        rounds_won: progress.rounds_won(is_over),
-        ready_at: progress.ready_at(),
-        outcome: progress.outcome.clone(),
+        rounds_won: progress.rounds_won(now, is_over),
+        ready_at: if let State::Locked(ready_at) = progress.state(now) {
+            Some(ready_at)
+        } else {
+            None
+        },
+        outcome: progress.outcome(now),
         kept,
     }
+}
+
+/// The parts that have a value, and were given for another serial than the present one.
+fn kept(whole: Whole<'_>, verdict: &Verdict) -> Vec<Kept> {
+    let Verdict { edgework, board, .. } = verdict;
+    let [rock, paper, scissors] = Move::ALL.map(|gesture| board.given()[gesture]);
+    let parts = [
+        (Part::BatteryHolders, Field::BatteryHolders, edgework.battery_holders.is_some()),
+        (Part::Indicators, Field::Indicators, edgework.indicators.is_some()),
+        (Part::PortPlates, Field::PortPlates, edgework.port_plates.is_some()),
+        (Part::RockPosition, Field::RockPosition, rock.position.is_some()),
+        (Part::PaperPosition, Field::PaperPosition, paper.position.is_some()),
+        (Part::ScissorsPosition, Field::ScissorsPosition, scissors.position.is_some()),
+        (Part::RockColor, Field::RockColor, rock.color.is_some()),
+        (Part::PaperColor, Field::PaperColor, paper.color.is_some()),
+        (Part::ScissorsColor, Field::ScissorsColor, scissors.color.is_some()),
+    ];
+    let mut kept = Vec::new();
+    for (part, field, has_value) in parts {
+        if let Some(given_for) = whole.stamp(field).given_for
+            && edgework.serial.is_some_and(|serial| serial != given_for)
+            && has_value
+        {
+            kept.push(Kept { part, serial: given_for.to_string() });
+        }
+    }
+    kept
 }
 
 /// The part of a schedule that the reply to `solve` has too. `timeline` is that of `run`, or with
@@ -132,18 +163,4 @@ pub fn buttons(board: Board) -> Buttons {
 
 fn button(button: rules::Button) -> wire::Button {
     wire::Button { position: button.position, color: button.color }
-}
-
-/// `None` if the run is over by now, because its beat is then of no use.
-pub fn beat(facts: &Facts, name: ModuleName, round: usize) -> Option<BeatPush> {
-    let check_at = facts.module(&name)?.progress.run()?.check_at(round);
-    let gesture = facts.verdict(&name).moves[round];
-    Some(BeatPush {
-        bomb: name.bomb,
-        module: name.module,
-        round: round + 1,
-        r#move: gesture,
-        opponent_move: gesture.map(Move::defeated_move),
-        check_at,
-    })
 }

@@ -1,13 +1,12 @@
 //! The warnings in schedules and replies, with their texts.
 
-use crate::engine::facts::kept::WIDGETS;
-use crate::engine::facts::modules::{Dormancy, Module};
-use crate::engine::facts::store::Facts;
+use crate::engine::facts::tree::Facts;
 use crate::engine::facts::verdict::Verdict;
+use crate::engine::facts::whole::{Dormancy, Whole};
 use crate::fanfare::{Fps, FrameRate};
 use crate::notation::words;
 use crate::rules::{Edgework, Port, Serial};
-use crate::wire::{Kept, Rules, Source, Warning, WarningCode};
+use crate::wire::{Kept, Part, Rules, Source, Warning, WarningCode};
 
 /// Naming more unknown ports would bury the other warnings, and swell every push.
 const MAX_PORTS_NAMED: usize = 3;
@@ -18,22 +17,19 @@ const LOG_ONLY: &str = "Too little is known of this bomb to work these moves out
                         They are the ones that the module logged.";
 
 /// The warnings about a module's run and its bomb's life.
-pub fn of_progress(module: &Module) -> Vec<Warning> {
+pub fn of_progress(whole: Whole<'_>) -> Vec<Warning> {
+    let Whole { facts, module, .. } = whole;
     let mut warnings = Vec::new();
-    if let Some(run) = module.progress.run() {
-        if run.is_overdue
-            && let Some(round) = run.awaited_round()
-        {
-            warnings.push(warning(WarningCode::CheckOverdue, check_overdue(round)));
-        }
-        if run.moves_changed {
-            warnings.push(warning(WarningCode::ChangedMidRun, CHANGED_MID_RUN));
-        }
+    if let Some(round) = module.progress.overdue_round(facts.now) {
+        warnings.push(warning(WarningCode::CheckOverdue, check_overdue(round)));
     }
-    if module.over_at.is_some() && module.progress.solved_at().is_none() {
+    if module.progress.run(facts.now).is_some_and(|run| run.moves_changed) {
+        warnings.push(warning(WarningCode::ChangedMidRun, CHANGED_MID_RUN));
+    }
+    if module.ended_at.is_some() && module.progress.solved_at().is_none() {
         warnings.push(warning(WarningCode::RoundOver, ROUND_OVER));
     }
-    if let Some(why) = module.dormancy() {
+    if let Some(why) = whole.dormancy() {
         warnings.push(warning(WarningCode::Dormant, dormant(why)));
     }
     warnings
@@ -53,10 +49,6 @@ const fn dormant(why: Dormancy) -> &'static str {
         }
         Dormancy::UnreportedRun => {
             "Nothing reported how the last run ended, so this module may be solved."
-        }
-        Dormancy::OriginalSolved => "The game has solved the module that this one is a copy of.",
-        Dormancy::OriginalDiffers => {
-            "The game has other moves or buttons for this serial. Check what was typed."
         }
     }
 }
@@ -145,7 +137,7 @@ fn unknown_ports(edgework: &Edgework) -> Option<String> {
     let mut sentences = Vec::new();
     for port in unknown.take(MAX_PORTS_NAMED) {
         let name = port.name();
-        let hint = words::suggestion(name, words::PORT_NAMES);
+        let hint = words::respelling(name, words::PORT_NAMES);
         sentences.push(format!(
             "{name:?} is no port that we know, so it counts as none of the game's six.{hint}"
         ));
@@ -163,7 +155,9 @@ fn low_frame_rate(fps: Fps) -> Option<String> {
 
 /// The warnings for the reply to a request that changed the serial, and left `parts` as they were.
 pub fn kept_from_another_serial(old: Serial, new: Serial, parts: &[Kept]) -> Vec<Warning> {
-    let is_widget = |kept: &Kept| WIDGETS.contains(&kept.part);
+    let is_widget = |kept: &Kept| {
+        matches!(kept.part, Part::BatteryHolders | Part::Indicators | Part::PortPlates)
+    };
     let message =
         |what| format!("The {what} of {old} were kept. If {new} is another bomb, clear first.");
     let mut warnings = Vec::new();
@@ -195,11 +189,11 @@ pub fn mixed_bomb(kept: &[Kept], logged: Option<Serial>, verdict: &Verdict) -> O
 
 /// Why a log that is followed gives no moves.
 pub fn of_log(facts: &Facts) -> Option<Warning> {
-    if let Some(why) = facts.wrong_log {
+    if let Some(why) = facts.log.wrong {
         let message = format!("The wrong file is followed: {why}.");
         return Some(Warning { code: WarningCode::WrongLogFile, message });
     }
-    if facts.log().lacks_module() && !facts.is_log_silent() {
+    if facts.log.game.lacks_module() && facts.now < facts.log.silent_from {
         let message = "This mission has no Roshambo.".to_owned();
         return Some(Warning { code: WarningCode::NoRoshambo, message });
     }

@@ -31,7 +31,7 @@ pub struct Selection {
 impl Selection {
     /// Whether the bomb that has this name just now is one of them.
     pub fn has(&self, name: &Id, engine: &Engine) -> bool {
-        engine.history().latest(name).is_some_and(|bomb| self.bombs.contains_key(&bomb.number))
+        engine.bomb_named(name).is_some_and(|bomb| self.bombs.contains_key(&bomb.number))
     }
 }
 
@@ -98,8 +98,8 @@ pub fn select<R: Read>(
     let started_at = reader.header.started_at;
     walk(&mut reader, |moment| {
         for schedule in &moment.changed {
-            if let Some(bomb) = moment.engine.history().latest(&schedule.bomb)
-                && wanted.takes(bomb, moment.t, schedule.over)
+            if let Some(bomb) = moment.engine.bomb_named(&schedule.bomb)
+                && wanted.takes(&bomb, moment.t, schedule.over)
             {
                 selection.bombs.insert(bomb.number, bomb.began_at - started_at);
             }

@@ -124,6 +124,12 @@ impl Game {
         json!({"bomb": self.serial_of(module), "module": self.modules[module].number.to_string()})
     }
 
+    /// The place of the module's last strike or solve, up to this happening.
+    pub fn last_outcome(&self, module: usize, happening: usize) -> usize {
+        let outcomes = [Happening::Struck(module), Happening::Solved(module)];
+        self.happenings[..=happening].iter().rposition(|it| outcomes.contains(&it.1)).unwrap_or(0)
+    }
+
     fn happen(&mut self, after: u64, happening: Happening) {
         self.now += after;
         self.happenings.push((self.now, happening));

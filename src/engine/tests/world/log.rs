@@ -1,6 +1,7 @@
 //! The game's log, and the daemon's follower of it.
 
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 
@@ -22,7 +23,7 @@ struct Entry {
 
 pub struct Log {
     random: Rng,
-    most_late: u64,
+    lag: RangeInclusive<u64>,
     /// What the game has logged, and the file does not show yet.
     unwritten: VecDeque<Entry>,
     /// The file, from the start of the latest mission or visit to the office.
@@ -38,10 +39,10 @@ pub struct Log {
 }
 
 impl Log {
-    pub fn new(random: Rng, most_late: u64) -> Self {
+    pub fn new(random: Rng, lag: RangeInclusive<u64>) -> Self {
         Self {
             random,
-            most_late,
+            lag,
             unwritten: VecDeque::new(),
             file: Vec::new(),
             unread: Vec::new(),
@@ -56,7 +57,9 @@ impl Log {
         let (at, what) = game.happenings[happening];
         let Some(lines) = lines_of(game, what) else { return };
         let earliest = self.unwritten.back().map_or(0, |it| it.written_at);
-        let written_at = earliest.max(at + self.random.u64(..=self.most_late));
+        // The file is begun anew as the game is launched, however late its lines are.
+        let lag = if what == Happening::Launched { 0 } else { self.random.u64(self.lag.clone()) };
+        let written_at = earliest.max(at + lag);
         self.unwritten.push_back(Entry { happening, lines, written_at });
     }
 
@@ -64,16 +67,28 @@ impl Log {
         self.unwritten.front().map(|it| it.written_at)
     }
 
-    pub fn write_next(&mut self, game: &Game, daemon: &mut Daemon) {
-        let entry = self.unwritten.pop_front().unwrap();
-        let what = game.happenings[entry.happening].1;
-        if is_reset(what) {
-            self.file.clear();
+    /// Writes all that is due by `until`, which the follower then reads at once.
+    pub fn deliver(&mut self, until: u64, game: &Game, daemon: &mut Daemon) {
+        while let Some(mut entry) = self.unwritten.pop_front_if(|it| it.written_at <= until) {
+            entry.written_at = entry.written_at.min(daemon.now);
+            let what = game.happenings[entry.happening].1;
+            if is_reset(what) {
+                self.file.clear();
+            }
+            self.is_new_file |= what == Happening::Launched;
+            self.file.push(entry.clone());
+            self.unread.push(entry);
         }
-        self.is_new_file |= what == Happening::Launched;
-        self.file.push(entry.clone());
-        self.unread.push(entry);
         self.read(game, daemon);
+    }
+
+    /// When the oldest thing happened that the daemon has yet to read of.
+    pub fn behind_since(&self, game: &Game) -> Option<u64> {
+        if self.is_new_file {
+            return Some(0);
+        }
+        let oldest = self.unread.first().or(self.unwritten.front())?;
+        Some(game.happenings[oldest.happening].0)
     }
 
     pub fn set_readable(&mut self, is_readable: bool, game: &Game, daemon: &mut Daemon) {
@@ -106,8 +121,12 @@ impl Log {
             self.grew_at = daemon.now;
             daemon.step(Input::Log(lines));
         }
-        self.is_new_file = false;
+        let is_backlog = std::mem::take(&mut self.is_new_file);
         for entry in entries {
+            if let Happening::Struck(_) | Happening::Solved(_) = game.happenings[entry.happening].1
+            {
+                daemon.learn_outcome(entry.happening, !is_backlog);
+            }
             self.note_what_it_tells(game, entry.happening, daemon);
         }
     }

@@ -31,7 +31,7 @@ fn setting(name: &str, default: u64) -> u64 {
 #[test]
 fn the_daemon_is_never_wrong_about_a_simulated_night() {
     let first_seed = setting("WORLD_SEED", 0);
-    let (mut nights, mut bombs, mut steps) = (0, 0, 0);
+    let (mut nights, mut bombs, mut steps, mut exact_steps) = (0, 0, 0, 0);
     let mut failures = BTreeMap::<&str, Vec<Plan>>::new();
     while bombs < setting("WORLD_BOMBS", BOMBS_IN_CARGO_TEST) {
         let plan = Plan::new(first_seed + nights);
@@ -42,14 +42,19 @@ fn the_daemon_is_never_wrong_about_a_simulated_night() {
         nights += 1;
         bombs += night.bombs_built();
         steps += night.steps;
+        exact_steps += night.exact_steps;
     }
     let failed: usize = failures.values().map(Vec::len).sum();
-    println!("{bombs} bombs in {nights} nights, judged {steps} times: {failed} nights failed");
+    println!(
+        "{bombs} bombs in {nights} nights, judged {steps} times, {exact_steps} of them with a punctual witness"
+    );
+    println!("{failed} nights failed");
     for (rule, plans) in &failures {
         println!("\nIn {} nights, {rule}.", plans.len());
         plans.iter().take(setting("WORLD_SHOW", 3) as usize).for_each(|plan| report(plan, rule));
     }
     assert_eq!(failed, 0);
+    assert!(3 * exact_steps > steps, "too few moments were held to the truth itself");
 }
 
 fn fault_in(plan: &Plan) -> Option<(Night, Fault)> {
@@ -83,7 +88,10 @@ fn report(plan: &Plan, rule: &str) {
     let plan = shrink(plan.clone(), rule);
     let (Night { mut daemon, .. }, fault) = fault_in(&plan).unwrap();
     daemon.post(json!({"type": "subscribe"}));
-    let mut lines = vec![json!({"format": "roshambo-session", "version": 1}).to_string()];
+    let mut lines = vec![
+        json!({"format": "roshambo-session", "version": 1, "started_at": daemon.launched_at})
+            .to_string(),
+    ];
     lines.extend(daemon.inputs.iter().map(|it| serde_json::to_string(it).unwrap()));
     lines.push(json!({"note": format!("Here {rule}: {}", fault.detail)}).to_string());
 

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::bridge::Bridge;
+use super::bridge::{Bridge, Kind};
 use super::bugs::Bug;
 use super::daemon::Daemon;
 use super::game::{Game, Happening, MEASURED, MINUTE, SECOND};
@@ -21,28 +21,38 @@ pub enum Feature {
     Bridge,
     Console,
     Hotkey,
+    /// Its lines come up to 0.8 s late, each by another amount.
+    UnevenLog,
+    /// All its lines are late by the night's lag.
     LateLog,
+    LateBridge,
     UnreadableLog,
     Reconnects,
     Restarts,
-    /// The bridge of release 352fd56. With no log, it cannot show that a crashed game has replayed
-    /// its seed, so it only comes with the log.
-    ReleasedBridge,
+    Freezes,
+    /// The bridge sends only what the protocol requires.
+    PlainBridge,
+    /// A plain bridge posts each request.
+    Posts,
     /// With no log of tonight, the daemon finds one of yesterday.
     YesterdaysLog,
 }
 
 impl Feature {
-    const ALL: [Self; 10] = [
+    const ALL: [Self; 14] = [
         Self::Log,
         Self::Bridge,
         Self::Console,
         Self::Hotkey,
+        Self::UnevenLog,
         Self::LateLog,
+        Self::LateBridge,
         Self::UnreadableLog,
         Self::Reconnects,
         Self::Restarts,
-        Self::ReleasedBridge,
+        Self::Freezes,
+        Self::PlainBridge,
+        Self::Posts,
         Self::YesterdaysLog,
     ];
 }
@@ -62,7 +72,7 @@ impl Plan {
         let mut random = Rng::with_seed(seed);
         let mission_seeds = Vec::from_iter((0..random.usize(2..6)).map(|_| random.u64(..)));
         let mut features = Feature::ALL.to_vec();
-        features.retain(|_| random.bool());
+        features.retain(|it| random.u8(..4) < if [Log, Bridge].contains(it) { 3 } else { 2 });
         if !features.iter().any(|it| [Log, Bridge, Console].contains(it)) {
             features.extend([Log, Bridge]);
         }
@@ -72,6 +82,31 @@ impl Plan {
     fn has(&self, feature: Feature) -> bool {
         self.features.contains(&feature)
     }
+
+    fn bridge_kind(&self) -> Kind {
+        match (self.has(Feature::PlainBridge), self.has(Feature::Posts)) {
+            (false, _) => Kind::Ours,
+            (true, false) => Kind::Plain,
+            (true, true) => Kind::Posting,
+        }
+    }
+
+    /// A plain bridge does not number its attempts. If it misses some while the log is behind, two
+    /// different games give the very same inputs, so no night has both.
+    fn may_have_gaps(&self) -> bool {
+        let is_log_ever_late = [Feature::LateLog, Feature::UnevenLog, Feature::UnreadableLog]
+            .into_iter()
+            .any(|it| self.has(it) && self.has(Feature::Log));
+        self.bridge_kind() == Kind::Ours || !self.has(Feature::Bridge) || !is_log_ever_late
+    }
+
+    /// The referee rightly fails a bridge whose reports are late, whatever has held them up.
+    fn is_refereed(&self) -> bool {
+        let is_late = [Feature::LateLog, Feature::LateBridge, Feature::Freezes]
+            .into_iter()
+            .any(|it| self.has(it));
+        !is_late && (self.bridge_kind() == Kind::Ours || !self.has(Feature::Bridge))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -80,17 +115,21 @@ enum Turn {
     LogReadable(bool),
     BridgeCutOff(bool),
     Restart,
+    Frozen(bool),
 }
 
 pub struct Night {
     pub game: Game,
     pub daemon: Daemon,
     pub steps: u64,
+    /// Those at which a witness was punctual.
+    pub exact_steps: u64,
     plan: Plan,
     truth: Truth,
     log: Option<Log>,
     bridge: Option<Bridge>,
     console: Option<Console>,
+    is_frozen: bool,
 }
 
 impl Night {
@@ -99,7 +138,12 @@ impl Night {
         let mut daemon = Daemon::start(0);
         let mut random = Rng::with_seed(plan.seed);
         let (for_log, for_console) = (random.fork(), random.fork());
-        let most_late = if plan.has(Feature::LateLog) { 800 } else { 15 };
+        let mut lag = |feature| match plan.has(feature) {
+            true => random.choice([300, 2000, 8000, 20_000, 90_000]).unwrap(),
+            false => 0,
+        };
+        let (log_lag, bridge_lag) = (lag(Feature::LateLog), lag(Feature::LateBridge));
+        let spread = if plan.has(Feature::UnevenLog) { 800 } else { 15 };
         let mut console =
             plan.has(Feature::Console).then(|| Console::new(for_console, &mut daemon));
         if let Some(console) = &mut console
@@ -110,16 +154,19 @@ impl Night {
             daemon.step(Input::Backlog { lines, age: TimeSpan::from_millis(24 * 60 * MINUTE) });
             console.leftover = MEASURED[0]["edgework"]["serial"].as_str();
         }
-        let is_bridge_released = plan.has(Feature::ReleasedBridge) && plan.has(Feature::Log);
         Self {
             truth: Truth::new(&game),
             game,
             daemon,
             steps: 0,
+            exact_steps: 0,
             plan: plan.clone(),
-            log: plan.has(Feature::Log).then(|| Log::new(for_log, most_late)),
-            bridge: plan.has(Feature::Bridge).then(|| Bridge::new(is_bridge_released, plan.bug)),
+            log: plan.has(Feature::Log).then(|| Log::new(for_log, log_lag..=log_lag + spread)),
+            bridge: plan
+                .has(Feature::Bridge)
+                .then(|| Bridge::new(plan.bridge_kind(), bridge_lag, plan.bug)),
             console,
+            is_frozen: false,
         }
     }
 
@@ -129,7 +176,8 @@ impl Night {
             self.take(turn)?;
             self.judge()?;
         }
-        self.wait_until(self.daemon.now + 11 * MINUTE)?;
+        self.thaw();
+        self.wait_until(self.daemon.now + 13 * MINUTE)?;
         self.end_launch(false)
     }
 
@@ -139,7 +187,9 @@ impl Night {
         if self.plan.bug.is_some() {
             return Ok(());
         }
-        judge::the_referee_finds_nothing(&self.game, &self.daemon)?;
+        if self.plan.is_refereed() {
+            judge::the_referee_finds_nothing(&self.game, &self.daemon)?;
+        }
         judge::each_life_is_one_past_bomb(&self.game, &mut self.daemon)
     }
 
@@ -153,29 +203,36 @@ impl Night {
         let happenings = self.game.happenings.iter().enumerate();
         let mut turns = Vec::from_iter(happenings.map(|(place, it)| (it.0, Turn::Game(place))));
         if self.plan.has(Feature::UnreadableLog) {
-            for (from, to) in self.outages(1, 12) {
+            for (from, to) in self.outages(1, 12, 5 * SECOND) {
                 turns.extend([(from, Turn::LogReadable(false)), (to, Turn::LogReadable(true))]);
             }
         }
-        if self.plan.has(Feature::Reconnects) {
-            for (from, to) in self.outages(2, 8) {
+        let has_connection = self.plan.bridge_kind() != Kind::Posting;
+        if self.plan.has(Feature::Reconnects) && has_connection && self.plan.may_have_gaps() {
+            for (from, to) in self.outages(2, 8, 20 * SECOND) {
                 turns.extend([(from, Turn::BridgeCutOff(true)), (to, Turn::BridgeCutOff(false))]);
             }
         }
-        if self.plan.has(Feature::Restarts) {
-            turns.extend(self.outages(3, 25).into_iter().map(|(at, _)| (at, Turn::Restart)));
+        if self.plan.has(Feature::Restarts) && self.plan.may_have_gaps() {
+            turns
+                .extend(self.outages(3, 25, SECOND).into_iter().map(|(at, _)| (at, Turn::Restart)));
+        }
+        if self.plan.has(Feature::Freezes) {
+            for (from, to) in self.outages(4, 20, 40 * SECOND) {
+                turns.extend([(from, Turn::Frozen(true)), (to, Turn::Frozen(false))]);
+            }
         }
         turns.sort_by_key(|it| it.0);
         turns
     }
 
-    /// Spans of up to five seconds, each some time after one in `rarity` of the happenings.
-    fn outages(&self, salt: u64, rarity: u8) -> Vec<(u64, u64)> {
+    /// Spans of up to `longest`, each some time after one in `rarity` of the happenings.
+    fn outages(&self, salt: u64, rarity: u8, longest: u64) -> Vec<(u64, u64)> {
         let mut random = Rng::with_seed(self.plan.seed ^ salt << 60);
         let mut outages: Vec<(u64, u64)> = Vec::new();
         for pair in self.game.happenings.windows(2) {
             let from = random.u64(pair[0].0..=pair[1].0);
-            let longest = if random.bool() { 300 } else { 5 * SECOND };
+            let longest = if random.bool() { 300 } else { longest };
             let to = from + random.u64(50..longest);
             let is_stall = matches!(pair[0].1, Happening::Froze { .. });
             let is_chosen = random.u8(..if is_stall { 3 } else { rarity }) == 0;
@@ -187,73 +244,123 @@ impl Night {
     }
 
     fn take(&mut self, turn: Turn) -> Result<(), Fault> {
-        if let Turn::Restart = turn {
-            self.end_launch(true)?;
-        }
-        let Self { game, truth, daemon, log, bridge, console, .. } = self;
         match turn {
-            Turn::Game(happening) => {
-                truth.apply(game, happening);
-                log.iter_mut().for_each(|it| it.hear(game, happening));
-                bridge.iter_mut().for_each(|it| it.hear(game, happening, daemon));
-                console.iter_mut().for_each(|it| it.hear(game, truth, daemon));
-                if self.plan.has(Feature::Hotkey) {
-                    press_hotkey(game, truth, daemon);
-                }
-            }
+            Turn::Game(happening) => self.happen(happening),
             Turn::LogReadable(is_readable) => {
+                self.thaw();
+                let Self { game, daemon, log, .. } = self;
                 log.iter_mut().for_each(|it| it.set_readable(is_readable, game, daemon));
             }
             Turn::BridgeCutOff(is_cut_off) => {
-                bridge.iter_mut().for_each(|it| it.set_cut_off(is_cut_off, game, daemon));
+                let Self { game, daemon, bridge, .. } = self;
+                bridge.iter_mut().for_each(|it| it.set_cut_off(is_cut_off, daemon.now, game));
             }
+            Turn::Frozen(true) => self.is_frozen = true,
+            Turn::Frozen(false) => self.thaw(),
             Turn::Restart => {
-                *daemon = Daemon::start(daemon.now);
-                // Any of the three can be the first to be back.
-                let mut order = [Feature::Log, Feature::Bridge, Feature::Console];
-                Rng::with_seed(daemon.now).shuffle(&mut order);
-                for source in order {
-                    match source {
-                        Feature::Log => {
-                            log.iter_mut().for_each(|it| it.meet_new_daemon(game, daemon))
-                        }
-                        Feature::Bridge => {
-                            bridge.iter_mut().for_each(|it| it.meet_new_daemon(game, daemon))
-                        }
-                        _ => console
-                            .iter_mut()
-                            .for_each(|it| it.meet_new_daemon(game, truth, daemon)),
-                    }
-                }
+                self.thaw();
+                self.end_launch(true)?;
+                self.restart();
             }
         }
+        self.deliver(self.daemon.now);
         Ok(())
     }
 
-    /// Lets the engine's deadlines pass and the log's lines arrive.
-    fn wait_until(&mut self, until: u64) -> Result<(), Fault> {
-        loop {
-            let tick_at = self.daemon.engine.deadline().map_or(u64::MAX, |it| it.millis());
-            let line_at = self.log.as_ref().and_then(Log::next_due).unwrap_or(u64::MAX);
-            self.daemon.now = until.min(tick_at).min(line_at);
-            if self.daemon.now == tick_at {
-                self.daemon.step(Input::Tick);
-            } else if let Some(log) = self.log.as_mut().filter(|_| self.daemon.now == line_at) {
-                log.write_next(&self.game, &mut self.daemon);
-            } else {
-                return self.judge();
+    fn happen(&mut self, happening: usize) {
+        // Nothing of a game that has crashed is still on its way when the next is launched.
+        if self.game.happenings[happening].1 == Happening::Launched {
+            self.thaw();
+            self.deliver(u64::MAX);
+        }
+        let Self { game, truth, log, bridge, .. } = self;
+        truth.apply(game, happening);
+        log.iter_mut().for_each(|it| it.hear(game, happening));
+        bridge.iter_mut().for_each(|it| it.hear(game, happening));
+        self.deliver(self.daemon.now);
+        if !self.is_frozen {
+            let Self { game, truth, daemon, console, .. } = self;
+            console.iter_mut().for_each(|it| it.hear(game, truth, daemon));
+            if self.plan.has(Feature::Hotkey) {
+                press_hotkey(game, truth, daemon);
             }
-            self.judge()?;
         }
     }
 
+    fn restart(&mut self) {
+        let Self { game, truth, daemon, log, bridge, console, .. } = self;
+        *daemon = Daemon::start(daemon.now);
+        // Any of the three can be the first to be back.
+        let mut order = [Feature::Log, Feature::Bridge, Feature::Console];
+        Rng::with_seed(daemon.now).shuffle(&mut order);
+        for source in order {
+            match (source, &mut *log, &mut *bridge, &mut *console) {
+                (Feature::Log, Some(log), ..) => log.meet_new_daemon(game, daemon),
+                (Feature::Bridge, _, Some(bridge), _) => {
+                    bridge.meet_new_daemon(daemon.now, game);
+                    bridge.deliver(daemon.now, game, daemon);
+                }
+                (Feature::Console, .., Some(console)) => {
+                    console.meet_new_daemon(game, truth, daemon)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// All that was said meanwhile then arrives at once, one source after the other.
+    fn thaw(&mut self) {
+        if std::mem::take(&mut self.is_frozen) {
+            self.daemon.awake_since = self.daemon.now;
+            self.daemon.step(Input::Tick);
+            self.deliver(self.daemon.now);
+        }
+    }
+
+    fn deliver(&mut self, until: u64) {
+        let Self { game, daemon, log, bridge, is_frozen: false, .. } = self else { return };
+        let is_log_first = Rng::with_seed(daemon.now).bool();
+        for is_logs_turn in [is_log_first, !is_log_first] {
+            if is_logs_turn {
+                log.iter_mut().for_each(|it| it.deliver(until, game, daemon));
+            } else {
+                bridge.iter_mut().for_each(|it| it.deliver(until, game, daemon));
+            }
+        }
+    }
+
+    /// Lets the engine's deadlines pass, and the log's lines and the bridge's reports arrive.
+    fn wait_until(&mut self, until: u64) -> Result<(), Fault> {
+        while !self.is_frozen {
+            let tick_at = self.daemon.engine.deadline().map(|it| it.millis());
+            let line_at = self.log.as_ref().and_then(Log::next_due);
+            let report_at = self.bridge.as_ref().and_then(Bridge::next_due);
+            let next = [tick_at, line_at, report_at].into_iter().flatten().min();
+            let Some(next) = next.filter(|&at| at <= until) else { break };
+            self.daemon.now = next;
+            if tick_at == Some(next) {
+                self.daemon.step(Input::Tick);
+            }
+            self.deliver(next);
+            self.judge()?;
+        }
+        self.daemon.now = until;
+        self.judge()
+    }
+
     fn judge(&mut self) -> Result<(), Fault> {
-        if self.plan.bug.is_some() {
+        if self.plan.bug.is_some() || self.is_frozen {
             return Ok(());
         }
         self.steps += 1;
-        judge::the_referee_finds_nothing(&self.game, &self.daemon)?;
-        let Self { game, truth, daemon, .. } = &*self;
-        Judge { game, truth, daemon, log: self.log.as_ref(), bridge: self.bridge.as_ref() }.check()
+        if self.plan.is_refereed() {
+            judge::the_referee_finds_nothing(&self.game, &self.daemon)?;
+        }
+        judge::note_unended_seeds(&self.game, &self.truth, &mut self.daemon);
+        let (game, truth, daemon) = (&self.game, &self.truth, &self.daemon);
+        let judge =
+            Judge { game, truth, daemon, log: self.log.as_ref(), bridge: self.bridge.as_ref() };
+        self.exact_steps += u64::from(judge.has_punctual_witness());
+        judge.check()
     }
 }

@@ -4,7 +4,7 @@
 use fastrand::Rng;
 use serde_json::Value;
 
-use super::bridge::Bridge;
+use super::bridge::{Bridge, Kind};
 use super::daemon::Daemon;
 use super::game::{Game, Happening, MEASURED, SECOND};
 use super::log::Log;
@@ -60,8 +60,8 @@ struct Attempt {
 impl Attempt {
     fn new(bomb: &'static Value, reporter: Reporter, call_ms: u64, seed: u64) -> Self {
         let (log, bridge) = match reporter {
-            Reporter::Log => (Some(Log::new(Rng::with_seed(seed), LOG_DELAY_MS)), None),
-            Reporter::Bridge => (None, Some(Bridge::new(false, None))),
+            Reporter::Log => (Some(Log::new(Rng::with_seed(seed), 0..=LOG_DELAY_MS)), None),
+            Reporter::Bridge => (None, Some(Bridge::new(Kind::Ours, 0, None))),
         };
         let player = Player { call_ms, target: None, arrives_at: 0 };
         Self { game: Game::with_bomb(bomb), daemon: Daemon::start(0), log, bridge, player }
@@ -104,7 +104,10 @@ impl Attempt {
         let place = game.happenings.len();
         game.happenings.push((daemon.now, happening));
         log.iter_mut().for_each(|it| it.hear(game, place));
-        bridge.iter_mut().for_each(|it| it.hear(game, place, daemon));
+        if let Some(bridge) = bridge {
+            bridge.hear(game, place);
+            bridge.deliver(daemon.now, game, daemon);
+        }
         player.hear(daemon.cue.as_ref(), daemon.now);
     }
 
@@ -118,7 +121,7 @@ impl Attempt {
             if daemon.now == tick_at {
                 daemon.step(Input::Tick);
             } else if let Some(log) = log.as_mut().filter(|_| daemon.now == line_at) {
-                log.write_next(game, daemon);
+                log.deliver(line_at, game, daemon);
             } else {
                 return;
             }

@@ -5,8 +5,11 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::fanfare::Timestamp;
+use crate::fanfare::{TimeSpan, Timestamp};
 use crate::wire::ModuleName;
+
+/// How long a bridge or the log has to tell what the other has told. It is longer than a whole run.
+pub const LONGEST_LAG: TimeSpan = TimeSpan::from_secs(15);
 
 /// Where an input stands.
 #[derive(Clone, Copy, Debug, Default)]

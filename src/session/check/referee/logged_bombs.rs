@@ -4,8 +4,8 @@
 
 use std::collections::BTreeMap;
 
-use super::finding::{Fault, Finding, Place};
-use crate::engine::{Descriptions, Engine, LONGEST_LAG};
+use super::finding::{Fault, Finding, LONGEST_LAG, Place};
+use crate::engine::{Descriptions, Engine};
 use crate::fanfare::Timestamp;
 use crate::rules::{Board, Edgework, Indicator, KnownPort, Move, Plate, Port};
 use crate::wire::{Id, ModuleName, Schedule};

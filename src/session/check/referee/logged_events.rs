@@ -5,13 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;
 
-use super::finding::{Fault, Finding, Lateness, Place};
-use crate::engine::{Event, HandledEvent, LONGEST_LAG, RunId};
+use super::finding::{Fault, Finding, LONGEST_LAG, Lateness, Place};
+use crate::engine::{Event, HandledEvent};
 use crate::fanfare::Timestamp;
 use crate::wire::{ClientId, EventKind, ModuleName};
 
 /// This only bounds memory. A game plays far fewer runs while the log is behind.
 const MAX_RUNS: usize = 256;
+
+/// The generation of a module, and one of its attempts.
+type RunId = ((u64, u64), u32);
 
 /// The moments of a run, in their order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +45,8 @@ struct Run {
 #[derive(Default)]
 pub struct LoggedEvents {
     runs: BTreeMap<RunId, Run>,
-    newest_run: RunId,
+    /// The latest attempt of each module that either source has told of.
+    attempts: BTreeMap<(u64, u64), u32>,
     /// The connected clients that have mentioned each module of the log.
     mentions: BTreeMap<ModuleName, BTreeSet<ClientId>>,
     /// The connected clients that have promised the checks of any run.
@@ -58,17 +62,15 @@ impl LoggedEvents {
         is_followed: bool,
     ) -> (Option<Lateness>, Option<Finding>) {
         if handled.event.is_from_backlog {
+            self.is_new_attempt(handled);
             return (None, None);
         }
         if handled.event.promises_checks() {
             self.bridges.extend(handled.event.by.client());
         }
-        let Some(id) = handled.run else { return (None, None) };
-        if id > self.newest_run {
-            self.newest_run = id;
-            if is_followed {
-                self.begin(id, &handled.module);
-            }
+        let id = (handled.generation, handled.attempt);
+        if self.is_new_attempt(handled) && is_followed && handled.event.kind == EventKind::Started {
+            self.begin(id, &handled.module);
         }
         let Some(run) = self.runs.get_mut(&id) else { return (None, None) };
         let Some(stage) = run.add(Told { event: handled.event, place }) else {
@@ -80,6 +82,16 @@ impl LoggedEvents {
             self.runs.remove(&id);
         }
         (lateness, finding)
+    }
+
+    fn is_new_attempt(&mut self, handled: &HandledEvent) -> bool {
+        if self.attempts.len() > MAX_RUNS {
+            self.attempts.pop_first();
+        }
+        let latest = self.attempts.entry(handled.generation).or_default();
+        let is_new = handled.attempt > *latest;
+        *latest = handled.attempt.max(*latest);
+        is_new
     }
 
     fn begin(&mut self, id: RunId, module: &ModuleName) {

@@ -101,7 +101,7 @@ impl Timeline {
             ));
         }
         self.sum_up(engine, 0);
-        if engine.history().bombs().is_empty() {
+        if engine.bomb_count() == 0 {
             self.remark("The recording holds no bomb.".into());
         }
     }
@@ -180,14 +180,12 @@ impl Timeline {
     }
 
     fn sum_up(&mut self, engine: &Engine, except_latest: u64) {
-        let bombs = engine.history().bombs();
-        let last = bombs.back().map_or(0, |bomb| bomb.number.saturating_sub(except_latest));
-        let from = bombs.partition_point(|bomb| bomb.number <= self.summed_up);
-        for bomb in bombs.range(from..).take_while(|bomb| bomb.number <= last) {
-            let entry = Entry::new(bomb.began_at - self.started_at, Kind::Summary, summary(bomb));
+        let last = engine.bomb_count().saturating_sub(except_latest);
+        for bomb in engine.past_bombs(self.summed_up + 1..=last) {
+            let entry = Entry::new(bomb.began_at - self.started_at, Kind::Summary, summary(&bomb));
             self.entries.push(Entry { data: json!(bomb), ..entry });
-            self.summed_up = bomb.number;
         }
+        self.summed_up = self.summed_up.max(last);
     }
 }
 

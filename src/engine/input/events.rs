@@ -1,0 +1,119 @@
+//! What an event on a module does to the facts, whoever reports it.
+
+use crate::engine::facts::names;
+use crate::engine::facts::tree::{Facts, Slot};
+use crate::engine::facts::whole::Whole;
+use crate::engine::run::event::{Event, HandledEvent, Ignored, Reporter};
+use crate::engine::run::progress::{Applied, Context, State};
+use crate::fanfare::FrameRate;
+use crate::wire::{EventKind, ModuleName, ModuleOutcome, Outcome, OutcomePush, RunResult};
+
+/// Finds the module of a client's event, and settles whether the event is the bridge's.
+pub fn address(facts: &Facts, name: &ModuleName, mut event: Event) -> Option<(Slot, Event)> {
+    let slot = names::reported(facts, name)?;
+    let whole = Whole::at(facts, slot);
+    if let Reporter::Person(client) = event.by {
+        if whole.module.progress.is_awaited_from_bridge(event, &whole.verdict()) {
+            event.by = Reporter::Bridge(client);
+        } else if !whole.module.is_listed {
+            return None;
+        }
+    }
+    Some((slot, event))
+}
+
+pub fn apply(facts: &mut Facts, slot: Slot, event: Event) -> Result<(), Ignored> {
+    let whole = Whole::at(facts, slot);
+    let context = Context {
+        now: facts.now,
+        rate: whole.rate(),
+        verdict: &whole.verdict(),
+        is_over: whole.module.ended_at.is_some(),
+        is_watched: whole.is_watched(),
+    };
+    let is_from_bridge = matches!(event.by, Reporter::Bridge(_));
+    let is_late_selection =
+        is_from_bridge && event.kind == EventKind::Selected && is_bridge_behind(facts);
+
+    let module = facts.edit_module(slot);
+    module.is_known_to_bridge |= is_from_bridge;
+    let progress = &mut module.progress;
+    let ends_run = matches!(progress.state(event.at), State::Running(_) | State::Unreported(_));
+    let applied = if is_late_selection {
+        Applied::ignored(event, Ignored::BehindOtherWitness)
+    } else if progress.is_report(event) {
+        progress.apply_report(event, &context)
+    } else {
+        progress.apply_by_hand(event, &context)
+    };
+    keep_for_referee(facts, slot, applied.event, applied.result);
+    if let Some(outcome) = applied.outcome {
+        count(facts, slot, event, outcome, ends_run);
+    }
+    applied.result?;
+
+    // A pause is the whole game's, and says nothing of where the player is.
+    if !matches!(event.kind, EventKind::Paused | EventKind::Resumed) {
+        let last_turn = facts.module(slot).turn.unwrap_or_default();
+        let turn = facts.turns.next(event.at.max(last_turn.at));
+        facts.turn_to(slot, turn);
+    }
+    if event.kind == EventKind::Checked {
+        learn_frame_rate(facts, slot);
+    }
+    Ok(())
+}
+
+/// Whether the log has told more than the bridge of any module that is still to be played.
+fn is_bridge_behind(facts: &Facts) -> bool {
+    let mut modules = facts.bombs.values().flat_map(|bomb| bomb.modules.values());
+    modules.any(|it| it.finished_at().is_none() && it.progress.witnesses.is_bridge_behind())
+}
+
+fn keep_for_referee(facts: &mut Facts, slot: Slot, event: Event, result: Result<(), Ignored>) {
+    let module = facts.module(slot);
+    let handled = HandledEvent {
+        module: facts.name(slot),
+        generation: (slot.bomb, module.number),
+        event,
+        attempt: module.progress.witnesses.attempt_of(event),
+        ignored: result.err(),
+    };
+    facts.changes.events.push(handled);
+}
+
+/// Adds a solve or a strike to its bomb's history and, if it is news, to the tally.
+fn count(facts: &mut Facts, slot: Slot, event: Event, outcome: Outcome, ends_run: bool) {
+    let ModuleName { bomb, module } = facts.name(slot);
+    let is_solve = outcome.result == RunResult::Solved;
+    let is_its_solve =
+        |it: &ModuleOutcome| it.module == module && it.outcome.result == RunResult::Solved;
+    // A module that is cleared and sent again is still solved only once.
+    let is_repeat =
+        is_solve && !ends_run && facts.bomb(slot.bomb).outcomes.iter().any(is_its_solve);
+    if is_repeat || Whole::at(facts, slot).repeats_games_bomb() {
+        return;
+    }
+    let record = ModuleOutcome { module: module.clone(), outcome: outcome.clone() };
+    facts.bomb_mut(slot.bomb).add_outcome(record);
+    if event.is_from_backlog || event.at < facts.launched_at {
+        return;
+    }
+    let tally = &mut facts.history.tally;
+    if is_solve {
+        tally.solves += 1;
+    } else {
+        tally.strikes += 1;
+    }
+    facts.changes.outcomes.push(OutcomePush { bomb, module, outcome, tally: *tally });
+}
+
+/// The next run on the bomb is planned for the frame rate that this one's checks show.
+fn learn_frame_rate(facts: &mut Facts, slot: Slot) {
+    let Some(run) = facts.module(slot).progress.run(facts.now) else { return };
+    let rate = run.timeline.rate;
+    if matches!(rate, FrameRate::Measured(_)) && rate != facts.bomb(slot.bomb).said.rate {
+        facts.bomb_mut(slot.bomb).said.rate = rate;
+        facts.touch_bomb(slot.bomb);
+    }
+}
