@@ -57,11 +57,9 @@ internal static class ReconnectTests
 
     public static void TellsTheEndOfAnUntouchedBombAgain() { TellsTheEndAgain(false); }
 
-    // A module that has been played is cleared before it is told again.
     public static void TellsTheEndOfAPlayedBombAgain() { TellsTheEndAgain(true); }
 
-    // The daemon would refuse it, which the referee would then find.
-    public static void DoesNotTellAStrikeAgainThatIsOverAMinuteOld()
+    public static void TellsAnOldStrikeAgainWithItsAttemptAndItsAge()
     {
         JsonObject[][] connections = Record(1, game =>
         {
@@ -74,7 +72,11 @@ internal static class ReconnectTests
             UnityEngine.Time.time += 61;
             game.Reconnect();
         });
-        Check.Equal("1,0", string.Join(",", connections.Select(all => all.Count(it => it.Text("event") == "struck").ToString()).ToArray()));
+        JsonObject[] strikes = connections.Select(all => all.Single(it => it.Text("event") == "struck")).ToArray();
+        Check.Equal(2, strikes.Length);
+        Check.That(strikes.All(it => it.Number("attempt") == 1), "both are of the first attempt");
+        Check.That(strikes[1].Number("ago_ms") >= 61000, "the second is dated");
+        Check.Equal(1, Regex.Matches(Game.Command("show \"" + Game.Recordings.Last() + "\""), "struck in round 1").Count);
     }
 
     private static void TellsTheEndAgain(bool isPlayed)

@@ -180,7 +180,11 @@ namespace RoshamboCompanion
             _client.Send(new JsonObject { { "type", "subscribe" }, { "topics", topics } });
             ForEachModule(module =>
             {
-                if (!module.Reader.IsGone) module.SendEverything(_meter.Fps);
+                if (!module.Reader.IsGone) module.SendPast();
+            });
+            ForEachModule(module =>
+            {
+                if (!module.Reader.IsGone) module.SendPresent(_meter.Fps);
             });
         }
 

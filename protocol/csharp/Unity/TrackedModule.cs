@@ -19,7 +19,8 @@ namespace RoshamboCompanion
     internal sealed class TrackedModule
     {
         private const float LockoutSeconds = 3.026f;
-        private const float OldestEventSeconds = 59;
+        // The daemon refuses an event that is dated more than a day ago.
+        private const float OldestEventSeconds = 23 * 60 * 60;
         // The daemon answers a report within a frame or two.
         private const float AnswerSeconds = 0.25f;
         private const int Rounds = 5;
@@ -39,9 +40,13 @@ namespace RoshamboCompanion
         private readonly DaemonClient _client;
         private readonly KMBombInfo _bombInfo;
         private readonly KMSelectable _selectable;
+        /// <summary>The latest start, strike, solve or stop, as a module_event names it. Null until the first.</summary>
+        private string _lastEvent;
         private float _phaseBeganAt;
+        private bool _isForced;
+        private int _attempt;
         private bool _isPaused;
-        private bool _hasHistory;
+        private bool _isPauseReported;
         private bool _hasOutlivedBomb;
         private bool _hasPassed;
         private bool _isSelectionReported;
@@ -76,7 +81,7 @@ namespace RoshamboCompanion
         /// <summary>Another mod has broken off a fanfare, as Twitch Plays does before it plays one of its own.</summary>
         public bool WasInterrupted { get; private set; }
 
-        public bool IsUntouched { get { return !_hasHistory && Ending == null; } }
+        public bool IsUntouched { get { return _lastEvent == null && Ending == null; } }
 
         public void Unsubscribe()
         {
@@ -137,33 +142,34 @@ namespace RoshamboCompanion
         /// <summary>The first report tells the daemon that this is not the module of an earlier launch with the same seed.</summary>
         private bool SendBombState(JsonObject state)
         {
-            if (!_hasSentState) state["first_report"] = true;
+            state["first_report"] = !_hasSentState;
             if (!_client.Send(state)) return false;
             _hasSentState = true;
             return true;
         }
 
-        public void SendEverything(int? fps)
+        /// <summary>
+        /// On a new connection, events go before the edgework, so that the daemon never cues a move that is
+        /// already past. It knows those that it has already by their attempt, and ignores them.
+        /// </summary>
+        public void SendPast()
         {
-            // If it is the same daemon, it has some of these events already, and would refuse them a second time.
-            if (_hasHistory && _hasSentState) _client.Send(Message("clear"));
             _sentState = null;
             _isSelectionReported = false;
-            // Events go before the edgework, so that the daemon never cues a move that is already past.
             bool isRunning = Phase == Phase.Running && Ending == null;
-            if (isRunning || Phase == Phase.Solved || Ending != null) SendBombState(Message("bomb_state"));
-            if (Phase == Phase.Solved) Report("solved", Time.time);
-            if (isRunning)
-            {
-                Report("started", _phaseBeganAt);
-                for (int check = 0; check < Checks.Count; check++) Report("checked", Checks[check].At, check);
-            }
+            SendBombState(Message("bomb_state"));
+            if (isRunning || Phase == Phase.Solved) ReportLastEvent();
+            for (int check = 0; isRunning && check < Checks.Count; check++) Report("checked", Checks[check].At, check);
+        }
+
+        /// <summary>Call it once every module has sent its past, since a bomb that has ended gains no more modules.</summary>
+        public void SendPresent(int? fps)
+        {
             if (Ending != null) SendEnding();
             SendState(fps);
-            // The last strike of a bomb that has exploded can be older than the daemon accepts.
-            bool isStrikeRecent = Phase == Phase.Struck && Time.time - _phaseBeganAt < OldestEventSeconds;
-            if (isStrikeRecent) Report("struck", _phaseBeganAt, Checks.Count - 1);
-            if (_isPaused && Ending == null) Report("paused", Time.time);
+            // The daemon needs the moves to explain a strike.
+            if (_lastEvent == "struck" || _lastEvent == "stopped") ReportLastEvent();
+            if (Ending == null && (_isPaused || _isPauseReported)) ReportPause();
         }
 
         public void SendEnding()
@@ -187,6 +193,7 @@ namespace RoshamboCompanion
             if (starts("Entering the tournam"))
             {
                 Checks.Clear();
+                _attempt++;
                 EnterPhase(Phase.Running, "started");
             }
             else if (starts(played) && Phase == Phase.Running && Checks.Count < Rounds)
@@ -194,7 +201,7 @@ namespace RoshamboCompanion
                 Checks.Add(new CheckRecord { At = Time.time, Played = line.Substring(played.Length).Trim().ToLowerInvariant() });
                 Report("checked", Time.time, Checks.Count - 1);
             }
-            else if (starts("The Rock Paper Wizard wins again")) EnterPhase(Phase.Struck, "struck", Checks.Count - 1);
+            else if (starts("The Rock Paper Wizard wins again")) EnterPhase(Phase.Struck, "struck");
             else if (starts("The Rock Paper Wizard has been dethroned")) EnterPhase(Phase.Solved, "solved");
         }
 
@@ -213,55 +220,57 @@ namespace RoshamboCompanion
             _isSelectionReported = IsSelected;
             if (Phase == Phase.Struck && Time.time - _phaseBeganAt >= LockoutSeconds) Phase = Phase.Idle;
             bool isPaused = Time.timeScale == 0 && (Phase == Phase.Running || Phase == Phase.Struck);
-            if (isPaused != _isPaused) Report(isPaused ? "paused" : "resumed", Time.time);
+            if (isPaused == _isPaused) return;
             _isPaused = isPaused;
+            ReportPause();
         }
 
         private void ReportWhatOtherModsDid()
         {
             if (Phase != Phase.Solved && (_hasPassed || Reader.IsSolvedInGame))
             {
-                EnterForcedPhase(Phase.Solved, "solved");
+                EnterPhase(Phase.Solved, "solved", isForced: true);
             }
             else if (Phase == Phase.Running && Reader.HasNoFanfare)
             {
                 WasInterrupted = true;
-                EnterForcedPhase(Phase.Idle, "stopped");
+                EnterPhase(Phase.Idle, "stopped", isForced: true);
             }
         }
 
-        private void EnterForcedPhase(Phase phase, string name)
+        private void EnterPhase(Phase phase, string name, bool isForced = false)
         {
             Phase = phase;
-            _hasHistory = true;
-            _isPaused = false;
-            JsonObject report = Message("module_event");
-            report["event"] = name;
-            report["forced"] = true;
-            _client.Send(report);
-        }
-
-        private void EnterPhase(Phase phase, string name, int check = NoCheck)
-        {
-            Phase = phase;
+            _lastEvent = name;
             _phaseBeganAt = Time.time;
-            _hasHistory = true;
-            Report(name, _phaseBeganAt, check);
+            _isForced = isForced;
+            _isPaused = false;
+            _isPauseReported = false;
+            ReportLastEvent();
         }
 
-        /// <summary>Sends a module_event. <paramref name="check"/> is an index into Checks.</summary>
-        private void Report(string name, float at, int check = NoCheck)
+        private void ReportLastEvent() { Report(_lastEvent, _phaseBeganAt, _lastEvent == "struck" ? Checks.Count - 1 : NoCheck); }
+
+        private void ReportPause()
+        {
+            if (Report(_isPaused ? "paused" : "resumed", Time.time)) _isPauseReported = _isPaused;
+        }
+
+        /// <summary>Sends a module_event, and returns whether it could. <paramref name="check"/> is an index into Checks.</summary>
+        private bool Report(string name, float at, int check = NoCheck)
         {
             JsonObject report = Message("module_event");
             report["event"] = name;
-            report["ago_ms"] = (int)((Time.time - at) * 1000);
+            report["ago_ms"] = (int)(Math.Min(Time.time - at, OldestEventSeconds) * 1000);
+            if (_attempt > 0) report["attempt"] = _attempt;
+            if (_isForced && name == _lastEvent) report["forced"] = true;
             if (name == "started") report["reports_checks"] = true;
             if (check != NoCheck)
             {
                 report["round"] = check + 1;
                 report["played"] = Checks[check].Played;
             }
-            _client.Send(report);
+            return _client.Send(report);
         }
     }
 }
