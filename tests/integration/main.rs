@@ -9,6 +9,7 @@ mod hooks;
 mod keeping;
 mod layers;
 mod library;
+mod nights;
 mod released;
 mod replay;
 mod safeguards;
