@@ -44,11 +44,18 @@ internal static class BridgeTests
         Check.That(module.IsSolved && module.Strikes == 0 && !module.Held.Contains(true), "it is solved cleanly and let go");
     }
 
-    public static void ReadsEveryMeasuredKindOfBomb()
+    public static void ReadsEveryMeasuredKindOfBomb() { Reads(game => Enumerable.Range(0, 60).Select(it => game.Add(it * 17))); }
+
+    public static void ReadsTheTellingBombs()
+    {
+        Reads(game => File.ReadAllLines("protocol/telling-bombs.jsonl").Select(line => game.Add(Json.Parse(line))));
+    }
+
+    private static void Reads(Func<Game, IEnumerable<Roshambo>> add)
     {
         using (var game = new Game(60, autoplay: false))
         {
-            Roshambo[] modules = Enumerable.Range(0, 60).Select(it => game.Add(it * 17)).ToArray();
+            Roshambo[] modules = add(game).ToArray();
             game.RunUntil("every schedule", () => game.Schedules.Count == modules.Length);
             for (int index = 0; index < modules.Length; index++)
             {

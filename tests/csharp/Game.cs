@@ -128,7 +128,9 @@ internal sealed class Game : IDisposable
         return owner.GetType().GetField(name, BindingFlags.Instance | BindingFlags.NonPublic).GetValue(owner);
     }
 
-    public Roshambo Add(int bomb) { return new Roshambo(Json.Parse(Bombs[bomb]), ++_modules); }
+    public Roshambo Add(int bomb) { return Add(Json.Parse(Bombs[bomb])); }
+
+    public Roshambo Add(JsonObject bomb) { return new Roshambo(bomb, ++_modules); }
 
     /// <summary>Adds a module, and has the player select it once it is reported.</summary>
     public Roshambo AddSelected(int bomb)

@@ -16,6 +16,7 @@ mod safeguards;
 mod settings;
 mod starts;
 mod support;
+mod telling_bombs;
 #[cfg(windows)]
 mod windows;
 mod workbench;

@@ -103,7 +103,7 @@ public class Roshambo : MonoBehaviour
     {
         _hasStarted = true;
         foreach (int gesture in Enumerable.Range(0, 3)) PlaceButton(gesture);
-        Log("Full seeding of the tournament: " + Measured["key"]);
+        Log("Full seeding of the tournament: " + Measured.Get("key"));
         Log("Your solution to winning the tournament: " + string.Join(", ", Answer));
     }
 
