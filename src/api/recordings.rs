@@ -2,11 +2,16 @@
 
 #![allow(clippy::disallowed_methods, reason = "a replay has to find its files")]
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::error::Error;
-use crate::session::{self, Expectations, ReadError, Reader};
+use crate::notation::printable_path;
+use crate::session::{self, Expectations, FileReport, ReadError, Reader};
+
+/// `NAME.jsonl` is held to the file with this extension beside it.
+const EXPECTATIONS: &str = "expect.jsonl";
 
 pub fn open_recording(path: &Path) -> Result<Reader<File>, ReadError> {
     Reader::new(File::open(path)?)
@@ -25,33 +30,57 @@ pub fn read_expectations(path: Option<&Path>) -> Result<Expectations, Error> {
     })
 }
 
-/// Each file of `paths`, and each recording in its folders. A folder may hold files of expectations
-/// too, such as `expectations`, and those are passed over.
-pub fn find_recordings(
-    paths: &[PathBuf],
-    expectations: Option<&Path>,
-) -> Result<Vec<PathBuf>, Error> {
+/// Where the expectations of a recording are, if it has a file of them.
+pub fn expectations_beside(recording: &Path) -> Option<PathBuf> {
+    Some(recording.with_extension(EXPECTATIONS)).filter(|path| holds_expectations(path))
+}
+
+pub struct Found {
+    pub recordings: Vec<PathBuf>,
+    /// A failure for each file of expectations that no recording is held to, with its name.
+    pub strays: Vec<(String, FileReport)>,
+}
+
+/// Each file of `paths`, and each recording in its folders. `for_all` is the file of expectations
+/// that is held against every one of them.
+pub fn find_recordings(paths: &[PathBuf], for_all: Option<&Path>) -> Result<Found, Error> {
     let mut recordings = Vec::new();
+    let mut expectations = Vec::new();
     for path in paths {
         if !path.is_dir() {
             recordings.push(path.clone());
             continue;
         }
-        let mut found = jsonl_files_in(path)?;
-        found.retain(|file| !holds_expectations(file, expectations));
-        recordings.extend(found);
+        for file in jsonl_files_in(path)? {
+            if for_all.is_some_and(|it| same_file::is_same_file(&file, it).unwrap_or(false)) {
+                continue;
+            }
+            if holds_expectations(&file) { &mut expectations } else { &mut recordings }.push(file);
+        }
     }
     if recordings.is_empty() {
         return Err(Error("found no recording, only expectations".into()));
     }
-    Ok(recordings)
+    // The file system says whether names that differ in letter case are the same.
+    let applied: BTreeSet<PathBuf> = recordings
+        .iter()
+        .filter_map(|path| expectations_beside(path)?.canonicalize().ok())
+        .collect();
+    expectations.retain(|path| !path.canonicalize().is_ok_and(|path| applied.contains(&path)));
+    Ok(Found { recordings, strays: expectations.iter().map(|path| stray(path)).collect() })
 }
 
-fn holds_expectations(path: &Path, given: Option<&Path>) -> bool {
-    if path.to_string_lossy().ends_with(".expect.jsonl") && !is_recording(path) {
-        return true;
-    }
-    given.is_some_and(|given| same_file::is_same_file(path, given).unwrap_or(false))
+fn stray(expectations: &Path) -> (String, FileReport) {
+    let recording = printable_path(&expectations.with_extension("").with_extension("jsonl"));
+    let mut report = FileReport::default();
+    let what = format!("these expectations have no recording: {recording} is missing");
+    report.add_failure(1, &what, Vec::new());
+    (printable_path(expectations), report)
+}
+
+fn holds_expectations(path: &Path) -> bool {
+    let name = path.to_string_lossy().to_ascii_lowercase();
+    name.ends_with(&format!(".{EXPECTATIONS}")) && path.exists() && !is_recording(path)
 }
 
 fn jsonl_files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {

@@ -2,7 +2,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::error::Error;
-use super::recordings::{find_recordings, open_recording, read_expectations};
+use super::recordings::{
+    Found, expectations_beside, find_recordings, open_recording, read_expectations,
+};
 use crate::notation::printable_path;
 use crate::session::{self, Detail, Expectations, FileReport, ReadError, Strictness};
 
@@ -53,8 +55,9 @@ impl Replay {
     /// is none.
     pub fn run(&self, path: impl AsRef<Path>) -> Result<Report, Error> {
         let expectations = read_expectations(self.expectations.as_deref())?;
-        let mut files = Vec::new();
-        for path in find_recordings(&[path.as_ref().into()], self.expectations.as_deref())? {
+        let Found { recordings, strays: mut files } =
+            find_recordings(&[path.as_ref().into()], self.expectations.as_deref())?;
+        for path in recordings {
             let name = printable_path(&path);
             match self.check(&path, &expectations) {
                 Ok(report) => files.push((name, report)),
@@ -65,28 +68,42 @@ impl Replay {
         Ok(Report { files, has_passed })
     }
 
-    fn check(&self, path: &Path, expectations: &Expectations) -> Result<FileReport, ReadError> {
+    fn check(&self, path: &Path, expectations: &Expectations) -> Result<FileReport, Error> {
         let strictness = if self.is_strict { Strictness::Exact } else { Strictness::Compatible };
-        let mut report = session::replay(open_recording(path)?, strictness)?;
+        let mut report = open_recording(path)
+            .and_then(|it| session::replay(it, strictness))
+            .map_err(unreadable)?;
         check_clients(path, self.is_clean, expectations, &mut report)?;
         Ok(report)
     }
 }
 
-/// Adds to `report` what the referee and the expectations find, where they are asked for.
+/// Adds to `report` what the referee finds, if it is asked for, and holds the recording to
+/// `expectations` and to those beside it.
 pub fn check_clients(
     path: &Path,
     with_referee: bool,
     expectations: &Expectations,
     report: &mut FileReport,
-) -> Result<(), ReadError> {
+) -> Result<(), Error> {
+    let open = || open_recording(path).map_err(unreadable);
     if with_referee {
-        session::check_with_referee(open_recording(path)?, report)?;
+        session::check_with_referee(open()?, report).map_err(unreadable)?;
     }
     if !expectations.is_empty() {
-        session::check_expectations(open_recording(path)?, expectations, report)?;
+        session::check_expectations(open()?, expectations, "its file", report)
+            .map_err(unreadable)?;
+    }
+    if let Some(beside) = expectations_beside(path) {
+        let own = read_expectations(Some(&beside))?;
+        session::check_expectations(open()?, &own, &printable_path(&beside), report)
+            .map_err(unreadable)?;
     }
     Ok(())
+}
+
+fn unreadable(error: ReadError) -> Error {
+    Error(error.to_string())
 }
 
 /// What a replay found. Its text is what `roshambo replay` prints, and `{:#}` gives that of `--all`.

@@ -61,7 +61,7 @@ pub async fn replay(
         clients: BTreeMap::new(),
         start: None,
         last_reply: Value::Null,
-        comparison: Comparison::new(reader.header.release(), Some(tolerance)),
+        comparison: Comparison::new(&reader.header, Some(tolerance)),
         report: FileReport::default(),
     };
     let played = player.play_all(&mut reader).await;
@@ -69,8 +69,7 @@ pub async fn replay(
     let cleared = player.control.ask(json!({"type": "clear"})).await;
     played?;
     cleared?;
-    player.report.was_cut = reader.was_cut();
-    player.report.release = reader.header.release();
+    player.report.note_end(&reader);
     Ok(player.report)
 }
 
@@ -148,9 +147,10 @@ impl Player<'_> {
         let mut state = State {
             schedule: snapshot["schedules"][0].clone(),
             reply: self.last_reply.clone(),
-            active: snapshot["active"].clone(),
+            snapshot,
         };
         let mut differences = state.unmet(expectation);
+        excuse_jitter(&mut differences, &state.snapshot, self.tolerance);
         if !state.schedule.is_null() {
             state.schedule["type"] = "schedule".into();
             excuse_jitter(&mut differences, &state.schedule, self.tolerance);

@@ -22,6 +22,7 @@ pub use self::format::lines::{
 };
 pub use self::format::reader::{Item, ReadError, Reader, RecordedStep};
 pub use self::format::writer::{StepLines, Transcript};
+pub use self::tools::convert::convert;
 pub use self::tools::cut::{CutOptions, Form, cut};
 pub use self::tools::import::{Imported, Importer};
 pub use self::tools::selection::{Selection, Wanted, select};

@@ -49,7 +49,11 @@ fn a_folder_is_held_to_the_referee_and_to_expectations() {
 
     copy("tests/sessions/strike-in-round-5.jsonl", "wrong-edgework.jsonl");
     copy("tests/sessions/win.jsonl", "win.jsonl");
-    assert!(replay(folder.path()).unwrap().passed());
+    let unapplied = replay(folder.path()).unwrap().to_string();
+    assert!(
+        unapplied.lines().count() == 1 && unapplied.contains("have no recording"),
+        "{unapplied}"
+    );
     let report = strict.run(folder.path()).unwrap();
     let text = report.to_string();
     assert!(!report.passed() && !text.contains("honest.jsonl"), "{text}");

@@ -4,6 +4,7 @@ mod commands;
 mod daemon;
 mod docs;
 mod faults;
+mod folders;
 mod gamelog;
 mod hooks;
 mod keeping;

@@ -283,5 +283,8 @@ fn the_inspector_and_saved_bombs_obey_the_guards() {
     let foreign = daemon.http("POST", "/inspect/findings", "Origin: https://other.example\r\n", "");
     assert!(foreign.starts_with("HTTP/1.1 403"));
     assert!(daemon.http("POST", "/inspect/findings", "", "{}").contains("it is no recording"));
+    let foreign =
+        daemon.http("POST", "/inspect/recording", "Origin: https://other.example\r\n", "");
+    assert_eq!(crate::support::status(&foreign), "403");
     assert!(daemon.get("/bomb.jsonl?number=1").contains("does not record"));
 }

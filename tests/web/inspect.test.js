@@ -104,7 +104,7 @@ test("it shows a recording's cues for as long as they were sent, and a log that 
 
 test("it draws a recording's runs, and scrubs through them", async (t) => {
   const daemon = await startDaemon(t);
-  const page = await open(t, browser, `${daemon.http}/inspect`);
+  const page = await open(t, browser, `${daemon.http}/inspect`, { expectedError: /status of 400/ });
   await page.setInputFiles("#file", session("strike-in-round-3"));
   await says(page, ".run:first-child span", /Strike in round 3/);
   const count = (name) => page.locator(`.run:first-child .${name}`).count();
@@ -121,12 +121,13 @@ test("it draws a recording's runs, and scrubs through them", async (t) => {
   await until(async () => (await count("stall")) > 0, true);
   await showsMoves(page, /^[rps]{5}$/);
   await page.setInputFiles("#file", join(ROOT, "Cargo.toml"));
-  await says(page, "#failure", "This file is no recording.");
+  await says(page, "#failure", /^This file cannot be opened: it is no recording/);
   const win = readFileSync(session("win"), "utf8");
   for (const [text, words] of [
     [win.replace('"version":1', '"version":2'), /format version 2, and this roshambo reads up to version 1/],
     [win.replace('{"t":', '<<<<<<< HEAD\n{"t":'), /is damaged: it is a marker of a merge conflict/],
-    [`${JSON.stringify(JSON.parse(win.split("\n")[0]), null, 2)}\n`, /Line 1 is damaged: the file is indented/],
+    [`${JSON.stringify(JSON.parse(win.split("\n")[0]), null, 2)}\n`, /line 1 is damaged: the file is indented/],
+    ['{"format":"roshambo-session","version":1}', /This is a scenario/],
   ]) {
     await drop(page, "other.jsonl", text);
     await says(page, "#failure", words);

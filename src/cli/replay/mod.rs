@@ -5,7 +5,7 @@ mod serve;
 use std::fs::File;
 use std::io::{BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::bail;
 use indicatif::ProgressBar;
@@ -16,7 +16,7 @@ use super::host::HostArgs;
 use super::options::time_in_recording;
 use super::signals::runtime;
 use crate::api::check_clients;
-use crate::api::recordings::{find_recordings, read_expectations};
+use crate::api::recordings::{Found, find_recordings, read_expectations};
 use crate::client;
 use crate::fanfare::TimeSpan;
 use crate::notation::printable_path;
@@ -43,7 +43,7 @@ pub struct Args {
     /// Compare everything, and not only what a client may rely on
     #[arg(long, group = "mode")]
     strict: bool,
-    /// Rewrite the recorded outputs. Inputs and expectations are never changed
+    /// Rewrite the outputs that differ, and give a named scenario its own. Inputs and expectations are never changed
     #[arg(long, group = "mode")]
     bless: bool,
     /// Also fail on a refused request, an ignored event, or a report that the game cannot produce
@@ -88,7 +88,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<u8> {
     if args.serve {
-        let recordings = find_recordings(&args.paths, None)?;
+        let recordings = find_recordings(&args.paths, None)?.recordings;
         let [path] = &recordings[..] else {
             bail!("--serve plays one recording, not {}", recordings.len())
         };
@@ -119,7 +119,7 @@ pub fn run(args: Args) -> anyhow::Result<u8> {
 }
 
 fn check_all(args: &Args) -> anyhow::Result<Vec<FileResult>> {
-    let recordings = find_recordings(&args.paths, args.expect.as_deref())?;
+    let Found { recordings, strays } = find_recordings(&args.paths, args.expect.as_deref())?;
     let expectations = read_expectations(args.expect.as_deref())?;
     let total_bytes =
         recordings.iter().map(|path| path.metadata().map_or(0, |metadata| metadata.len())).sum();
@@ -127,16 +127,27 @@ fn check_all(args: &Args) -> anyhow::Result<Vec<FileResult>> {
     let progress = files::progress(total_bytes, is_in_real_time);
     let detail = if args.all { Detail::All } else { Detail::Short };
     let mut results = Vec::new();
+    let mut add = |file: FileResult| {
+        // The exit code carries the result, so a closed pipe must not end the run.
+        _ = progress.suspend(|| anstream::stdout().write_all(file.remarks().as_bytes()));
+        results.push(file);
+    };
     for path in &recordings {
         let began = Instant::now();
         let outcome = check(path, args, &expectations, &progress);
         let rewritten = outcome.as_ref().is_ok_and(|outcome| outcome.rewritten);
         let result = outcome.map(|outcome| outcome.report);
         let name = printable_path(path);
-        let file = FileResult { name, result, rewritten, detail, duration: began.elapsed() };
-        // The exit code carries the result, so a closed pipe must not end the run.
-        _ = progress.suspend(|| anstream::stdout().write_all(file.remarks().as_bytes()));
-        results.push(file);
+        add(FileResult { name, result, rewritten, detail, duration: began.elapsed() });
+    }
+    for (name, report) in strays {
+        add(FileResult {
+            name,
+            result: Ok(report),
+            rewritten: false,
+            detail,
+            duration: Duration::ZERO,
+        });
     }
     progress.finish_and_clear();
     Ok(results)
@@ -161,7 +172,7 @@ fn check(
 ) -> anyhow::Result<Outcome> {
     let reader = open(path, progress)?;
     if args.bless {
-        return bless(path, reader);
+        return bless(path, reader, args.paths.iter().any(|named| named == path));
     }
     let mut report = if let Some(url) = &args.url {
         let tolerance = TimeSpan::from_millis(args.tolerance);
@@ -176,10 +187,16 @@ fn check(
 }
 
 /// Rewrites the file's outputs, unless they are up to date or one of its expectations is not met.
-fn bless(path: &Path, reader: Reader<impl Read>) -> anyhow::Result<Outcome> {
-    let has_outputs = reader.header.outputs;
-    let report = session::replay(reader, Strictness::Exact)?;
-    if has_outputs && !report.has_faults() {
+/// A file that `is_named` becomes a finished recording in any case, even if it is a scenario.
+fn bless(path: &Path, reader: Reader<impl Read>, is_named: bool) -> anyhow::Result<Outcome> {
+    let is_to_convert = is_named && !(reader.header.outputs && reader.header.finished);
+    let mut report = session::replay(reader, Strictness::Exact)?;
+    check_clients(path, false, &Expectations::new(), &mut report)?;
+    if report.failure_count > 0 {
+        // Blessing would have settled these, and they would bury what it cannot.
+        report.differences = Default::default();
+    }
+    if report.failure_count > 0 || (report.differences.count == 0 && !is_to_convert) {
         return Ok(Outcome { report, rewritten: false });
     }
     files::ensure_not_live(path)?;

@@ -54,7 +54,7 @@ impl RecordingFile {
     }
 
     /// One bomb as a recording of its own, or `None` if there is no such bomb. If the recording
-    /// stopped while that bomb was in play, this one has no end line either. It blocks.
+    /// stopped while that bomb was in play, this one is marked as cut short. It blocks.
     pub fn cut(&self, bomb: String) -> Result<Option<Vec<u8>>, ReadError> {
         let is_whole = self.writer.drain(DRAIN_TIMEOUT) && !self.has_failed();
         let open = || Reader::new(File::open(&self.path)?);

@@ -1,8 +1,7 @@
 // A recording, with its runs, and what an overlay showed at each moment.
 
 import { keyOf } from "../roshambo.js";
-import { messageOf } from "../shared/daemon.js";
-import { warningOf } from "../shared/words.js";
+import { fetchFromDaemon } from "../shared/daemon.js";
 import { Traffic } from "./traffic.js";
 
 /** @import { Cue, Schedule } from "../messages.js" */
@@ -20,46 +19,6 @@ import { Traffic } from "./traffic.js";
  */
 
 const MAX_BYTES = 128 * 2 ** 20;
-const FORMAT_VERSION = 1;
-
-/**
- * Unlike `file.text()`, a FileReader heeds a byte-order mark, so it also reads UTF-16.
- * @type {(file: File) => Promise<string>}
- */
-function readText(file) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = reject;
-    reader.readAsText(file);
-  });
-}
-
-/**
- * Throws if git or an editor has plainly changed a line.
- * @type {(line: string) => void}
- */
-function checkLayout(line) {
-  if (/^(<{7}|\|{7}|={7}|>{7})/.test(line)) throw new Error("it is a marker of a merge conflict");
-  if (/[{[]\s*$/.test(line)) throw new Error("the file is indented, but each object must be on one line");
-}
-
-/**
- * Throws unless the first line is that of a recording which this page can show.
- * @type {(line: string) => void}
- */
-function checkHeader(line) {
-  const version = Number(line.match(/"version"\s*:\s*(\d+)/)?.[1]);
-  if (version > FORMAT_VERSION) {
-    throw new Error(
-      `This file is in format version ${version}, and this roshambo reads up to version ${FORMAT_VERSION}. Update roshambo.`,
-    );
-  }
-  // A line that is not a whole header is damaged, and gets that error once it is read.
-  if (line.includes('"roshambo-session"') && line.trim().endsWith("}") && !/"outputs"\s*:\s*true/.test(line)) {
-    throw new Error("This is a scenario. Give it outputs with roshambo replay --bless.");
-  }
-}
 
 /**
  * The last entry that is no later than `t`.
@@ -103,22 +62,10 @@ export class Recording {
    */
   static async open(file) {
     if (file.size > MAX_BYTES) throw new Error("This file is over 128 MiB. Take a part of it with roshambo cut.");
-    const text = await readText(file);
-    const lines = text.split("\n");
+    // The daemon reads any release's file, and answers with lines in today's form.
+    const response = await fetchFromDaemon("/inspect/recording", {}, { method: "POST", body: file });
     const recording = new Recording();
-    const header = lines.find((line) => line.trim()) ?? "";
-    const isRecording = /^\s*(\{|<{7})/.test(header) && text.slice(0, 1000).includes('"roshambo-session"');
-    if (!isRecording) throw new Error("This file is no recording.");
-    checkHeader(header);
-    for (const [index, line] of lines.entries()) {
-      try {
-        checkLayout(line);
-        if (line.trim()) recording.#read(line);
-      } catch (error) {
-        // The last line of a daemon that was killed can break off.
-        if (index < lines.length - 1) throw new Error(`Line ${index + 1} is damaged: ${messageOf(error)}`);
-      }
-    }
+    for (const line of (await response.text()).trimEnd().split("\n")) recording.#read(line);
     return recording;
   }
 
@@ -151,7 +98,7 @@ export class Recording {
 
   /** @param {string} line */
   #read(line) {
-    if (/^\s*\{\s*"end"/.test(line)) this.isComplete = true;
+    if (line === '{"end":true}') this.isComplete = true;
     const message = this.traffic.read(line);
     if (!message) this.inputs += `${line}\n`;
     const t = this.length;
@@ -185,12 +132,12 @@ export class Recording {
     // The same state goes to several clients, with and without its working.
     if (this.#revisions.get(key) === schedule.revision) return;
     this.#revisions.set(key, schedule.revision);
-    this.#states.push({ t, key, schedule: { ...upgradeSchedule(schedule), working: undefined } });
+    this.#states.push({ t, key, schedule: { ...schedule, working: undefined } });
     this.#updateRun(schedule, t);
     const { outcome } = schedule;
     if (outcome?.result === "struck" && this.#struckAt.get(key) !== outcome.at) {
       this.#struckAt.set(key, outcome.at);
-      this.strikes.push({ t, key, schedule: upgradeSchedule(schedule) });
+      this.strikes.push({ t, key, schedule });
     }
   }
 
@@ -230,18 +177,6 @@ export class Recording {
       if (!beat.checked) run.predicted[beat.round - 1] = run.start + beat.check_ms;
     }
   }
-}
-
-/**
- * Earlier releases recorded neither `playable` nor `rounds_won`.
- * @type {(schedule: Schedule) => Schedule}
- */
-function upgradeSchedule(schedule) {
-  if (schedule.playable !== undefined) return schedule;
-  const isSolved = schedule.status === "solved";
-  const won = schedule.beats.filter((beat) => isSolved || (beat.played && beat.played === beat.move));
-  const playable = !isSolved && !schedule.over && !warningOf(schedule, "mixed_bomb");
-  return { ...schedule, playable, rounds_won: won.at(-1)?.round ?? 0 };
 }
 
 /** @type {(schedule: Schedule) => boolean} */

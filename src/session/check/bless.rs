@@ -13,7 +13,7 @@ use crate::session::format::writer::Transcript;
 /// are not met.
 pub fn bless(mut reader: Reader<impl Read>, out: &mut impl Write) -> Result<FileReport, ReadError> {
     let started_at = reader.header.started_at;
-    let header = Header::recording(started_at, reader.header.engine_settings());
+    let header = Header::finished(started_at, reader.header.engine_settings());
     let mut text = Vec::new();
     let mut transcript = Transcript::begin(&mut text, &header);
     let mut driver = Driver::new(&reader.header);
@@ -44,12 +44,10 @@ pub fn bless(mut reader: Reader<impl Read>, out: &mut impl Write) -> Result<File
         out.write_all(&text)?;
         text.clear();
     }
-    if !reader.was_cut() {
-        Transcript::end(&mut text);
-    }
+    Transcript::close(&mut text, reader.was_cut());
     out.write_all(&text)?;
     let mut report = tally.report;
-    report.was_cut = reader.was_cut();
+    report.note_end(&reader);
     // A file with no expectation can be blessed too, so this must not count as checking nothing.
     report.other_checks = 1;
     Ok(report)

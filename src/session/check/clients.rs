@@ -1,17 +1,19 @@
 //! Checks the clients of a recording, with the referee and with a file of expectations.
 
+use std::collections::BTreeMap;
 use std::io::Read;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::diff::FieldDiff;
-use super::expectation::State;
+use super::expectation::{State, unmet_by_schedule};
 use super::referee::{Finding, Referee};
 use super::report::{FileReport, details};
 use crate::engine::Input;
 use crate::session::driver::{Moment, walk};
 use crate::session::format::lines::{Expectation, WATCHER};
 use crate::session::format::reader::{Item, ReadError, Reader, SourceLine};
+use crate::wire::ModuleName;
 
 const MAX_EXPECTATIONS: usize = 10_000;
 
@@ -70,22 +72,25 @@ pub fn check_with_referee(
     Ok(())
 }
 
-/// Each expectation must hold at some moment, and no sooner than the one before it.
+/// Each expectation must hold at some moment, and no sooner than the one before it. A failure calls
+/// their file `source`.
 pub fn check_expectations(
     mut reader: Reader<impl Read>,
     mut awaited: &[(u64, Expectation)],
+    source: &str,
     report: &mut FileReport,
 ) -> Result<(), ReadError> {
     report.expectations += awaited.len() as u64;
     let mut input = SourceLine::default();
     // Where the next expectation came nearest to holding.
     let mut nearest: Option<(SourceLine, Vec<FieldDiff>)> = None;
+    let mut candidates = Candidates::default();
     walk(&mut reader, |moment| {
         if let Some(recorded) = moment.recorded {
             input.clone_from(&recorded.source);
         }
         while let [(_, next), later @ ..] = awaited {
-            let unmet = fewest_unmet(next, moment);
+            let unmet = candidates.fewest_unmet(next, moment);
             if !unmet.is_empty() {
                 if nearest.as_ref().is_none_or(|(_, best)| distance(&unmet) <= distance(best)) {
                     nearest = Some((input.clone(), unmet));
@@ -94,11 +99,12 @@ pub fn check_expectations(
             }
             awaited = later;
             nearest = None;
+            candidates = Candidates::default();
         }
         Ok(())
     })?;
     let Some((line, _)) = awaited.first() else { return Ok(()) };
-    let what = format!("the expectation on line {line} of its file never held");
+    let what = format!("the expectation on line {line} of {source} never held");
     match nearest {
         Some((input, unmet)) => {
             let what = format!("{what}; it came nearest here");
@@ -114,19 +120,33 @@ fn distance(unmet: &[FieldDiff]) -> usize {
     if unmet.iter().any(|field| field.path == "absent") { usize::MAX } else { unmet.len() }
 }
 
-/// What is not met on the module that comes nearest to the expectation.
-fn fewest_unmet(expectation: &Expectation, moment: &Moment<'_>) -> Vec<FieldDiff> {
-    let snapshot = moment.engine.snapshot();
-    let unmet_by = |schedule| {
-        let reply = json!(moment.step.reply());
-        State { schedule, reply, active: json!(snapshot.active) }.unmet(expectation)
-    };
-    snapshot
-        .schedules
-        .iter()
-        .map(|schedule| schedule.name())
-        .filter(|name| name.matches(expectation.bomb.as_ref(), expectation.module.as_ref()))
-        .map(|name| unmet_by(json!(moment.engine.schedule(&name))))
-        .min_by_key(|unmet| distance(unmet))
-        .unwrap_or_else(|| unmet_by(json!(null)))
+/// What each module that one expectation could be about does not meet of it.
+#[derive(Default)]
+struct Candidates {
+    unmet: BTreeMap<ModuleName, Vec<FieldDiff>>,
+    /// Once it has seen every module, it need only look at those that change.
+    has_seen_all: bool,
+}
+
+impl Candidates {
+    /// What is not met on the module that comes nearest. Call it for each step.
+    fn fewest_unmet(&mut self, expectation: &Expectation, moment: &Moment<'_>) -> Vec<FieldDiff> {
+        let Moment { engine, changed, removed, .. } = moment;
+        let schedules = if self.has_seen_all { changed } else { &engine.snapshot().schedules };
+        self.has_seen_all = true;
+        for name in schedules.iter().map(|schedule| schedule.name()).chain(removed.clone()) {
+            if !name.matches(expectation.bomb.as_ref(), expectation.module.as_ref()) {
+                continue;
+            }
+            match engine.schedule(&name) {
+                Some(it) => self.unmet.insert(name, unmet_by_schedule(expectation, &json!(it))),
+                None => self.unmet.remove(&name),
+            };
+        }
+        let nearest = self.unmet.values().min_by_key(|unmet| distance(unmet)).cloned();
+        let mut unmet = nearest.unwrap_or_else(|| unmet_by_schedule(expectation, &Value::Null));
+        let state = State::without_module(engine, expectation, moment.step.reply());
+        unmet.extend(state.unmet_beside_schedule(expectation));
+        unmet
+    }
 }

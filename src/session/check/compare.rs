@@ -1,14 +1,14 @@
 //! The rule of a default replay.
 //!
 //! Each client must get the same replies, the same events of each type, and the same states of each
-//! module, each in the recorded order. Every field counts, except a revision's number and a
-//! `message`'s wording. Only what was added after the recording's release is left out.
+//! module, each in the recorded order. Every recorded field counts, except a revision's number and
+//! a `message`'s wording. A field that is only sent today does not, since a client ignores it.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::diff::{FieldDiff, Fields, diff};
 use super::differences::Difference;
@@ -16,15 +16,11 @@ use super::times::excuse_jitter;
 use crate::engine::Input;
 use crate::fanfare::TimeSpan;
 use crate::session::driver::Moment;
-use crate::session::format::lines::InputKind;
+use crate::session::format::lines::{Header, InputKind};
 use crate::session::format::reader::RecordedOutput;
-use crate::session::format::release::Release;
 use crate::wire::{ClientId, ModuleName, read_json};
 
 const EVENTS: [&str; 5] = ["beat", "outcome", "active", "cue", "log"];
-/// These warnings belong to one reply, and not to the module's state.
-const REPLY_WARNINGS: [&str; 5] =
-    ["event_ignored", "edgework_kept", "edgework_incomplete", "edgework_assumed", "buttons_kept"];
 /// Bounds memory. Between two inputs, timers cause far fewer messages for one client and module.
 const MAX_UNPAIRED: usize = 1000;
 
@@ -50,31 +46,38 @@ impl Stream {
 struct Message {
     /// Its own line in the file, or for a replayed message that of its input.
     line: u64,
-    /// As the recording's release would have sent it.
     value: Value,
-    /// As it came. It is kept only if its times may be off.
-    original: Option<Value>,
+}
+
+/// A message on its way to one client.
+struct Delivery {
+    message: Rc<Message>,
+    is_reply: bool,
 }
 
 /// What one side, the recording or the replay, has told its clients.
 #[derive(Default)]
 struct Side {
     /// The messages that the other side has yet to send.
-    unpaired: BTreeMap<(ClientId, Stream), VecDeque<Rc<Message>>>,
-    /// Each module's state as each client has it, with the revision that first had that state.
-    states: BTreeMap<ClientId, BTreeMap<ModuleName, (Value, u64)>>,
-    /// The cue as each client has it.
-    cues: BTreeMap<ClientId, Value>,
+    unpaired: BTreeMap<(ClientId, Stream), VecDeque<Delivery>>,
     /// The client whose reply is still to come.
     asker: Option<ClientId>,
 }
 
+/// The cue and each module's state, as the recording last pushed them to each client.
+#[derive(Default)]
+struct States(BTreeMap<ClientId, BTreeMap<Stream, Value>>);
+
 pub struct Comparison {
-    release: Release,
+    /// The types of pushes and the codes of warnings on which the recording is silent.
+    unrecorded: &'static [&'static str],
     /// How far a time may be off, if the replay runs on a real clock.
     tolerance: Option<TimeSpan>,
     recorded: Side,
     replayed: Side,
+    states: States,
+    /// Whether every text so far was the same on both sides.
+    is_verbatim: bool,
     /// The line of the latest input.
     line: u64,
     /// For the caller to take away.
@@ -82,12 +85,14 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub fn new(release: Release, tolerance: Option<TimeSpan>) -> Self {
+    pub fn new(header: &Header, tolerance: Option<TimeSpan>) -> Self {
         Self {
-            release,
+            unrecorded: header.unrecorded(),
             tolerance,
             recorded: Side::default(),
             replayed: Side::default(),
+            states: States::default(),
+            is_verbatim: true,
             line: 0,
             found: Vec::new(),
         }
@@ -112,12 +117,11 @@ impl Comparison {
             .map(|output| (&output.to, output.message.encode()))
             .collect();
         // As a rule the texts are the same, and parsing them would take most of a replay's time.
-        let is_same = replayed
+        self.is_verbatim &= replayed
             .iter()
             .map(|(to, text)| (*to, text))
             .eq(recorded.iter().map(|output| (&output.to, &output.text)));
-        let is_in_step = self.recorded.unpaired.is_empty() && self.replayed.unpaired.is_empty();
-        if is_same && is_in_step && self.release == Release::Current {
+        if self.is_verbatim {
             return;
         }
         for (to, text) in replayed {
@@ -128,39 +132,36 @@ impl Comparison {
 
     pub fn note_input(&mut self, line: u64, input: Input<'_>) {
         self.line = line;
-        for side in [&mut self.recorded, &mut self.replayed] {
-            match input {
-                Input::Text { client, .. } => side.asker = Some(client),
-                Input::Disconnected { client } => {
-                    side.states.remove(&client);
-                    side.cues.remove(&client);
-                }
-                _ => {}
+        match input {
+            Input::Text { client, .. } => {
+                self.recorded.asker = Some(client);
+                self.replayed.asker = Some(client);
             }
+            Input::Disconnected { client } => _ = self.states.0.remove(&client),
+            _ => {}
         }
     }
 
     pub fn add_recorded(&mut self, outputs: &[RecordedOutput]) {
         for RecordedOutput { line, to, text } in outputs {
             let value = read_json(text).unwrap_or_default();
-            let Some(value) = self.release.downgrade(value) else { continue };
-            let message = Rc::new(Message { line: *line, value, original: None });
+            let message = Rc::new(Message { line: *line, value });
             for &client in to {
-                if let Some(stream) = self.recorded.add(client, &message, self.release) {
-                    self.pair((client, stream));
-                }
+                let stream = self.recorded.add(client, &message);
+                self.pair(&(client, stream));
             }
         }
     }
 
-    pub fn add_replayed(&mut self, to: &[ClientId], value: Value) {
-        let original = if self.tolerance.is_some() { Some(value.clone()) } else { None };
-        let Some(value) = self.release.downgrade(value) else { return };
-        let message = Rc::new(Message { line: self.line, value, original });
+    pub fn add_replayed(&mut self, to: &[ClientId], mut value: Value) {
+        if self.unrecorded.iter().any(|&kind| value["type"] == kind) {
+            return;
+        }
+        remove_warnings(&mut value, self.unrecorded);
+        let message = Rc::new(Message { line: self.line, value });
         for &client in to {
-            if let Some(stream) = self.replayed.add(client, &message, self.release) {
-                self.pair((client, stream));
-            }
+            let stream = self.replayed.add(client, &message);
+            self.pair(&(client, stream));
         }
     }
 
@@ -179,40 +180,64 @@ impl Comparison {
 
     /// Gives up on the recorded messages that have not come.
     pub fn report_missing(&mut self) {
-        for message in std::mem::take(&mut self.recorded.unpaired).into_values().flatten() {
+        for Delivery { message, .. } in
+            std::mem::take(&mut self.recorded.unpaired).into_values().flatten()
+        {
             self.found.push(Difference::missing(message.line, &message.value));
         }
     }
 
     /// Gives up on the replayed messages that the recording lacks.
     fn report_extra(&mut self) {
-        for message in std::mem::take(&mut self.replayed.unpaired).into_values().flatten() {
-            self.found.push(Difference::extra(message.line, &message.value));
+        for (key, queue) in std::mem::take(&mut self.replayed.unpaired) {
+            for got in queue.iter().filter(|got| self.states.repeated_by(&key, got).is_none()) {
+                self.found.push(Difference::extra(got.message.line, &got.message.value));
+            }
         }
     }
 
-    /// Compares the oldest messages of a stream, if both sides have one.
-    fn pair(&mut self, key: (ClientId, Stream)) {
-        if self.recorded.unpaired.get(&key).is_some_and(|queue| queue.len() > MAX_UNPAIRED) {
+    /// Compares the oldest messages of a stream, while both sides have one. A push that changes no
+    /// recorded field is passed over.
+    fn pair(&mut self, key: &(ClientId, Stream)) {
+        if self.recorded.unpaired.get(key).is_some_and(|queue| queue.len() > MAX_UNPAIRED) {
             self.report_missing();
         }
-        if !self.recorded.unpaired.contains_key(&key) || !self.replayed.unpaired.contains_key(&key)
-        {
-            return;
-        }
-        let Some(wanted) = self.recorded.take_oldest(&key) else { return };
-        let Some(got) = self.replayed.take_oldest(&key) else { return };
-        let mut fields = diff(&wanted.value, &got.value, Fields::All);
-        fields.retain(|field| !is_renumbered_or_reworded(field));
-        if let Some(tolerance) = self.tolerance
-            && let Some(original) = &got.original
-        {
-            excuse_jitter(&mut fields, original, tolerance);
-        }
-        for field in fields {
-            self.found.push(Difference::in_field(wanted.line, &wanted.value, field));
+        while let Some(wanted) = self.recorded.oldest(key) {
+            let revision = |state: &Value| state["revision"].as_u64();
+            let repeated = self.states.repeated_by(key, wanted);
+            if repeated.is_some_and(|state| revision(state) < revision(&wanted.message.value)) {
+                self.recorded.take_oldest(key);
+                continue;
+            }
+            let Some(got) = self.replayed.take_oldest(key) else { return };
+            if self.states.repeated_by(key, &got).is_some() {
+                continue;
+            }
+            let Message { line, value } = &*wanted.message;
+            let mut fields = differing_fields(value, &got.message.value);
+            if let Some(tolerance) = self.tolerance {
+                excuse_jitter(&mut fields, &got.message.value, tolerance);
+            }
+            self.found.extend(fields.into_iter().map(|it| Difference::in_field(*line, value, it)));
+            self.states.note(key.0, wanted);
+            self.recorded.take_oldest(key);
         }
     }
+}
+
+fn remove_warnings(message: &mut Value, codes: &[&str]) {
+    if let Some(Value::Array(warnings)) = message.get_mut("warnings") {
+        warnings.retain(|warning| codes.iter().all(|&code| warning["code"] != code));
+    }
+    if let Some(Value::Array(schedules)) = message.get_mut("schedules") {
+        schedules.iter_mut().for_each(|schedule| remove_warnings(schedule, codes));
+    }
+}
+
+fn differing_fields(recorded: &Value, got: &Value) -> Vec<FieldDiff> {
+    let mut fields = diff(recorded, got, Fields::Recorded);
+    fields.retain(|field| !is_renumbered_or_reworded(field));
+    fields
 }
 
 fn is_renumbered_or_reworded(field: &FieldDiff) -> bool {
@@ -226,50 +251,23 @@ fn is_renumbered_or_reworded(field: &FieldDiff) -> bool {
 }
 
 impl Side {
-    /// Queues a message, and returns its stream. A push that brings no new state is left out.
-    fn add(&mut self, client: ClientId, message: &Rc<Message>, release: Release) -> Option<Stream> {
+    /// Queues a message, and returns its stream.
+    fn add(&mut self, client: ClientId, message: &Rc<Message>) -> Stream {
         let stream = Stream::of(&message.value);
         let is_reply = self.asker == Some(client) && !matches!(stream, Stream::Events(..));
         if is_reply {
             self.asker = None;
         }
-        // Today's daemon pushes only changes, but a change may lie in a field that was left out.
-        let is_repeat = release != Release::Current && self.note_states(client, &message.value);
-        if is_repeat && !is_reply {
-            return None;
-        }
-        self.unpaired.entry((client, stream.clone())).or_default().push_back(Rc::clone(message));
-        Some(stream)
+        let delivery = Delivery { message: Rc::clone(message), is_reply };
+        self.unpaired.entry((client, stream.clone())).or_default().push_back(delivery);
+        stream
     }
 
-    /// Notes what a client has after a message. Returns whether that was the same cue again, or a
-    /// schedule with nothing new but its revision.
-    fn note_states(&mut self, client: ClientId, message: &Value) -> bool {
-        for schedule in message["schedules"].as_array().into_iter().flatten() {
-            self.note_states(client, schedule);
-        }
-        if let Some(cue) = message.get("cue") {
-            return self.cues.insert(client, cue.clone()).as_ref() == Some(cue);
-        }
-        let states = self.states.entry(client).or_default();
-        if message["type"] == "cleared" {
-            for name in Vec::<ModuleName>::deserialize(&message["modules"]).unwrap_or_default() {
-                states.remove(&name);
-            }
-        }
-        let Some(revision) = message["revision"].as_u64() else { return false };
-        let Ok(name) = ModuleName::deserialize(message) else { return false };
-        let state = state_in(message);
-        match states.get(&name) {
-            Some((known, first_revision)) if *known == state => revision > *first_revision,
-            _ => {
-                states.insert(name, (state, revision));
-                false
-            }
-        }
+    fn oldest(&self, key: &(ClientId, Stream)) -> Option<&Delivery> {
+        self.unpaired.get(key)?.front()
     }
 
-    fn take_oldest(&mut self, key: &(ClientId, Stream)) -> Option<Rc<Message>> {
+    fn take_oldest(&mut self, key: &(ClientId, Stream)) -> Option<Delivery> {
         let queue = self.unpaired.get_mut(key)?;
         let oldest = queue.pop_front();
         if queue.is_empty() {
@@ -279,12 +277,27 @@ impl Side {
     }
 }
 
-/// A schedule without what belongs to the message that brought it.
-fn state_in(schedule: &Value) -> Value {
-    let mut fields = schedule.as_object().cloned().unwrap_or_default();
-    fields.retain(|key, _| !["type", "id", "revision", "working"].contains(&key.as_str()));
-    if let Some(Value::Array(warnings)) = fields.get_mut("warnings") {
-        warnings.retain(|warning| REPLY_WARNINGS.iter().all(|&code| warning["code"] != code));
+impl States {
+    fn note(&mut self, client: ClientId, delivery: &Delivery) {
+        let message = &delivery.message.value;
+        let states = self.0.entry(client).or_default();
+        let pushed = (message["type"] == "schedule" && !delivery.is_reply).then_some(message);
+        for schedule in message["schedules"].as_array().into_iter().flatten().chain(pushed) {
+            states.insert(Stream::States(ModuleName::deserialize(schedule).ok()), schedule.clone());
+        }
+        if let Some(cue) = message.get("cue") {
+            states.insert(Stream::Events("cue", None), json!({"cue": cue}));
+        }
+        if message["type"] == "cleared" {
+            for name in Vec::<ModuleName>::deserialize(&message["modules"]).unwrap_or_default() {
+                states.remove(&Stream::States(Some(name)));
+            }
+        }
     }
-    fields.into()
+
+    /// The state that the client has already, if a push only brings that again.
+    fn repeated_by(&self, (client, stream): &(ClientId, Stream), it: &Delivery) -> Option<&Value> {
+        let state = self.0.get(client)?.get(stream)?;
+        (!it.is_reply && differing_fields(state, &it.message.value).is_empty()).then_some(state)
+    }
 }

@@ -9,7 +9,7 @@ use crate::notation::printable;
 const MAX_CHARS_SHOWN: usize = 300;
 
 /// A value is `None` where its message lacks the field.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FieldDiff {
     pub path: String,
     pub wanted: Option<Value>,
@@ -44,7 +44,9 @@ pub fn shorten(text: &str) -> String {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fields {
     All,
-    /// Only those that the wanted message has, and a number may be wanted within a range.
+    /// Only those that the wanted message has.
+    Recorded,
+    /// Likewise, and a number may be wanted within a range.
     Expected,
 }
 

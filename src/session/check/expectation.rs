@@ -1,34 +1,78 @@
 //! Checks one expectation at one moment.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::diff::{FieldDiff, Fields, diff};
+use crate::engine::Engine;
 use crate::session::format::lines::Expectation;
+use crate::wire::{Response, Snapshot};
+
+const OF_REPLY: [&str; 2] = ["reply", "error"];
+const OF_SNAPSHOT: [&str; 3] = ["active", "cue", "tally"];
 
 /// What an expectation is held against. What does not exist is `null`.
-#[derive(Default)]
 pub struct State {
     pub schedule: Value,
     pub reply: Value,
-    pub active: Value,
+    pub snapshot: Value,
 }
 
 impl State {
+    pub fn of(engine: &Engine, expectation: &Expectation, reply: Option<&Response>) -> Self {
+        let schedule = json!(engine.schedule(&expectation.name()));
+        Self { schedule, ..Self::without_module(engine, expectation, reply) }
+    }
+
+    /// It has only what `expectation` asks about, because encoding the rest takes time.
+    pub fn without_module(
+        engine: &Engine,
+        expectation: &Expectation,
+        reply: Option<&Response>,
+    ) -> Self {
+        let names = |keys: &[&str]| keys.iter().any(|key| expectation.fields.contains_key(*key));
+        let snapshot =
+            names(&OF_SNAPSHOT).then(|| Snapshot { schedules: Vec::new(), ..engine.snapshot() });
+        let reply = reply.filter(|_| names(&OF_REPLY));
+        Self { schedule: Value::Null, reply: json!(reply), snapshot: json!(snapshot) }
+    }
+
     /// The fields of an expectation that are not met.
     pub fn unmet(&self, expectation: &Expectation) -> Vec<FieldDiff> {
-        let error = if self.reply["type"] == "error" { &self.reply } else { &Value::Null };
-        let others = [("reply", &self.reply), ("error", error), ("active", &self.active)];
-        let is_of_schedule = |key: &String| others.iter().all(|(other, _)| other != key);
-        let needs_module = expectation.fields.keys().any(is_of_schedule);
-        let is_absent = self.schedule.is_null();
-        if (expectation.absent && !is_absent) || (needs_module && is_absent) {
-            return vec![FieldDiff::new("absent", Some(json!(!is_absent)), Some(json!(is_absent)))];
-        }
-        if expectation.fields.is_empty() {
-            return Vec::new();
-        }
-        let mut got = self.schedule.as_object().cloned().unwrap_or_default();
-        got.extend(others.map(|(key, value)| (key.to_owned(), value.clone())));
-        diff(&expectation.fields.clone().into(), &got.into(), Fields::Expected)
+        let mut unmet = unmet_by_schedule(expectation, &self.schedule);
+        unmet.extend(self.unmet_beside_schedule(expectation));
+        unmet
     }
+
+    pub fn unmet_beside_schedule(&self, expectation: &Expectation) -> Vec<FieldDiff> {
+        let error = if self.reply["type"] == "error" { &self.reply } else { &Value::Null };
+        let mut got = json!({"reply": self.reply, "error": error});
+        for key in OF_SNAPSHOT {
+            got[key] = self.snapshot[key].clone();
+        }
+        unmet(fields_of(expectation, |key| !is_of_schedule(key)), &got)
+    }
+}
+
+/// `schedule` is `null` if there is no such module.
+pub fn unmet_by_schedule(expectation: &Expectation, schedule: &Value) -> Vec<FieldDiff> {
+    let wanted = fields_of(expectation, is_of_schedule);
+    let is_absent = schedule.is_null();
+    if (expectation.absent && !is_absent) || (!wanted.is_empty() && is_absent) {
+        return vec![FieldDiff::new("absent", Some(json!(!is_absent)), Some(json!(is_absent)))];
+    }
+    unmet(wanted, schedule)
+}
+
+fn is_of_schedule(key: &str) -> bool {
+    !OF_REPLY.contains(&key) && !OF_SNAPSHOT.contains(&key)
+}
+
+fn fields_of(expectation: &Expectation, is_wanted: fn(&str) -> bool) -> Map<String, Value> {
+    let mut fields = expectation.fields.clone();
+    fields.retain(|key, _| is_wanted(key));
+    fields
+}
+
+fn unmet(wanted: Map<String, Value>, got: &Value) -> Vec<FieldDiff> {
+    if wanted.is_empty() { Vec::new() } else { diff(&wanted.into(), got, Fields::Expected) }
 }

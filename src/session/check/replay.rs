@@ -41,11 +41,7 @@ impl Tally {
     }
 
     pub fn expect(&mut self, line: u64, expectation: &Expectation, engine: &Engine) {
-        let state = State {
-            schedule: json!(engine.schedule(&expectation.name())),
-            reply: json!(self.last_reply),
-            active: json!(engine.active_schedule().map(|schedule| schedule.name())),
-        };
+        let state = State::of(engine, expectation, self.last_reply.as_ref());
         self.report.count_expectation(line, &state.unmet(expectation));
     }
 }
@@ -56,9 +52,8 @@ pub fn replay(
     strictness: Strictness,
 ) -> Result<FileReport, ReadError> {
     let has_outputs = reader.header.outputs;
-    let release = reader.header.release();
     let mut driver = Driver::new(&reader.header);
-    let mut comparison = Comparison::new(release, None);
+    let mut comparison = Comparison::new(&reader.header, None);
     let mut tally = Tally::default();
     while let Some(item) = reader.next_item()? {
         match item {
@@ -78,8 +73,7 @@ pub fn replay(
         }
     }
     let mut report = tally.report;
-    report.release = release;
-    report.was_cut = reader.was_cut();
+    report.note_end(&reader);
     comparison.finish(report.was_cut);
     report.add_differences(comparison.found);
     Ok(report)

@@ -1,11 +1,12 @@
 //! What the checks of one file found.
 
+use std::io::Read;
+
 use super::diff::{FieldDiff, shorten};
 use super::differences::{Detail, Difference, Differences};
 use crate::notation::printable;
 use crate::session::format::lines::WATCHER;
-use crate::session::format::reader::{RecordedStep, SourceLine};
-use crate::session::format::release::Release;
+use crate::session::format::reader::{Reader, RecordedStep, SourceLine};
 use crate::wire::Response;
 
 /// This only bounds memory. Later failures are still counted.
@@ -20,7 +21,7 @@ pub struct FileReport {
     /// Recorded outputs, and whatever else could have failed the file besides expectations.
     pub other_checks: u64,
     pub was_cut: bool,
-    pub release: Release,
+    has_other_planning: bool,
     pub differences: Differences,
     /// Expectations that are not met, and the referee's findings.
     pub failure_count: u64,
@@ -51,8 +52,19 @@ impl FileReport {
         self.input.text.clone_from(&step.source.text);
     }
 
+    /// Takes how a file ends, once all of it is read.
+    pub fn note_end(&mut self, reader: &Reader<impl Read>) {
+        self.has_other_planning = reader.header.has_other_planning();
+        self.was_cut = reader.was_cut();
+        if reader.is_truncated() {
+            let what = "the file has lost its end, and any expectations that stood there";
+            let advice = r#"Restore it. If you shortened it yourself, add the line {"end":true}"#;
+            self.add_failure(self.input.line.max(1), what, vec![advice.into()]);
+        }
+    }
+
     pub const fn has_checked_nothing(&self) -> bool {
-        self.expectations + self.other_checks == 0
+        self.expectations + self.other_checks + self.failure_count == 0
     }
 
     /// Whether an output differs, an expectation is not met, or the referee has found a fault.
@@ -102,7 +114,7 @@ impl FileReport {
     pub fn remarks(&self, name: &str, detail: Detail) -> String {
         let mut lines = self.describe_failures(name, detail);
         lines.extend(self.differences.describe(name, detail));
-        if self.release != Release::Current && self.differences.count > 0 {
+        if self.has_other_planning && self.differences.count > 0 {
             lines.push(format!(
                 "{name}: another release made this recording. Review the differences, and then bless it with --bless"
             ));

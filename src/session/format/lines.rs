@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::release::{PLANNING, Release};
+use super::release::{self, PLANNING};
 use crate::engine::{Input, Settings, WrongLog};
 use crate::fanfare::{TimeSpan, Timestamp};
 use crate::wire::{ClientId, FramesPerSecond, Id, LogState, MAX_MESSAGE_BYTES, ModuleName, Rules};
@@ -49,6 +49,10 @@ lines! {
         /// Whether outputs are recorded. Without them, the file is a scenario.
         #[serde(default)]
         pub outputs: bool,
+        /// A command wrote the file in one go, up to an `end` or `cut_short` line. If it has
+        /// neither, part of it has been lost.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub finished: bool,
     }
 
     /// How the daemon was set up.
@@ -152,10 +156,16 @@ lines! {
         #[cfg_attr(test, schemars(extend("const" = true)))]
         pub end: bool,
     }
+
+    /// In place of the end line, in a file that was made from a recording that had none.
+    pub struct CutShortLine {
+        #[cfg_attr(test, schemars(extend("const" = true)))]
+        pub cut_short: bool,
+    }
 }
 
-/// Fields that a module's schedule must have. Three are of other things: `reply` and `error` hold
-/// fields of the reply to the last request, and `active` names the active module or is `null`.
+/// Fields that a module's schedule must have. Five are of other things: `reply` and `error` hold
+/// fields of the reply to the last request, and `active`, `cue` and `tally` are those of a snapshot.
 /// `{"between": [least, most]}` may stand for any number.
 #[derive(Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -197,16 +207,32 @@ impl Default for RecordedSettings {
 impl Header {
     pub fn recording(started_at: Timestamp, Settings { rules, fps }: Settings) -> Self {
         let settings = RecordedSettings { rules, fps, planning: Some(PLANNING.into()) };
-        Self { format: FORMAT.into(), version: VERSION, started_at, settings, outputs: true }
+        Self {
+            format: FORMAT.into(),
+            version: VERSION,
+            started_at,
+            settings,
+            outputs: true,
+            finished: false,
+        }
+    }
+
+    /// For a file that is written in one go.
+    pub fn finished(started_at: Timestamp, settings: Settings) -> Self {
+        Self { finished: true, ..Self::recording(started_at, settings) }
     }
 
     pub const fn engine_settings(&self) -> Settings {
         Settings { rules: self.settings.rules, fps: self.settings.fps }
     }
 
-    /// The release that made its outputs. A scenario has none, and so counts as today's.
-    pub fn release(&self) -> Release {
-        if self.outputs { Release::of(self.settings.planning.as_deref()) } else { Release::Current }
+    pub fn has_other_planning(&self) -> bool {
+        self.settings.planning.as_deref() != Some(PLANNING)
+    }
+
+    /// The types of pushes and the codes of warnings on which the file is silent.
+    pub fn unrecorded(&self) -> &'static [&'static str] {
+        release::unrecorded(self.settings.planning.as_deref())
     }
 }
 
@@ -295,4 +321,5 @@ pub enum RecordingLine {
     Expect(ExpectLine),
     Note(NoteLine),
     End(EndLine),
+    CutShort(CutShortLine),
 }

@@ -6,12 +6,14 @@ use std::io::{self, BufRead, BufReader, Read};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::lines::{
-    DeadlineLine, EndLine, ExpectLine, Expectation, FORMAT, Header, InputLine, MAX_TIME, NoteLine,
-    OutputLine, VERSION,
+    CutShortLine, DeadlineLine, EndLine, ExpectLine, Expectation, FORMAT, Header, InputLine,
+    MAX_TIME, NoteLine, OutputLine, VERSION,
 };
+use super::release::upgrade;
 use crate::fanfare::TimeSpan;
 use crate::wire::{ClientId, read_json};
 
@@ -67,7 +69,24 @@ pub struct RecordedStep {
 pub struct RecordedOutput {
     pub line: u64,
     pub to: Vec<ClientId>,
+    /// As it was sent. This is what a replay is held to.
     pub text: String,
+}
+
+impl RecordedOutput {
+    /// In today's form, whichever release sent it.
+    pub fn message(&self) -> Value {
+        let mut message = read_json(&self.text).unwrap_or_default();
+        upgrade(&mut message);
+        message
+    }
+}
+
+/// What a file's last line says.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    Complete,
+    CutShort,
 }
 
 enum Parsed {
@@ -76,7 +95,7 @@ enum Parsed {
     Deadline(Option<TimeSpan>),
     Expect(Expectation),
     Note,
-    End,
+    End(Ending),
 }
 
 pub struct Reader<R> {
@@ -91,7 +110,7 @@ pub struct Reader<R> {
     ready: VecDeque<Item>,
     latest_t: TimeSpan,
     deadline: Option<TimeSpan>,
-    ended: bool,
+    ending: Option<Ending>,
     step_bytes: u64,
 }
 
@@ -119,14 +138,22 @@ impl<R: Read> Reader<R> {
             ready: VecDeque::new(),
             latest_t: TimeSpan::ZERO,
             deadline: None,
-            ended: false,
+            ending: None,
             step_bytes: 0,
         }
     }
 
-    /// Once everything is read: whether the recording stops without its end line.
-    pub const fn was_cut(&self) -> bool {
-        self.header.outputs && !self.ended
+    /// Once everything is read: whether the session went on beyond what the file has.
+    pub fn was_cut(&self) -> bool {
+        match self.ending {
+            Some(ending) => ending == Ending::CutShort,
+            None => self.header.outputs || self.header.finished,
+        }
+    }
+
+    /// Once everything is read: whether the file has less than was written to it.
+    pub const fn is_truncated(&self) -> bool {
+        self.header.finished && self.ending.is_none()
     }
 
     pub fn next_item(&mut self) -> Result<Option<Item>, ReadError> {
@@ -139,7 +166,9 @@ impl<R: Read> Reader<R> {
             let taken = match parse(&bytes) {
                 Ok((parsed, text)) => self.take(parsed, text),
                 // The daemon was killed while it wrote this line.
-                Err(_) if !bytes.ends_with(b"\n") && self.was_cut() => Ok(()),
+                Err(_) if !bytes.ends_with(b"\n") && self.ending.is_none() && self.was_cut() => {
+                    Ok(())
+                }
                 Err(why) => Err(why),
             };
             taken.map_err(|why| ReadError::Damaged { line, why })?;
@@ -177,9 +206,11 @@ impl<R: Read> Reader<R> {
         match parsed {
             Parsed::Expect(expectation) => self.following.push(Item::Expect(source(), expectation)),
             Parsed::Note => self.following.push(Item::Note(source())),
-            _ if self.ended => return Err("only expectations and notes may follow the end".into()),
-            Parsed::End => {
-                self.ended = true;
+            _ if self.ending.is_some() => {
+                return Err("only expectations and notes may follow the end".into());
+            }
+            Parsed::End(ending) => {
+                self.ending = Some(ending);
                 self.close_step(true);
             }
             Parsed::Input(input) => {
@@ -300,7 +331,7 @@ fn parse_json(text: &str) -> Result<Parsed, String> {
     fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, String> {
         serde_json::from_str(text).map_err(|error| describe(&error))
     }
-    const KEYS: [&str; 7] = ["out", "in", "deadline", "expect", "note", "end", "t"];
+    const KEYS: [&str; 8] = ["out", "in", "deadline", "expect", "note", "end", "cut_short", "t"];
     let kind = match text.split('"').nth(1) {
         // We write these keys first, so most lines need not be read twice to find their kind.
         Some("to") => Some("out"),
@@ -335,7 +366,10 @@ fn parse_json(text: &str) -> Result<Parsed, String> {
             }
         }
         Some("note") => read(text).map(|_: NoteLine| Parsed::Note),
-        Some("end") if read::<EndLine>(text)?.end => Ok(Parsed::End),
+        Some("end") if read::<EndLine>(text)?.end => Ok(Parsed::End(Ending::Complete)),
+        Some("cut_short") if read::<CutShortLine>(text)?.cut_short => {
+            Ok(Parsed::End(Ending::CutShort))
+        }
         _ => {
             Err("expected an input, an output, a deadline, an expectation, a note or the end"
                 .into())

@@ -4,7 +4,9 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::lines::{Closed, DeadlineLine, EndLine, Header, InputLine, NoteLine, OutputLine};
+use super::lines::{
+    Closed, CutShortLine, DeadlineLine, EndLine, Header, InputLine, NoteLine, OutputLine,
+};
 use crate::engine::{Input, Step};
 use crate::fanfare::Timestamp;
 use crate::wire::ServerMessage;
@@ -68,6 +70,15 @@ impl Transcript {
 
     pub fn end(out: &mut Vec<u8>) {
         write_line(out, &EndLine { end: true });
+    }
+
+    /// The last line of a file that was made from another.
+    pub fn close(out: &mut Vec<u8>, was_source_cut: bool) {
+        if was_source_cut {
+            write_line(out, &CutShortLine { cut_short: true });
+        } else {
+            Self::end(out);
+        }
     }
 }
 

@@ -99,7 +99,7 @@ fn timers_revisions_wording_and_later_additions_fail_only_a_strict_replay() {
 }
 
 #[test]
-fn no_output_and_no_field_can_be_deleted_or_doubled_unnoticed() {
+fn no_output_can_be_deleted_or_doubled_and_no_field_changed_unnoticed() {
     for is_earlier_release in [false, true] {
         let mut lines = a_strike();
         if is_earlier_release {
@@ -120,9 +120,43 @@ fn no_output_and_no_field_can_be_deleted_or_doubled_unnoticed() {
             let index = place(&lines, kind);
             for field in lines[index]["out"].as_object().unwrap().keys() {
                 let mut edited = lines.clone();
-                edited[index]["out"].as_object_mut().unwrap().shift_remove(field);
-                assert!(fails(&edited), "{kind} without {field}");
+                edited[index]["out"][field] = json!(["changed"]);
+                assert!(fails(&edited), "{kind} with another {field}");
             }
+        }
+    }
+}
+
+/// A file that lacks a field throughout is what an upgrade that adds the field finds.
+#[test]
+fn a_recording_still_passes_once_any_field_has_been_added() {
+    let lines = a_strike();
+    for (kind, object) in [
+        ("running", "/out"),
+        ("running", "/out/beats/0"),
+        ("struck", "/out/outcome"),
+        ("cue", "/out/cue"),
+        ("outcome", "/out/tally"),
+        ("snapshot", "/out"),
+        ("hello", "/out"),
+    ] {
+        let fields = lines[place(&lines, kind)].pointer(object).unwrap().as_object().unwrap();
+        // These say which message it is.
+        for field in fields.keys().filter(|it| !["type", "bomb", "module"].contains(&it.as_str())) {
+            let mut earlier = lines.clone();
+            // A field that is named as its message is, such as `cue`, is all that the message has.
+            for line in earlier.iter_mut().filter(|line| line["out"]["type"] != **field) {
+                line.pointer_mut(object).and_then(|it| it.as_object_mut()?.shift_remove(field));
+            }
+            // Without the field, there was nothing to push when only that changed.
+            let mut last_cue = None;
+            earlier.retain(|line| {
+                line["out"]["type"] != "cue"
+                    || last_cue.replace(line.clone()).as_ref() != Some(line)
+            });
+            let text = text_of(&earlier);
+            assert_eq!(differences(&text, Strictness::Compatible), "", "{object}/{field}");
+            assert_ne!(differences(&text, Strictness::Exact), "", "{object}/{field}");
         }
     }
 }

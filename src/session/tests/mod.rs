@@ -17,13 +17,13 @@ const ORIGIN: Timestamp = Timestamp::from_millis(1_700_000_000_000);
 
 /// Records as the daemon does, ticks included. Each input comes with the time since the last.
 fn record(inputs: &[(u64, Input<'_>)]) -> String {
-    let mut recorder = VirtualRecorder::new(&Header::recording(ORIGIN, Settings::default()));
+    let mut recorder = VirtualRecorder::new(&Header::finished(ORIGIN, Settings::default()));
     let mut now = ORIGIN;
     for &(wait, input) in inputs {
         now += TimeSpan::from_millis(wait);
         recorder.play(now, input);
     }
-    recorder.end();
+    Transcript::end(&mut recorder.text);
     String::from_utf8(recorder.text).unwrap()
 }
 
@@ -83,8 +83,49 @@ fn receivers_deadlines_and_the_number_of_outputs_count_in_a_strict_replay() {
 }
 
 #[test]
-fn a_file_cut_anywhere_replays_its_whole_lines() {
-    let text = a_run();
+fn a_finished_file_that_is_cut_anywhere_fails_and_is_not_blessed() {
+    let killed = edited(&edited(&a_run(), r#","finished":true"#, ""), "{\"end\":true}\n", "");
+    for text in [a_run(), blessed(&killed).0] {
+        assert!(check(&text, Strictness::Exact).unwrap().has_passed());
+        for length in (text.find('\n').unwrap()..text.len() - 2).step_by(31) {
+            let found = differences(&text[..length], Strictness::Compatible);
+            assert!(found.contains("has lost its end"), "{length}: {found}");
+            assert!(blessed(&text[..length]).1.has_faults());
+        }
+    }
+    assert!(check(blessed(&killed).0, Strictness::Exact).unwrap().was_cut);
+}
+
+#[test]
+fn the_cue_and_the_tally_can_be_expected() {
+    let verdict = |expect: Value| {
+        differences(&format!("{}{}\n", a_run(), json!({"expect": expect})), Strictness::Exact)
+    };
+    assert_eq!(verdict(json!({"cue": {"action": "hold", "move": "rock"}})), "");
+    assert_eq!(verdict(json!({"status": "running", "tally": {"solves": 0, "strikes": 0}})), "");
+    assert!(verdict(json!({"cue": {"move": "paper"}})).contains(r#"cue.move: wanted "paper""#));
+    assert!(verdict(json!({"cue": null})).contains("cue: wanted null"));
+    assert!(verdict(json!({"tally": {"solves": 1}})).contains("tally.solves: wanted 1, got 0"));
+}
+
+#[test]
+fn an_earlier_releases_schedule_gets_the_fields_that_it_implies() {
+    let file = include_bytes!("../../../tests/released/352fd56/strike-in-round-3.jsonl");
+    let text = String::from_utf8(convert(Reader::new(&file[..]).unwrap()).unwrap()).unwrap();
+    let lines = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let mut states =
+        Vec::from_iter(lines.filter(|it| it["out"]["type"] == "schedule").map(|it| {
+            json!([it["out"]["status"], it["out"]["playable"], it["out"]["rounds_won"]])
+        }));
+    states.dedup();
+    let running = |won| json!(["running", true, won]);
+    assert_eq!(states[..4], [json!(["ready", true, 0]), running(0), running(1), running(2)]);
+    assert_eq!(states.last().unwrap(), &json!(["solved", false, 5]));
+}
+
+#[test]
+fn a_killed_daemons_file_replays_its_whole_lines() {
+    let text = edited(&a_run(), r#","finished":true"#, "");
     for length in (text.find('\n').unwrap()..text.len() - 2).step_by(7) {
         let report = check(&text[..length], Strictness::Exact).unwrap();
         assert!(report.was_cut && !report.has_faults(), "{length}: {report:?}");

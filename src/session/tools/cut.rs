@@ -73,7 +73,7 @@ pub fn cut(
     options: &CutOptions,
     out: &mut impl Write,
 ) -> Result<CutResult, ReadError> {
-    let header = Header::recording(reader.header.started_at, reader.header.engine_settings());
+    let header = Header::finished(reader.header.started_at, reader.header.engine_settings());
     let mut cutter = Cutter {
         selection,
         header: Header { outputs: options.form == Form::Recording, ..header },
@@ -103,11 +103,10 @@ pub fn cut(
     };
     let is_complete = !has_lost_end || !cutter.in_play.iter().any(is_still_there);
     let recorder = cutter.recorder_from(reader.header.started_at);
-    if is_complete {
-        recorder.end();
-    } else {
+    if !is_complete {
         Transcript::note(&mut recorder.text, CUT_SHORT);
     }
+    Transcript::close(&mut recorder.text, !is_complete);
     out.write_all(&recorder.text)?;
     Ok(CutResult { unmet: cutter.unmet, is_complete })
 }
@@ -283,8 +282,7 @@ impl Cutter<'_> {
         if recorder.engine().deadline().is_some_and(|due| due <= at) {
             recorder.play(at, Input::Tick);
         }
-        let schedule = json!(recorder.engine().schedule(&source.name()));
-        let is_met = State { schedule, ..State::default() }.unmet(&expect).is_empty();
+        let is_met = State::of(recorder.engine(), &expect, None).unmet(&expect).is_empty();
         write_line(&mut recorder.text, &ExpectLine { expect });
         if !is_met {
             self.unmet += 1;

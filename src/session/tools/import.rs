@@ -56,7 +56,7 @@ impl Importer {
         let fps = Fps::new(60);
         let settings = Settings { fps: fps.map(FramesPerSecond), ..Settings::default() };
         let now = Timestamp::default();
-        let mut recorder = VirtualRecorder::new(&Header::recording(now, settings));
+        let mut recorder = VirtualRecorder::new(&Header::finished(now, settings));
         Transcript::note(&mut recorder.text, "Imported from a game log. The times are made up.");
         let text = r#"{"type":"subscribe","topics":["schedule","beat"]}"#;
         recorder.play(now, Input::Connected { client: 1, read_only: false });
@@ -102,7 +102,7 @@ impl Importer {
 
     pub fn finish(&mut self) {
         self.end_mission();
-        self.recorder.end();
+        Transcript::end(&mut self.recorder.text);
     }
 
     /// Returns when the event is to happen.

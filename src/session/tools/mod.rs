@@ -1,5 +1,6 @@
 //! The commands that read a recording or make one.
 
+pub mod convert;
 pub mod cut;
 pub mod import;
 pub mod recorder;

@@ -42,11 +42,4 @@ impl VirtualRecorder {
             }
         });
     }
-
-    /// Marks a recording as complete.
-    pub fn end(&mut self) {
-        if self.transcript.is_some() {
-            Transcript::end(&mut self.text);
-        }
-    }
 }

@@ -40,6 +40,7 @@ pub fn router(server: &Arc<Server>) -> Router {
         .route("/state", get(requests::state))
         .route("/moves.txt", get(requests::moves))
         .route("/bomb.jsonl", get(recordings::bomb))
+        .route("/inspect/recording", post(recordings::converted).fallback(async || ONLY_POST))
         .route("/inspect/findings", post(recordings::findings).fallback(async || ONLY_POST))
         .route("/health", get(requests::health))
         .route("/phone-link", get(pages::phone_link))

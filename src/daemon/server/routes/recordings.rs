@@ -17,6 +17,7 @@ use crate::session::{self, ReadError, Reader};
 
 /// The inspector sends a recording without its outputs, which are most of it.
 const MAX_INPUT_BYTES: usize = 16 << 20;
+const MAX_RECORDING_BYTES: usize = 128 << 20;
 const MAX_FINDINGS: usize = 1000;
 
 const NO_NUMBER: HttpError = HttpError(StatusCode::BAD_REQUEST, "Name the bomb, as in ?number=3.");
@@ -29,6 +30,11 @@ const UNREADABLE_RECORDING: HttpError = HttpError(
 const NO_SUCH_BOMB: HttpError = HttpError(StatusCode::NOT_FOUND, "The recording has no such bomb.");
 const STOPPED_BEFORE_BOMB: HttpError =
     HttpError(StatusCode::NOT_FOUND, "The recording had stopped before this bomb began.");
+const TOO_LARGE_TO_OPEN: HttpError = HttpError(
+    StatusCode::PAYLOAD_TOO_LARGE,
+    "This file is over 128 MiB. Take a part of it with roshambo cut.",
+);
+const SCENARIO: &str = "This is a scenario. Give it outputs with roshambo replay --bless.";
 const TOO_LARGE: HttpError = HttpError(
     StatusCode::PAYLOAD_TOO_LARGE,
     "Its inputs are over 16 MiB. Use roshambo replay --clean.",
@@ -67,6 +73,26 @@ pub async fn bomb(
         (header::CONTENT_DISPOSITION, format!("attachment; filename=bomb-{number}.jsonl")),
     ];
     Ok((headers, recording).into_response())
+}
+
+/// The recording in the body, in today's form. Nothing is stored.
+pub async fn converted(body: Body) -> Result<Response, HttpError> {
+    // The permit comes first, so that only one body is in memory.
+    let permit = ONE_AT_A_TIME.acquire().await;
+    let recording = to_bytes(body, MAX_RECORDING_BYTES).await.map_err(|_| TOO_LARGE_TO_OPEN)?;
+    let converted = tokio::task::spawn_blocking(move || {
+        let _permit = permit;
+        match Reader::new(&recording[..]) {
+            Ok(reader) if !reader.header.outputs => Err(SCENARIO.to_owned()),
+            reader => reader
+                .and_then(session::convert)
+                .map_err(|error| format!("This file cannot be opened: {error}")),
+        }
+    });
+    Ok(match converted.await.map_err(|_| UNREADABLE_RECORDING)? {
+        Ok(lines) => ([(header::CONTENT_TYPE, "application/jsonl")], lines).into_response(),
+        Err(why) => (StatusCode::BAD_REQUEST, why).into_response(),
+    })
 }
 
 /// The referee's findings on the recording in the body. Nothing is stored.

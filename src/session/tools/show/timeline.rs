@@ -20,8 +20,7 @@ use crate::session::check::differences::Differences;
 use crate::session::check::referee::{Fault, Finding, Referee};
 use crate::session::driver::{Moment, walk};
 use crate::session::format::reader::{ReadError, Reader, RecordedOutput};
-use crate::session::format::release::upgrade_schedule;
-use crate::wire::{ModuleName, PastBomb, Response, RunResult, Schedule, read_json};
+use crate::wire::{ModuleName, PastBomb, Response, RunResult, Schedule};
 
 /// A bomb is summed up at the end, or when this many have come after it, so that memory stays bounded.
 const BOMBS_AHEAD: u64 = 256;
@@ -53,7 +52,7 @@ pub fn tell(
         inputs: Inputs::default(),
         schedules: BTreeMap::new(),
         referee: Referee::default(),
-        comparison: Comparison::new(reader.header.release(), None),
+        comparison: Comparison::new(&reader.header, None),
         differences: Differences::default(),
         summed_up: 0,
         entries: Vec::new(),
@@ -111,14 +110,15 @@ impl Timeline {
     }
 
     fn tell_recorded(&mut self, output: &RecordedOutput) {
-        let message = read_json(&output.text).unwrap_or_default();
+        let message = output.message();
         let schedules = match message["type"].as_str() {
             Some("schedule") => vec![message],
             Some("snapshot") => message["schedules"].as_array().cloned().unwrap_or_default(),
             _ => return,
         };
         for mut schedule in schedules {
-            upgrade_schedule(&mut schedule);
+            // The timeline tells nothing of the working.
+            schedule.as_object_mut().and_then(|fields| fields.shift_remove("working"));
             // One that cannot be decoded differs from today's, and so gets a remark anyway.
             if let Ok(schedule) = Schedule::deserialize(schedule) {
                 let entries = self.news(Arc::new(schedule));
