@@ -1,6 +1,6 @@
 // A client for the roshambo daemon, for browsers and Node. It has no dependencies.
 
-/** @import { Beat, Cue, Failure, Hello, LogState, ModuleName, OutcomePush, Request, Response, Schedule, ServerMessage, Subscribe, Tally, Warning } from "./messages.js" */
+/** @import { Beat, BeatPush, Cue, Failure, Hello, LogState, ModuleName, OutcomePush, Request, Response, Schedule, ServerMessage, Subscribe, Tally, Warning } from "./messages.js" */
 
 /**
  * @typedef {object} Options
@@ -33,8 +33,6 @@ const RETRY_MS = { first: 250, longest: 2000 };
 /** A daemon that takes longer than this to greet or to answer the pings counts as gone. */
 const TIMEOUT_MS = 10_000;
 const SYNC_EVERY_MS = 30_000;
-/** A beat that is overdue by more than this is skipped. */
-const STALE_BEAT_MS = 250;
 
 /** A request was refused, or lost with the connection. Then its code is `disconnected`. */
 export class RoshamboError extends Error {
@@ -70,6 +68,19 @@ export function keyOf({ bomb, module }) {
 function asksForCues(request) {
   if (request?.type !== "subscribe") return false;
   return request.topics?.some((topic) => topic.toLowerCase() === "cue") ?? true;
+}
+
+/**
+ * Whoever gets schedules gets `beat` events too, and those come from the daemon.
+ * @param {Request} request
+ * @returns {Request}
+ */
+function withBeats(request) {
+  if (request.type !== "subscribe" || !Array.isArray(request.topics)) return request;
+  const hasSchedules = request.topics.some((topic) => /^(schedule|working)$/i.test(topic));
+  return hasSchedules
+    ? { ...request, topics: [...new Set([...request.topics, /** @type {const} */ ("beat")])] }
+    : request;
 }
 
 /** Connects at once, and again whenever the connection is lost, until `close`. */
@@ -126,10 +137,10 @@ export class Roshambo {
   /** @type {Map<number, { request: Request, text: string, resolve: (reply: Response) => void, reject: (error: Error) => void }>} */
   #pending = new Map();
   /**
-   * By module key: the index of the next beat to announce, and the timer that will.
-   * @type {Map<string, { startedAt: number | null, next: number, timer?: ReturnType<typeof setTimeout> }>}
+   * By module key: the beats that wait for the schedule which follows them.
+   * @type {Map<string, BeatPush[]>}
    */
-  #runs = new Map();
+  #beats = new Map();
   /**
    * The connection's one timer: for the next attempt, the next clock sync, or giving up on a silent daemon.
    * @type {ReturnType<typeof setTimeout> | undefined}
@@ -192,7 +203,7 @@ export class Roshambo {
     return new Promise((resolve, reject) => {
       if (!this.#socket) return reject(disconnected());
       const id = ++this.#lastId;
-      const text = JSON.stringify({ ...request, id });
+      const text = JSON.stringify({ ...withBeats(request), id });
       this.#pending.set(id, { request, text, resolve: /** @type {(reply: Response) => void} */ (resolve), reject });
       if (this.hello) this.#socket.send(text);
     });
@@ -303,6 +314,9 @@ export class Roshambo {
       case "schedule":
         this.#storeSchedule(push);
         return true;
+      case "beat":
+        this.#receiveBeat(push);
+        return false;
       case "cleared":
         for (const name of push.modules) this.#removeSchedule(keyOf(name));
         return true;
@@ -388,38 +402,32 @@ export class Roshambo {
   /** @param {Schedule} schedule */
   #storeSchedule(schedule) {
     const key = keyOf(schedule);
-    const earlier = this.#runs.get(key);
-    clearTimeout(earlier?.timer);
-    const run = earlier?.startedAt === schedule.started_at ? earlier : { startedAt: schedule.started_at, next: 0 };
+    const beats = this.#beats.get(key) ?? [];
+    this.#beats.delete(key);
     this.schedules.set(key, schedule);
-    this.#runs.set(key, run);
-    this.#awaitBeat(schedule, run);
+    for (const { round, check_at } of beats) {
+      const beat = schedule.beats[round - 1];
+      // The run may be over already, and its times gone from the schedule.
+      if (beat) this.#emit("beat", { ...beat, check_at }, schedule);
+    }
   }
 
   /**
-   * Sets the timer for the run's next `beat` event.
-   * @param {Schedule} schedule
-   * @param {{ next: number, timer?: ReturnType<typeof setTimeout> }} run
+   * The daemon sends a beat ahead of the schedule that has its report. A beat by the clock changes no schedule.
+   * @param {BeatPush} push
    */
-  #awaitBeat(schedule, run) {
-    const dueIn = (/** @type {Beat} */ beat) => (beat.check_at ?? 0) - this.now();
-    const beat = schedule.beats.slice(run.next).find((candidate) => dueIn(candidate) > -STALE_BEAT_MS);
-    if (!beat || schedule.status !== "running") return;
-    if (schedule.checks_reported && !beat.checked) return;
-    const onTimer = () => {
-      // A timer can fire a little early.
-      const isDue = dueIn(beat) <= 0;
-      if (isDue) run.next = beat.round;
-      this.#awaitBeat(schedule, run);
-      if (isDue) this.#emit("beat", beat, schedule);
-    };
-    run.timer = setTimeout(onTimer, Math.max(0, Math.ceil(dueIn(beat))));
+  #receiveBeat(push) {
+    const key = keyOf(push);
+    const schedule = this.schedules.get(key);
+    if (!schedule) return;
+    const beat = schedule.beats[push.round - 1];
+    if (!schedule.checks_reported && beat?.check_at === push.check_at) this.#emit("beat", beat, schedule);
+    else this.#beats.set(key, [...(this.#beats.get(key) ?? []), push]);
   }
 
   /** @param {string} key */
   #removeSchedule(key) {
-    clearTimeout(this.#runs.get(key)?.timer);
-    this.#runs.delete(key);
+    this.#beats.delete(key);
     this.schedules.delete(key);
   }
 

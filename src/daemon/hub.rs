@@ -44,6 +44,8 @@ struct State {
     last_client: ClientId,
     latest_at: Timestamp,
     deadline: Option<Timestamp>,
+    /// While a recording is played: the time of its next input, which the engine must not pass.
+    horizon: Option<Timestamp>,
     recorder: Option<Recorder>,
     traffic: Traffic,
     closed: bool,
@@ -62,6 +64,7 @@ impl Hub {
             last_client: 0,
             latest_at: clock.started_at,
             deadline: None,
+            horizon: None,
             recorder,
             traffic: Traffic::default(),
             closed: false,
@@ -118,7 +121,35 @@ impl Hub {
         self.step_locked(&mut self.state(), at, input, None, delivery);
     }
 
+    /// Keeps the engine from passing `horizon`. From now on, each timer fires at its own time,
+    /// however late it is run, so that what clients get does not depend on the machine's speed.
+    pub(super) fn hold_at(&self, horizon: Timestamp) {
+        self.state().horizon = Some(horizon);
+    }
+
+    /// Whether a client is so far behind that it may soon have to skip pushes.
+    pub(super) fn has_slow_client(&self) -> bool {
+        self.state().outboxes.values().any(|outbox| outbox.is_filling())
+    }
+
     fn step_locked(
+        &self,
+        state: &mut State,
+        mut at: Timestamp,
+        input: Input<'_>,
+        closed: Option<&Closed>,
+        delivery: Delivery,
+    ) {
+        if let Some(horizon) = state.horizon {
+            at = at.min(horizon);
+            while let Some(due) = state.deadline.filter(|&due| due < at && !state.closed) {
+                self.step_engine(state, due, Input::Tick, None, delivery);
+            }
+        }
+        self.step_engine(state, at, input, closed, delivery);
+    }
+
+    fn step_engine(
         &self,
         state: &mut State,
         at: Timestamp,

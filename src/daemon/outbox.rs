@@ -122,6 +122,10 @@ impl Outbox {
         self.changed.notify_waiters();
     }
 
+    pub fn is_filling(&self) -> bool {
+        self.queue().messages.len() >= MAX_QUEUED_WITHOUT_SKIPPING / 4
+    }
+
     /// Closes the connection after what is queued.
     pub fn close(&self, close_reason: CloseReason) {
         self.queue().close_reason.get_or_insert(close_reason);

@@ -2,6 +2,7 @@
 //! happening now.
 
 use std::io::Read;
+use std::time::Duration;
 
 use super::hub::{Delivery, Hub};
 use crate::engine::Input;
@@ -17,12 +18,22 @@ const LEAD_IN: TimeSpan = TimeSpan::from_millis(300);
 const PAUSE_BETWEEN_PASSES: TimeSpan = TimeSpan::from_secs(3);
 /// A deadline that is further away than this is that of a silent bomb or an overdue check.
 const LONGEST_WAIT_FOR_DEADLINE: TimeSpan = TimeSpan::from_secs(6);
+/// How often a playback looks whether a slow client has caught up.
+const SLOW_CLIENT_POLL: Duration = Duration::from_millis(1);
 
 /// The first step that is played: its time in the recording, and on the hub's clock.
 #[derive(Clone, Copy)]
 struct Start {
     recorded: TimeSpan,
     played: Timestamp,
+}
+
+/// What a playback waits for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    Clock,
+    /// For a test, which must get every message.
+    SlowestClient,
 }
 
 pub async fn wait_for_subscriber(hub: &Hub) {
@@ -34,9 +45,11 @@ pub async fn play(
     hub: &Hub,
     mut reader: Reader<impl Read>,
     from: TimeSpan,
+    pace: Pace,
 ) -> Result<(), ReadError> {
     hub.wait_for_first_client().await;
     let mut start: Option<Start> = None;
+    let mut was_skipped = false;
     while let Some(item) = reader.next_item()? {
         let Item::Step(RecordedStep { input: mut line, .. }) = item else { continue };
         line.client = Some(FIRST_RECORDED_CLIENT + line.client() % FIRST_RECORDED_CLIENT);
@@ -56,8 +69,16 @@ pub async fn play(
         };
         let at = played + (line.t - recorded);
         let is_skipped = line.t < from;
+        hub.hold_at(at);
+        // The timers that are due by `from` are skipped too.
+        if std::mem::replace(&mut was_skipped, is_skipped) && !is_skipped {
+            hub.step_at(played + (from - recorded), Input::Tick, Delivery::StateOnly);
+        }
         if !is_skipped {
             hub.clock.sleep_until(at).await;
+            while pace == Pace::SlowestClient && hub.has_slow_client() {
+                tokio::time::sleep(SLOW_CLIENT_POLL).await;
+            }
         }
         let text = &shift_request(line.frame(), reader.header.started_at + line.t, at);
         let input = match line.input() {
@@ -67,6 +88,7 @@ pub async fn play(
         let delivery = if is_skipped { Delivery::StateOnly } else { Delivery::Everything };
         hub.step_at(at, input, delivery);
     }
+    hub.hold_at(Timestamp::from_millis(u64::MAX));
     Ok(())
 }
 

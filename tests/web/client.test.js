@@ -6,13 +6,14 @@ import { once } from "node:events";
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { after, test } from "node:test";
 import { promisify } from "node:util";
 import { Parser } from "@asyncapi/parser";
 import WebSocket, { WebSocketServer } from "ws";
 import { keyOf, Roshambo, RoshamboError } from "../../protocol/js/roshambo.js";
 import { launch, open, says, until } from "./browser.js";
-import { BOMBS, next, ROOT, startDaemon, stateOf } from "./daemon.js";
+import { BOMBS, next, PROGRAM, ROOT, startDaemon, stateOf } from "./daemon.js";
 import { scratch } from "./scratch.js";
 
 const browser = await launch();
@@ -145,47 +146,39 @@ test("another path is kept, and is warned of once, without the token, unless it 
   );
 });
 
-test("beats come from timestamps: once each, never early, and not while paused", (t) => {
-  t.mock.timers.enable({ apis: ["setTimeout"] });
-  let [now, socket] = [0, undefined];
-  t.mock.method(performance, "now", () => now);
-  class Socket {
-    constructor() {
-      socket = this;
-    }
-    send() {}
-    close() {}
-  }
-  const [client, heard] = [new Roshambo({ WebSocket: Socket }), []];
-  client.on("beat", ({ round }) => heard.push([round, client.now()]));
-  const say = (message) => socket.onmessage({ data: JSON.stringify(message) });
-  const schedule = (status, ...times) =>
-    say({
-      type: "schedule",
-      bomb: "1",
-      module: "1",
-      status,
-      started_at: 1,
-      beats: times.map((check_at, index) => ({ round: index + 1, check_at })),
-    });
-  const wait = (ms) => {
-    for (const end = now + ms; now < end; t.mock.timers.tick(1)) now++;
+test("an overlay's test gets the same events at any speed", async (t) => {
+  const heardAt = async (name, speed) => {
+    const args = ["replay", join(ROOT, `tests/sessions/${name}.jsonl`), "--serve", "--once", "--port", "0"];
+    const daemon = spawn(PROGRAM, [...args, "--speed", speed], { stdio: ["ignore", "pipe", "ignore"] });
+    t.after(() => daemon.kill());
+    const [line] = await once(createInterface(daemon.stdout), "line");
+    const [client, heard] = [new Roshambo({ url: line.match(/ws:\S+/)[0], WebSocket }), []];
+    client.on("beat", (beat, schedule) => heard.push(`${schedule.bomb} beat ${beat.round} ${beat.played}`));
+    client.on("cue", (cue) => heard.push(cue && `${cue.action} ${cue.round}`));
+    for (const event of ["solve", "strike"]) client.on(event, () => heard.push(event));
+    await next(client, "open");
+    while (client.connected) await next(client, "change");
+    client.close();
+    return heard;
   };
-  say({ type: "hello", now: 5000 });
-  schedule("running", 4000, 5100, 5200, 5300);
-  wait(150);
-  schedule("running", 4000, 5140, 5240, 5340);
-  wait(100);
-  schedule("paused", 4000, 5140, 5240, 5340);
-  wait(1000);
-  schedule("running", 4000, 5140, 5240, 6340);
-  wait(1000);
-  client.close();
-  assert.deepEqual(heard, [
-    [2, 5100],
-    [3, 5240],
-    [4, 6340],
-  ]);
+  const played = (moves) => moves.split(" ").map((move, index) => `1 beat ${index + 1} ${move}`);
+  const wanted = {
+    "strike-in-round-3": [
+      ...played("rock scissors rock"),
+      "strike",
+      ...played("rock scissors paper rock paper"),
+      "solve",
+    ],
+    "won-by-the-clock": [...played("null null null null null"), "solve"],
+  };
+  for (const [name, events] of Object.entries(wanted)) {
+    const [slow, ...faster] = await Promise.all(["10", "50", "100", "100"].map((speed) => heardAt(name, speed)));
+    assert.deepEqual(
+      slow.filter((it) => /beat|solve|strike/.test(it)),
+      events,
+    );
+    for (const heard of faster) assert.deepEqual(heard, slow);
+  }
 });
 
 test("it keeps the daemon's clock and ignores what it does not know", async (t) => {

@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 use crate::api::recordings::open_recording;
 use crate::cli::cut;
 use crate::cli::host::{Host, HostArgs};
-use crate::daemon::playback;
+use crate::daemon::playback::{self, Pace};
 use crate::fanfare::TimeSpan;
 use crate::session::{Item, Wanted};
 
@@ -49,11 +49,13 @@ pub fn run(path: &Path, options: Options, host: HostArgs) -> anyhow::Result<u8> 
         if options.once {
             terminal.line("This is a recording. It plays once, when a client has subscribed.");
             playback::wait_for_subscriber(&hub).await;
-            return playback::play(&hub, open()?, from).await.with_context(cannot_play);
+            return playback::play(&hub, open()?, from, Pace::SlowestClient)
+                .await
+                .with_context(cannot_play);
         }
         terminal.line("This is a recording. It starts when the first client connects.");
         loop {
-            playback::play(&hub, open()?, from).await.with_context(cannot_play)?;
+            playback::play(&hub, open()?, from, Pace::Clock).await.with_context(cannot_play)?;
             if !options.repeat {
                 break;
             }
