@@ -56,7 +56,7 @@ internal static class BridgeTests
         using (var game = new Game(60, autoplay: false))
         {
             Roshambo[] modules = add(game).ToArray();
-            game.RunUntil("every schedule", () => game.Schedules.Count == modules.Length);
+            game.RunUntil("every answer", () => game.Schedules.Values.Count(it => it.Text("status") == "ready") == modules.Length);
             for (int index = 0; index < modules.Length; index++)
             {
                 Check.Equal(Json.Write(modules[index].Measured["moves"]), game.Shown(index + 1, "moves"));
