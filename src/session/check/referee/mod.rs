@@ -2,14 +2,14 @@
 //!
 //! It never guesses: what a stall, a pause, a late report or a reconnect could explain is no fault.
 
-mod account;
+mod agreement;
+mod course;
+mod descriptions;
 mod finding;
-mod logged_bombs;
-mod logged_events;
+mod judge;
 mod moves;
 mod outcomes;
-mod rulings;
 mod run;
 
 pub use self::finding::{Fault, Finding, Place};
-pub use self::rulings::Referee;
+pub use self::judge::Referee;

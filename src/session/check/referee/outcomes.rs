@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::account::OUTCOME_DUE;
+use super::course::OUTCOME_DUE;
 use super::finding::Finding;
 use crate::engine::Engine;
 use crate::fanfare::Timestamp;

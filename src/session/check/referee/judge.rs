@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::account::Account;
+use super::agreement::LoggedEvents;
+use super::course::Account;
+use super::descriptions::LoggedBombs;
 use super::finding::{Fault, Finding, Lateness, Place};
-use super::logged_bombs::LoggedBombs;
-use super::logged_events::LoggedEvents;
 use super::moves::Moves;
 use super::outcomes::OwedOutcomes;
 use crate::engine::{Engine, HandledEvent, Ignored, Input, Step};
