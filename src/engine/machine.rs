@@ -10,11 +10,12 @@ use super::input::{endings, log, requests};
 use super::publish::clients::Subscription;
 use super::publish::publisher::Publisher;
 use super::settings::Settings;
-use super::step::{Input, Step};
-use super::view::log::{Comparison, Descriptions, comparisons, descriptions};
+use super::step::{Input, ModuleKey, Step};
+use super::view::log::{Comparison, Descriptions, comparisons, descriptions, logged_modules};
 use super::view::warnings;
 use crate::fanfare::Timestamp;
-use crate::wire::{Id, LogState, ModuleName, PastBomb, Schedule, Snapshot, Subscribe};
+use crate::rules::Serial;
+use crate::wire::{Id, ModuleName, PastBomb, Schedule, Snapshot, Subscribe};
 
 pub struct Engine {
     pub(super) facts: Facts,
@@ -66,8 +67,8 @@ impl Engine {
         }
         publisher.publish(facts);
         *deadline = timers::next_change(facts);
-        let events = std::mem::take(&mut facts.changes.events);
-        Step { events, deadline: *deadline, ..std::mem::take(&mut publisher.step) }
+        let statements = std::mem::take(&mut facts.changes.statements);
+        Step { statements, deadline: *deadline, ..std::mem::take(&mut publisher.step) }
     }
 
     /// When the engine next needs an [`Input::Tick`].
@@ -120,15 +121,13 @@ impl Engine {
         comparisons(&self.facts)
     }
 
-    /// What clients and the log each say, for each module of the log's current mission.
-    pub fn descriptions(&self) -> Vec<Descriptions<'_>> {
-        descriptions(&self.facts)
+    /// What clients and the log each say of the module that a statement was of.
+    pub fn descriptions(&self, key: ModuleKey, name: &Id) -> Option<Descriptions<'_>> {
+        descriptions(&self.facts, key, name)
     }
 
-    /// Whether the log is being read, and has this bomb in its current mission.
-    pub fn is_followed_in_log(&self, bomb: &Id) -> bool {
-        let Facts { log, now, .. } = &self.facts;
-        let is_read = self.publisher.log_state() != LogState::Waiting && *now < log.silent_from;
-        is_read && self.facts.bomb_named(bomb).is_some_and(|bomb| bomb.mission == Some(log.mission))
+    /// The numbers of the modules that the log's current mission has on the bomb with this serial.
+    pub fn logged_modules(&self, serial: Serial) -> Vec<Id> {
+        logged_modules(&self.facts, serial)
     }
 }

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::run::event::HandledEvent;
+use super::run::event::{Event, Ignored};
 use crate::fanfare::{TimeSpan, Timestamp};
-use crate::wire::{ClientId, LogState, Response, ServerMessage};
+use crate::gamelog::Ending;
+use crate::wire::{BombEnding, ClientId, LogState, ModuleName, Response, ServerMessage};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input<'a> {
@@ -56,13 +57,48 @@ pub struct Output {
     pub is_push: bool,
 }
 
+/// Tells a module from all others, also from those that have had its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ModuleKey {
+    pub bomb: u64,
+    pub module: u64,
+}
+
+/// One thing that an input said, with the module that the engine took it to be of.
+#[derive(Debug)]
+pub struct Statement {
+    pub key: ModuleKey,
+    pub name: ModuleName,
+    pub content: Content,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Content {
+    Description {
+        first_report: Option<bool>,
+    },
+    LoggedDescription,
+    Event {
+        event: Event,
+        /// The attempt that the log has come to or, for a client's event, that the bridge has.
+        attempt: u32,
+        ignored: Option<Ignored>,
+    },
+    Ending(BombEnding),
+    LoggedEnding {
+        ending: Ending,
+        is_only_bomb: bool,
+    },
+    Clear,
+}
+
 #[derive(Debug, Default)]
 pub struct Step {
     pub outputs: Vec<Output>,
     /// Lines for the person at the terminal.
     pub announcements: Vec<String>,
-    /// The events on modules that the input reported.
-    pub events: Vec<HandledEvent>,
+    /// What the input said of each module.
+    pub statements: Vec<Statement>,
     /// When to send [`Input::Tick`].
     pub deadline: Option<Timestamp>,
 }

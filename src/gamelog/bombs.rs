@@ -71,6 +71,10 @@ impl Bombs {
         place
     }
 
+    pub fn count(&self) -> usize {
+        self.built.len()
+    }
+
     pub fn end_generating(&mut self) {
         self.generating_from = None;
     }

@@ -9,8 +9,7 @@ use crate::rules::Serial;
 pub enum Line {
     /// A mission begins or the game is back in the office: all that went before is over.
     Reset,
-    /// The bomb exploded or the mission ended. Its modules stay on show.
-    MissionOver,
+    Ending(Ending),
     /// The lights are about to come on. Every module of the first bomb has logged its start.
     MissionStarts,
     BombBegins,
@@ -19,13 +18,23 @@ pub enum Line {
     Module(u32, ModuleLine),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Explosion,
+    /// A bomb is defused. The mission may have others.
+    Win,
+    /// The mission is over, however it went. Its modules stay on show.
+    Exit,
+}
+
 /// The lines that must match in full.
-const FIXED: [(&str, Line); 5] = [
+const FIXED: [(&str, Line); 6] = [
     ("[State] Enter GameplayState", Line::Reset),
     ("[State] Enter SetupState", Line::Reset),
-    ("[State] OnRoundEnd()", Line::MissionOver),
-    ("[MenuPage] ReturnToSetupRoom", Line::MissionOver),
-    ("[Bomb] Boom", Line::MissionOver),
+    ("[State] OnRoundEnd()", Line::Ending(Ending::Exit)),
+    ("[MenuPage] ReturnToSetupRoom", Line::Ending(Ending::Exit)),
+    ("[Bomb] Boom", Line::Ending(Ending::Explosion)),
+    ("[Bomb] A winner is you!!", Line::Ending(Ending::Win)),
 ];
 
 /// The line's meaning, and the part of it that carries that meaning.

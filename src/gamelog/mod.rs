@@ -7,7 +7,7 @@ mod scanner;
 mod state;
 mod widgets;
 
-pub use self::line::{Line, parse};
+pub use self::line::{Ending, Line, parse};
 pub use self::module::{ModuleLine, Stage};
 pub use self::scanner::Scanner;
 pub use self::state::{Event, GameLog, LoggedModule, ModuleEvent, Name};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::bombs::Bombs;
-use super::line::Line;
+use super::line::{Ending, Line};
 use super::module::{ModuleLine, Stage};
 use crate::rules::{self, Board, Button, ByMove, Edgework, Move, ROUNDS, Ruleset};
 
@@ -23,8 +23,7 @@ pub enum Event {
     /// More is known of the bomb at this place in the order in which the mission's bombs were built.
     Edgework(usize),
     Module(Name, ModuleEvent),
-    /// The bomb exploded, or the mission ended.
-    MissionOver,
+    Ending(Ending),
     /// The game has moved on from the mission.
     MissionLeft,
 }
@@ -104,9 +103,11 @@ impl GameLog {
                 self.phase = Phase::UnderWay;
                 Vec::new()
             }
-            Line::MissionOver => {
-                self.phase = Phase::Over;
-                vec![Event::MissionOver]
+            Line::Ending(ending) => {
+                if ending != Ending::Win {
+                    self.phase = Phase::Over;
+                }
+                vec![Event::Ending(ending)]
             }
             Line::Reset => {
                 *self = Self::default();
@@ -126,6 +127,10 @@ impl GameLog {
 
     pub fn edgework(&self, place: usize) -> Edgework {
         self.built.edgework(place)
+    }
+
+    pub fn has_one_bomb(&self) -> bool {
+        self.built.count() == 1
     }
 
     /// Whether a mission is being played that has no Roshambo.

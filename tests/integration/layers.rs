@@ -32,7 +32,7 @@ const LAYERS: &[(&str, &[&[&str]])] = &[
 
 /// All that the engine may use from `gamelog`: what the log adds up to, and nothing of its grammar.
 const GAMELOG_FOR_ENGINE: &[&str] =
-    &["Event", "GameLog", "LoggedModule", "ModuleEvent", "Name", "Stage"];
+    &["Ending", "Event", "GameLog", "LoggedModule", "ModuleEvent", "Name", "Stage"];
 
 /// What one file names: every path in full, and its modules.
 #[derive(Default)]

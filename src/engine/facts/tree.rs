@@ -10,8 +10,8 @@ use super::history::History;
 use super::log::Log;
 use super::module::Module;
 use super::turns::{Latest, Turn, Turns};
-use crate::engine::run::event::HandledEvent;
 use crate::engine::settings::Settings;
+use crate::engine::step::{Content, ModuleKey, Statement};
 use crate::fanfare::Timestamp;
 use crate::wire::{ClientId, Id, ModuleName, OutcomePush};
 
@@ -47,7 +47,7 @@ pub struct Changes {
     /// The names under which something may have changed, in the order of their first edit.
     pub touched: IndexSet<ModuleName>,
     pub outcomes: Vec<OutcomePush>,
-    pub events: Vec<HandledEvent>,
+    pub statements: Vec<Statement>,
 }
 
 impl Facts {
@@ -77,6 +77,12 @@ impl Facts {
         let bomb = self.bomb(slot.bomb);
         let module = &bomb.modules.keys()[slot.module];
         ModuleName { bomb: bomb.name.clone(), module: module.clone() }
+    }
+
+    /// Passes on what the input has said of a module, for the referee.
+    pub fn add_statement(&mut self, slot: Slot, content: Content) {
+        let key = ModuleKey { bomb: slot.bomb, module: self.module(slot).number };
+        self.changes.statements.push(Statement { key, name: self.name(slot), content });
     }
 
     pub fn slots_on(&self, bomb: u64) -> Vec<Slot> {

@@ -13,6 +13,7 @@ use crate::engine::facts::turns::Sender;
 use crate::engine::facts::whole::Whole;
 use crate::engine::run::progress::{Progress, State};
 use crate::engine::settings::given_rate;
+use crate::engine::step::Content;
 use crate::fanfare::{FrameRate, Timestamp};
 use crate::rules::{Board, Move, Serial};
 use crate::wire::{BombState, ClientId, Failure, FramesPerSecond, ModuleName, Patch, Warning};
@@ -59,6 +60,7 @@ pub fn apply(
     module.is_known_to_bridge |= is_bridge;
     module.is_introduced |= first_report.is_some();
     facts.add_sign_of_life(slot.bomb, client, is_bridge);
+    facts.add_statement(slot, Content::Description { first_report });
 
     let after = Whole::at(facts, slot);
     let has_changed = after.bomb.edgework() != edgework_before || after.board() != board_before;

@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 
 use crate::engine::facts::module::Module;
 use crate::engine::facts::tree::Facts;
-use crate::wire::{Clear, ClientId, ModuleName};
+use crate::engine::step::Content;
+use crate::wire::{BombEnding, Clear, ClientId, ModuleName};
 
 /// Ends a bomb for a client, and returns the names of its modules.
 pub fn end_bomb(
     facts: &mut Facts,
     number: u64,
     client: ClientId,
+    ending: BombEnding,
     is_named: bool,
 ) -> Vec<ModuleName> {
     let bomb = facts.bomb_mut(number);
@@ -29,6 +31,9 @@ pub fn end_bomb(
         let module = facts.module(slot);
         module.ended_at.is_some() && module.is_listed == is_listed
     });
+    for &slot in &slots {
+        facts.add_statement(slot, Content::Ending(ending));
+    }
     slots.into_iter().map(|slot| facts.name(slot)).collect()
 }
 
@@ -39,6 +44,7 @@ pub fn clear(facts: &mut Facts, request: &Clear) -> Vec<ModuleName> {
     slots.sort_by_key(|&slot| facts.module(slot).number);
     for &slot in &slots {
         facts.unlist(slot);
+        facts.add_statement(slot, Content::Clear);
     }
     slots.into_iter().map(|slot| facts.name(slot)).collect()
 }

@@ -3,8 +3,9 @@
 use crate::engine::facts::names;
 use crate::engine::facts::tree::{Facts, Slot};
 use crate::engine::facts::whole::Whole;
-use crate::engine::run::event::{Event, HandledEvent, Ignored, Reporter};
+use crate::engine::run::event::{Event, Ignored, Reporter};
 use crate::engine::run::progress::{Applied, Context, State};
+use crate::engine::step::Content;
 use crate::fanfare::FrameRate;
 use crate::wire::{EventKind, ModuleName, ModuleOutcome, Outcome, OutcomePush, RunResult};
 
@@ -46,7 +47,11 @@ pub fn apply(facts: &mut Facts, slot: Slot, event: Event) -> Result<(), Ignored>
     } else {
         progress.apply_by_hand(event, &context)
     };
-    keep_for_referee(facts, slot, applied.event, applied.result);
+    let attempt = progress.witnesses.attempt_of(event.by);
+    facts.add_statement(
+        slot,
+        Content::Event { event: applied.event, attempt, ignored: applied.result.err() },
+    );
     if let Some(outcome) = applied.outcome {
         count(facts, slot, event, outcome, ends_run);
     }
@@ -68,18 +73,6 @@ pub fn apply(facts: &mut Facts, slot: Slot, event: Event) -> Result<(), Ignored>
 fn is_bridge_behind(facts: &Facts) -> bool {
     let mut modules = facts.bombs.values().flat_map(|bomb| bomb.modules.values());
     modules.any(|it| it.finished_at().is_none() && it.progress.witnesses.is_bridge_behind())
-}
-
-fn keep_for_referee(facts: &mut Facts, slot: Slot, event: Event, result: Result<(), Ignored>) {
-    let module = facts.module(slot);
-    let handled = HandledEvent {
-        module: facts.name(slot),
-        generation: (slot.bomb, module.number),
-        event,
-        attempt: module.progress.witnesses.attempt_of(event),
-        ignored: result.err(),
-    };
-    facts.changes.events.push(handled);
 }
 
 /// Adds a solve or a strike to its bomb's history and, if it is news, to the tally.

@@ -8,8 +8,9 @@ use crate::engine::facts::tree::{Facts, Slot};
 use crate::engine::facts::turns::Arrival;
 use crate::engine::run::event::{Event, Reporter};
 use crate::engine::run::times::LONGEST_SILENCE;
+use crate::engine::step::Content;
 use crate::fanfare::{TimeSpan, Timestamp};
-use crate::gamelog::{self, GameLog, ModuleEvent};
+use crate::gamelog::{self, Ending, GameLog, ModuleEvent};
 use crate::rules::EdgeworkUpdate;
 use crate::wire::{EventKind, Failure, ModuleName};
 
@@ -56,8 +57,11 @@ impl Reader<'_> {
                 match event {
                     gamelog::Event::Edgework(place) => self.update_edgework(place),
                     gamelog::Event::Module(name, event) => self.apply(&name, event),
-                    gamelog::Event::MissionOver => self.end_mission(is_bridges_own),
-                    gamelog::Event::MissionLeft => self.leave_mission(is_bridges_own),
+                    gamelog::Event::Ending(ending) => self.apply_ending(ending),
+                    gamelog::Event::MissionLeft => {
+                        self.apply_ending(Ending::Exit);
+                        self.leave_mission();
+                    }
                 }
             }
         }
@@ -168,19 +172,32 @@ impl Reader<'_> {
             facts.edit_module(slot).group = arrival.group;
             facts.turn_to(slot, arrival.turn);
         }
+        facts.add_statement(slot, Content::LoggedDescription);
         self.copy_description(slot, logged.number);
         Ok(slot)
     }
 
-    fn end_mission(&mut self, spared: impl Fn(&Module) -> bool) {
+    fn apply_ending(&mut self, ending: Ending) {
+        let Facts { log, .. } = &*self.facts;
+        let is_only_bomb = log.game.has_one_bomb();
+        if !self.is_backlog {
+            for slot in self.facts.slots_where(|_, module| module.is_in_mission(log)) {
+                self.facts.add_statement(slot, Content::LoggedEnding { ending, is_only_bomb });
+            }
+        }
+        if ending == Ending::Win {
+            return;
+        }
+        // The bridge may have gone on to the same seed's next modules, which the log has yet to show.
+        let is_bridges_own =
+            |module: &Module| module.is_known_to_bridge && module.mission.is_none();
         for number in self.bombs_of_mission() {
-            self.facts.end_bomb(number, self.at, &spared);
+            self.facts.end_bomb(number, self.at, is_bridges_own);
         }
     }
 
     /// A module that a client has described stays listed until it is cleared or makes room.
-    fn leave_mission(&mut self, spared: impl Fn(&Module) -> bool) {
-        self.end_mission(spared);
+    fn leave_mission(&mut self) {
         let log = &self.facts.log;
         for slot in self.facts.slots_where(|_, it| it.is_in_mission(log) && it.ended_at.is_some()) {
             let module = self.facts.edit_module(slot);
@@ -210,14 +227,9 @@ impl Reader<'_> {
                 module.progress.witnesses.forget_log();
             }
         }
-        self.leave_mission(|_| true);
+        self.leave_mission();
         let log = &mut self.facts.log;
         log.game = GameLog::default();
         log.first_mission = log.mission;
     }
-}
-
-/// The bridge may have gone on to the same seed's next modules, which the log has yet to describe.
-const fn is_bridges_own(module: &Module) -> bool {
-    module.is_known_to_bridge && module.mission.is_none()
 }

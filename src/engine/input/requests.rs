@@ -130,7 +130,7 @@ impl Handler<'_> {
                 format!("there is no bomb {:?}; send its bomb_state first", name.as_str());
             return Err(Failure::new(ErrorCode::UnknownModule, "bomb", message));
         };
-        let modules = endings::end_bomb(self.facts, number, self.client, is_named);
+        let modules = endings::end_bomb(self.facts, number, self.client, report.event, is_named);
         Ok(Response::BombEnded(BombEnded { event: report.event, modules }))
     }
 

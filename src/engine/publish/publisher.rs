@@ -79,10 +79,6 @@ impl Publisher {
         self.active.as_ref()
     }
 
-    pub const fn log_state(&self) -> LogState {
-        self.log_status.log
-    }
-
     pub fn snapshot(&self, facts: &Facts, subscription: &Subscription) -> Snapshot {
         let covered = self.published.iter().filter(|(name, _)| subscription.covers(name));
         let mut covered: Vec<&Published> = covered.map(|(_, published)| published).collect();

@@ -1,7 +1,7 @@
 //! Something that happened on a module, who reported it, and what came of the report.
 
 use crate::fanfare::Timestamp;
-use crate::wire::{ClientId, EventKind, ModuleName, Played};
+use crate::wire::{ClientId, EventKind, Played};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reporter {
@@ -41,18 +41,6 @@ impl Event {
     pub fn promises_checks(self) -> bool {
         self.kind == EventKind::Checked || (self.kind == EventKind::Started && self.reports_checks)
     }
-}
-
-/// An event, and what the engine made of it.
-#[derive(Clone, Debug)]
-pub struct HandledEvent {
-    pub module: ModuleName,
-    /// The numbers of the bomb and of the module. They change when the name is used again.
-    pub generation: (u64, u64),
-    pub event: Event,
-    /// The bridge's report of an event and the log's line for it have the same attempt.
-    pub attempt: u32,
-    pub ignored: Option<Ignored>,
 }
 
 /// Why an event changed nothing. Clients see the text in the warning `event_ignored`.

@@ -89,16 +89,9 @@ impl Witnesses {
         self.log.place.max(self.bridge.place)
     }
 
-    /// The attempt that an event is of, once it has been applied. A start by hand comes before any
-    /// witness has told of its attempt.
-    pub fn attempt_of(&self, event: Event) -> u32 {
-        let place = match event.by {
-            Reporter::Log => self.log.place,
-            Reporter::Bridge(_) => self.bridge.place,
-            Reporter::Person(_) => self.furthest(),
-        };
-        let is_next = event.kind == EventKind::Started && place.step == Step::End;
-        place.attempt.saturating_add(is_next.into())
+    /// The attempt that the log has come to or, for any client, that the bridge has.
+    pub fn attempt_of(&self, reporter: Reporter) -> u32 {
+        if reporter == Reporter::Log { self.log.place.attempt } else { self.bridge.place.attempt }
     }
 
     pub fn have_told_a_run(&self) -> bool {

@@ -1,9 +1,10 @@
-//! The modules of the log's current mission, for the tools that compare the log with others.
+//! What the log says of modules, for the tools that compare it with others.
 
-use crate::engine::facts::tree::{Facts, Slot};
+use crate::engine::facts::tree::Facts;
 use crate::engine::facts::whole::Whole;
-use crate::rules::{Board, Edgework, Move, ROUNDS};
-use crate::wire::ModuleName;
+use crate::engine::step::ModuleKey;
+use crate::rules::{Board, Edgework, Move, ROUNDS, Serial};
+use crate::wire::{Id, ModuleName};
 
 /// Our answer to a module of the log, beside the module's own.
 pub struct Comparison {
@@ -14,15 +15,12 @@ pub struct Comparison {
     pub disagrees: bool,
 }
 
-/// A module of the log as each source describes it. What clients did not say is unknown.
+/// A module as each source describes it. What a source has not said is unknown.
 pub struct Descriptions<'a> {
-    pub name: ModuleName,
     pub said: (&'a Edgework, Board),
-    pub logged: (&'a Edgework, Board),
-}
-
-fn slots_of_mission(facts: &Facts) -> impl Iterator<Item = Slot> {
-    facts.slots_where(|_, module| module.is_in_mission(&facts.log)).into_iter()
+    /// `None` unless the log has described the module.
+    pub logged: Option<(&'a Edgework, Board)>,
+    pub logged_answer: Option<[Move; ROUNDS]>,
 }
 
 pub fn comparisons(facts: &Facts) -> Vec<Comparison> {
@@ -37,17 +35,30 @@ pub fn comparisons(facts: &Facts) -> Vec<Comparison> {
             disagrees: verdict.mismatch.is_some(),
         })
     };
-    slots_of_mission(facts).filter_map(compare).collect()
+    facts
+        .slots_where(|_, module| module.is_in_mission(&facts.log))
+        .into_iter()
+        .filter_map(compare)
+        .collect()
 }
 
-pub fn descriptions(facts: &Facts) -> Vec<Descriptions<'_>> {
-    let describe = |slot| {
-        let Whole { bomb, module, .. } = Whole::at(facts, slot);
-        Descriptions {
-            name: facts.name(slot),
-            said: (&bomb.said.edgework, module.said.unwrap_or_default()),
-            logged: (&bomb.logged, module.logged.board()),
-        }
-    };
-    slots_of_mission(facts).filter(|&slot| facts.module(slot).is_listed).map(describe).collect()
+/// `None` for a module that the engine has forgotten.
+pub fn descriptions<'a>(facts: &'a Facts, key: ModuleKey, name: &Id) -> Option<Descriptions<'a>> {
+    let bomb = facts.bombs.get(&key.bomb)?;
+    let module = bomb.modules.get(name).filter(|module| module.number == key.module)?;
+    Some(Descriptions {
+        said: (&bomb.said.edgework, module.said.unwrap_or_default()),
+        logged: module.mission.map(|_| (&bomb.logged, module.logged.board())),
+        logged_answer: module.logged.answer,
+    })
+}
+
+/// The numbers of the modules that the log's current mission has on the bomb with this serial.
+pub fn logged_modules(facts: &Facts, serial: Serial) -> Vec<Id> {
+    let bombs = facts.bombs.values().filter(|bomb| bomb.logged.serial == Some(serial));
+    let modules = bombs.flat_map(|bomb| &bomb.modules);
+    modules
+        .filter(|(_, module)| module.is_in_mission(&facts.log))
+        .map(|(id, _)| id.clone())
+        .collect()
 }

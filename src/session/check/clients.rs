@@ -39,11 +39,12 @@ pub fn read_expectations(input: impl Read) -> Result<Expectations, ReadError> {
     if found.is_empty() { damaged(1, "the file holds no expectation") } else { Ok(found) }
 }
 
-/// Plays a file to the referee, and gives `found` each finding. Returns how many requests it judged.
+/// Plays a file to the referee, and gives `found` each finding. Returns how many requests it judged,
+/// and sentences on what it could not judge.
 pub fn find_faults(
     mut reader: Reader<impl Read>,
     mut found: impl FnMut(Finding),
-) -> Result<u64, ReadError> {
+) -> Result<(u64, Vec<String>), ReadError> {
     let mut referee = Referee::default();
     let mut requests = 0;
     let engine = walk(&mut reader, |moment| {
@@ -56,8 +57,8 @@ pub fn find_faults(
         Ok(())
     })?;
     referee.finish(reader.was_cut(), &engine);
-    referee.findings.into_iter().for_each(found);
-    Ok(requests)
+    referee.findings.drain(..).for_each(found);
+    Ok((requests, referee.unjudged()))
 }
 
 /// Adds each of the referee's findings to `report`.
@@ -65,10 +66,11 @@ pub fn check_with_referee(
     reader: Reader<impl Read>,
     report: &mut FileReport,
 ) -> Result<(), ReadError> {
-    let requests = find_faults(reader, |finding| {
+    let (requests, unjudged) = find_faults(reader, |finding| {
         report.add_failure(finding.place.line, &finding.to_string(), Vec::new());
     })?;
     report.other_checks += requests;
+    report.unjudged = unjudged;
     Ok(())
 }
 

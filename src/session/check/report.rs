@@ -26,6 +26,8 @@ pub struct FileReport {
     /// Expectations that are not met, and the referee's findings.
     pub failure_count: u64,
     failures: Vec<Failure>,
+    /// What the referee had no means to judge.
+    pub unjudged: Vec<String>,
     /// The input that was played last.
     input: SourceLine,
     /// The last input since the last expectation that was refused or ignored, and why.
@@ -123,6 +125,9 @@ impl FileReport {
             lines.push(format!(
                 "{name}: checks nothing, because it has no output to a client, no schedule and no expectation"
             ));
+        }
+        if self.has_passed() {
+            lines.extend(self.unjudged.iter().map(|what| format!("{name}: not judged: {what}")));
         }
         if self.was_cut {
             lines.push(format!("{name}: was cut short; replayed up to its last whole line"));

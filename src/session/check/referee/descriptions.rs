@@ -1,94 +1,34 @@
 //! Holds what clients say of a module's name, edgework and buttons against the game's log.
-//!
-//! Either source may still be in the middle of a description, so a conflict counts only if it lasts.
 
-use std::collections::BTreeMap;
+use crate::engine::Engine;
+use crate::rules::{Board, Edgework, Indicator, KnownPort, Move, Plate, Port, Serial};
+use crate::wire::ModuleName;
 
-use super::finding::{Fault, Finding, LONGEST_LAG, Place};
-use crate::engine::{Descriptions, Engine};
-use crate::fanfare::Timestamp;
-use crate::rules::{Board, Edgework, Indicator, KnownPort, Move, Plate, Port};
-use crate::wire::{Id, ModuleName, Schedule};
-
-#[derive(Default)]
-pub struct LoggedBombs {
-    conflicts: BTreeMap<ModuleName, Conflict>,
-}
-
-struct Conflict {
-    place: Place,
-    text: String,
-    is_reported: bool,
-}
-
-impl LoggedBombs {
-    /// Compares each module of the log's mission, after either source has spoken.
-    pub fn compare(&mut self, place: Place, engine: &Engine) {
-        for descriptions in engine.descriptions() {
-            match describe_conflict(&descriptions) {
-                Some(text) => self.note_conflict(&descriptions.name, place, text),
-                None => _ = self.conflicts.remove(&descriptions.name),
-            }
-        }
+/// One sentence on a module that the log lacks, if the log has its bomb.
+pub fn misnaming(name: &ModuleName, serial: Serial, engine: &Engine) -> Option<String> {
+    let numbers = engine.logged_modules(serial);
+    if numbers.is_empty() {
+        return None;
     }
-
-    /// A bridge reports a run on `name`, which is on a bomb of the log.
-    pub fn check_number(&mut self, name: &ModuleName, place: Place, engine: &Engine) {
-        let mut numbers = Vec::new();
-        for Descriptions { name: logged, .. } in engine.descriptions() {
-            if logged.bomb == name.bomb {
-                numbers.push(logged.module.to_string());
-            }
-        }
-        if numbers.is_empty() || numbers.contains(&name.module.to_string()) {
-            return;
-        }
-        let text = format!(
-            "the game's log has no such module on this bomb, only {}; \
-             the bridge probably does not name it by the N in `[Roshambo #N]`.",
-            numbers.join(" and ")
-        );
-        self.note_conflict(name, place, text);
-    }
-
-    /// A bridge reports a run on a bomb that the log may have under its serial.
-    pub fn check_bomb_name(&mut self, schedule: &Schedule, place: Place, engine: &Engine) {
-        let Some(serial) = &schedule.answer.serial else { return };
-        let logged_name = Id::of(serial);
-        if schedule.bomb == logged_name || !engine.is_followed_in_log(&logged_name) {
-            return;
-        }
-        let text = format!(
+    if name.bomb.as_str() != serial.as_str() {
+        return Some(format!(
             "the game's log calls this bomb {serial}, so the two cannot be compared; \
              the bridge probably does not send the serial as `bomb`."
-        );
-        self.note_conflict(&schedule.name(), place, text);
+        ));
     }
-
-    fn note_conflict(&mut self, name: &ModuleName, place: Place, text: String) {
-        if self.conflicts.get(name).is_none_or(|known| known.text != text) {
-            self.conflicts.insert(name.clone(), Conflict { place, text, is_reported: false });
-        }
-    }
-
-    /// The findings on conflicts that have lasted until `now`, or with `None`, on all that remain.
-    pub fn lasting(&mut self, now: Option<Timestamp>, engine: &Engine) -> Vec<Finding> {
-        let mut findings = Vec::new();
-        self.conflicts.retain(|name, conflict| {
-            let has_lasted = now.is_none_or(|now| now - conflict.place.at > LONGEST_LAG);
-            if has_lasted && !conflict.is_reported {
-                conflict.is_reported = true;
-                let text = conflict.text.clone();
-                findings.push(Finding::about(name, conflict.place, Fault::DeniedByLog, text));
-            }
-            !conflict.is_reported || engine.plain_schedule(name).is_some()
-        });
-        findings
-    }
+    let first_few = Vec::from_iter(numbers.iter().take(4).map(|number| number.as_str()));
+    Some(format!(
+        "the game's log has no such module on this bomb, only {}; \
+         the bridge probably does not name it by the N in `[Roshambo #N]`.",
+        first_few.join(" and ")
+    ))
 }
 
 /// One sentence on every part that both sources know, and do not agree on.
-fn describe_conflict(Descriptions { said, logged, .. }: &Descriptions<'_>) -> Option<String> {
+pub fn conflict(said: (&Edgework, Board), logged: (&Edgework, Board)) -> Option<String> {
+    if said == logged {
+        return None;
+    }
     let mut conflicts = Vec::new();
     let said_parts = parts(&without_counted_parts(said.0), said.1);
     let logged_parts = parts(logged.0, logged.1);

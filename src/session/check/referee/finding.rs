@@ -35,7 +35,18 @@ pub enum Fault {
     MissingCheck,
     MissingOutcome,
     TooSoon,
+    /// A module is called new while the bridge has it already.
+    SecondFirstReport,
     DeniedByLog,
+    /// A check is reported so early or so late that its cue loses the run.
+    Mistimed,
+}
+
+/// What one of the questions has found, and on which input.
+pub struct Objection {
+    pub place: Place,
+    pub fault: Fault,
+    pub text: String,
 }
 
 /// Something that the real game cannot have produced, or that the daemon would not take.
@@ -49,7 +60,7 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub fn about(module: &ModuleName, place: Place, fault: Fault, text: String) -> Self {
+    pub fn about(module: &ModuleName, Objection { place, fault, text }: Objection) -> Self {
         Self { place, module: Some(module.clone()), fault, text }
     }
 

@@ -1,31 +1,25 @@
 //! The moves that a run is judged by. Rounds are counted from 0.
 
-use crate::rules::{Move, ROUNDS};
-use crate::wire::{Played, Rules, Schedule, Source, WarningCode};
+use crate::engine::Descriptions;
+use crate::rules::{self, Move, ROUNDS, Ruleset};
+use crate::wire::Played;
 
+#[derive(Default)]
 pub struct Moves {
-    /// `None` where the daemon itself is not sure of a move.
     wanted: [Option<Move>; ROUNDS],
     /// The module logged them, so no mistake in the edgework can have changed them.
     is_from_log: bool,
 }
 
 impl Moves {
-    pub fn of(schedule: &Schedule) -> Self {
-        let answer = &schedule.answer;
-        let is_from_log = answer.source != Source::Computed;
-        let mut wanted = answer.moves;
-        if !is_from_log && schedule.has_warning(WarningCode::MixedBomb) {
-            wanted = [None; ROUNDS];
-        }
-        // The game then wants another last move than the schedule has.
-        if !is_from_log
-            && answer.rules == Rules::Manual
-            && schedule.has_warning(WarningCode::ManualDiffers)
-        {
-            wanted[ROUNDS - 1] = None;
-        }
-        Self { wanted, is_from_log }
+    /// Those that follow from the clients' own description, so that the log hides no mistake in it.
+    /// The module's logged answer only fills the gaps.
+    pub fn of(descriptions: &Descriptions<'_>) -> Self {
+        let (edgework, board) = descriptions.said;
+        let own = rules::solve(edgework, board, Ruleset::Game).moves;
+        let logged = descriptions.logged_answer.map(|moves| moves.map(Some)).unwrap_or_default();
+        let wanted = std::array::from_fn(|round| own[round].or(logged[round]));
+        Self { wanted, is_from_log: wanted == logged }
     }
 
     pub fn wins(&self, round: usize, played: Played) -> bool {

@@ -13,7 +13,7 @@ use crate::wire::Played;
 pub const LATE_REPORT: TimeSpan = TimeSpan::from_millis(800);
 
 /// A fault, and the sentence on it.
-pub type Objection = (Fault, String);
+pub type Flaw = (Fault, String);
 
 #[derive(Default)]
 pub struct Run {
@@ -39,12 +39,10 @@ pub struct Check {
     pub round: usize,
     pub played: Option<Played>,
     pub at: Timestamp,
-    /// A pause has been reported since, so the time says nothing.
-    pub was_paused: bool,
 }
 
 impl Run {
-    pub fn on_checked(&mut self, event: Event, moves: &Moves) -> Option<Objection> {
+    pub fn on_checked(&mut self, event: Event, moves: &Moves) -> Option<Flaw> {
         // A check that names no round, in a run whose start was missed, cannot be placed.
         let first_round = if self.start.is_some() { Some(0) } else { None };
         let round = event.round.or(self.promised_round).or(first_round)?.min(ROUNDS - 1);
@@ -56,21 +54,20 @@ impl Run {
         } else {
             None
         };
-        let objection = false_start
+        let flaw = false_start
             .or_else(|| self.missing_check(&what, round))
             .or_else(|| self.too_soon(&what, event.at, earliest_check(round)))
             .or_else(|| self.went_on_after_loss(&what, round, moves));
-        self.last_check =
-            Some(Check { round, played: event.played, at: event.at, was_paused: false });
+        self.last_check = Some(Check { round, played: event.played, at: event.at });
         self.promised_round = Some(round + 1);
         if self.has_fault {
             return None;
         }
-        self.has_fault = objection.is_some();
-        objection
+        self.has_fault = flaw.is_some();
+        flaw
     }
 
-    pub fn on_solved(self, event: Event, moves: &Moves) -> Option<Objection> {
+    pub fn on_solved(self, event: Event, moves: &Moves) -> Option<Flaw> {
         if self.has_fault {
             return None;
         }
@@ -79,7 +76,7 @@ impl Run {
             .or_else(|| self.missing_check("the solve", ROUNDS))
     }
 
-    pub fn on_struck(self, event: Event, moves: &Moves) -> Option<Objection> {
+    pub fn on_struck(self, event: Event, moves: &Moves) -> Option<Flaw> {
         if self.has_fault {
             return None;
         }
@@ -92,17 +89,12 @@ impl Run {
     }
 
     /// `what` happened at `at`, and the fanfare takes at least `earliest` to get there.
-    fn too_soon(&self, what: &str, at: Timestamp, earliest: TimeSpan) -> Option<Objection> {
+    fn too_soon(&self, what: &str, at: Timestamp, earliest: TimeSpan) -> Option<Flaw> {
         self.too_soon_after_start(what, at, earliest)
             .or_else(|| self.too_soon_after_check(what, at, earliest))
     }
 
-    fn too_soon_after_check(
-        &self,
-        what: &str,
-        at: Timestamp,
-        earliest: TimeSpan,
-    ) -> Option<Objection> {
+    fn too_soon_after_check(&self, what: &str, at: Timestamp, earliest: TimeSpan) -> Option<Flaw> {
         let check = self.last_check?;
         let elapsed = at - check.at;
         let least = earliest - earliest_check(check.round);
@@ -119,12 +111,7 @@ impl Run {
         Some((Fault::TooSoon, text))
     }
 
-    fn too_soon_after_start(
-        &self,
-        what: &str,
-        at: Timestamp,
-        earliest: TimeSpan,
-    ) -> Option<Objection> {
+    fn too_soon_after_start(&self, what: &str, at: Timestamp, earliest: TimeSpan) -> Option<Flaw> {
         let start = self.start?;
         let error = if start.is_dated { CLOCK_ERROR } else { LATE_REPORT };
         let elapsed = at - start.at;
@@ -148,7 +135,7 @@ impl Run {
     }
 
     /// `what` can come only after this many checks.
-    fn missing_check(&self, what: &str, checks_before: usize) -> Option<Objection> {
+    fn missing_check(&self, what: &str, checks_before: usize) -> Option<Flaw> {
         let promised = self.promised_round.filter(|&round| round < checks_before)?;
         let text = format!(
             "{what} comes with no report of check {}; the bridge has promised every check, \
@@ -159,14 +146,14 @@ impl Run {
     }
 
     /// `what` shows that the rounds before `round` were won.
-    fn went_on_after_loss(&self, what: &str, round: usize, moves: &Moves) -> Option<Objection> {
+    fn went_on_after_loss(&self, what: &str, round: usize, moves: &Moves) -> Option<Flaw> {
         let check = self.last_check.filter(|check| check.round < round)?;
         let loss = moves.describe_loss(check.round, check.played)?;
         let cause = moves.likely_bug(check.round, check.played);
         Some((Fault::WentOnAfterLoss, format!("{loss}, yet {what} follows; {cause}.")))
     }
 
-    fn strike_unlike_check(&self, strike: Event) -> Option<Objection> {
+    fn strike_unlike_check(&self, strike: Event) -> Option<Flaw> {
         let check = self.last_check?;
         let number = check.round + 1;
         let text = if let Some(round) = strike.round.filter(|&round| round != check.round) {
@@ -188,7 +175,7 @@ impl Run {
         Some((Fault::StrikeUnlikeCheck, text))
     }
 
-    fn strike_after_win(&self, strike: Event, moves: &Moves) -> Option<Objection> {
+    fn strike_after_win(&self, strike: Event, moves: &Moves) -> Option<Flaw> {
         let (round, played) = match self.last_check {
             Some(check) => (check.round, check.played.or(strike.played)?),
             None => (strike.round?, strike.played?),

@@ -3,7 +3,7 @@
 //! The entries say what the daemon sent at the time, which today's release may not send. A scenario
 //! has no outputs, so for one they say what today's release makes of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
 use std::sync::Arc;
 
@@ -129,11 +129,14 @@ impl Timeline {
 
     /// Tells the changes that no client was subscribed to, and that the file therefore lacks.
     fn tell_unsent(&mut self, moment: &Moment<'_>) {
+        let mut sent = BTreeSet::new();
+        for output in &moment.step.outputs {
+            if let Response::Schedule(schedule) = &output.message.body {
+                sent.insert((&schedule.bomb, &schedule.module));
+            }
+        }
         for schedule in &moment.changed {
-            let is_sent = moment.step.outputs.iter().any(|output| {
-                matches!(&output.message.body, Response::Schedule(sent) if sent.name() == schedule.name())
-            });
-            if self.has_outputs && is_sent {
+            if self.has_outputs && sent.contains(&(&schedule.bomb, &schedule.module)) {
                 continue;
             }
             for mut entry in self.news(Arc::clone(schedule)) {
@@ -169,7 +172,7 @@ impl Timeline {
         for Finding { place, module, fault, text } in self.referee.findings.drain(..) {
             let kind = match fault {
                 Fault::Refused | Fault::Ignored => Kind::Refusal,
-                Fault::DeniedByLog => Kind::Disagreement,
+                Fault::DeniedByLog | Fault::Mistimed => Kind::Disagreement,
                 _ => Kind::Finding,
             };
             // Some faults show only later, so the entry has the time of the input at fault.

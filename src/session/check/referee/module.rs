@@ -1,0 +1,112 @@
+//! What the referee has heard of one module.
+
+use super::agreement::{self, Heard, LoggedEnding, Pair, Pairs, Step};
+use super::course::{Course, Report, ignored};
+use super::finding::{Objection, Place};
+use super::moves::Moves;
+use super::run::LATE_REPORT;
+use super::timing;
+use crate::engine::{Event, Ignored};
+use crate::rules::{Board, Edgework};
+use crate::wire::{BombEnding, EventKind, ModuleName};
+
+/// How much of the module's story the bridge must tell.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Coverage {
+    /// No client has described it.
+    #[default]
+    None,
+    Whole,
+    /// The bridge has been away, so only its reports with an `attempt` can be placed in the log.
+    Broken,
+}
+
+pub struct Module {
+    pub name: ModuleName,
+    pub coverage: Coverage,
+    pub bridge: Course,
+    /// The clients' latest description, which outlasts a `clear`.
+    pub said: Option<(Edgework, Board, Place)>,
+    pub sent_ending: Option<(BombEnding, Place)>,
+    pub logged_ending: Option<LoggedEnding>,
+    /// The bridge, or the log, has reported an event on it.
+    pub has_witness: bool,
+    pub is_logged: bool,
+    /// Later disagreements mostly follow from the first, so each module gets one finding on them.
+    pub has_disagreed: bool,
+    people: Course,
+    last_by_person: Option<Event>,
+    pairs: Pairs,
+}
+
+impl Module {
+    pub fn new(name: ModuleName) -> Self {
+        Self {
+            name,
+            coverage: Coverage::None,
+            bridge: Course::default(),
+            said: None,
+            sent_ending: None,
+            logged_ending: None,
+            has_witness: false,
+            is_logged: false,
+            has_disagreed: false,
+            people: Course::default(),
+            last_by_person: None,
+            pairs: Pairs::default(),
+        }
+    }
+
+    /// A person's event may be ignored only because someone else was quicker.
+    pub fn take_persons(
+        &mut self,
+        report: Report,
+        why: Option<Ignored>,
+        moves: &Moves,
+    ) -> Option<Objection> {
+        let Report { event, place, .. } = report;
+        let last = self.last_by_person.replace(event);
+        let is_repeat = last.is_some_and(|last| {
+            (last.by, last.kind) == (event.by, event.kind) && event.at - last.at < LATE_REPORT
+        });
+        let has_others = self.has_witness || last.is_some_and(|last| last.by != event.by);
+        let is_over_in_log = why == Some(Ignored::BombOver) && self.is_logged;
+        let objection = self.people.take_persons(report, moves);
+        let unexcused = why.filter(|_| is_repeat || !(has_others || is_over_in_log));
+        let Some((fault, text)) = unexcused.and_then(|why| ignored(event, why)) else {
+            return objection;
+        };
+        objection.or(Some(Objection { place, fault, text }))
+    }
+
+    /// Takes a witness's event. Returns the other's too, if that has told of the same step.
+    pub fn pair(&mut self, attempt: u32, step: Step, heard: Heard) -> Option<(Heard, Heard)> {
+        let Pair { sent, logged } = self.pairs.add(attempt, step, heard)?;
+        sent.zip(logged)
+    }
+
+    /// For a step that both have just told.
+    pub fn compare(&self, attempt: u32, sent: Heard, logged: Heard) -> Option<Objection> {
+        let contradiction = agreement::contradiction(sent, logged);
+        // After a reconnection, reports are late for a good reason.
+        if contradiction.is_some() || self.coverage == Coverage::Broken {
+            return contradiction;
+        }
+        timing::late_check(sent, logged).or_else(|| timing::early_check(&self.pairs, attempt))
+    }
+
+    /// For a step that one witness told long ago. `is_owed` says that the bridge tells such steps.
+    pub fn check_told(&self, attempt: u32, step: Step, is_owed: bool) -> Option<Objection> {
+        // A start without `reports_checks` may have been the bridge's.
+        let may_be_sent = step == Step::Start
+            && self.last_by_person.is_some_and(|it| it.kind == EventKind::Started);
+        match self.pairs.get(attempt, step) {
+            _ if self.coverage != Coverage::Whole || !self.is_logged => None,
+            Pair { sent: Some(sent), logged: None } => Some(agreement::never_logged(sent)),
+            Pair { sent: None, logged: Some(logged) } if is_owed && !may_be_sent => {
+                Some(agreement::never_sent(logged))
+            }
+            _ => None,
+        }
+    }
+}
