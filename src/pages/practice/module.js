@@ -84,7 +84,8 @@ export class PracticeModule {
   get cue() {
     const { bomb, status, lost } = this;
     if (!bomb || status === "solved") return null;
-    const common = { bomb: bomb.edgework, module: "1", overdue: false };
+    const common = { bomb: bomb.edgework, module: "1", overdue: false, check_at: null, ready_at: null };
+    const timeOf = (/** @type {number} */ ms) => Math.round(performance.timeOrigin + this.#startedAt + ms);
     /** @type {(reason: WaitReason, round: number | null) => Cue} */
     const wait = (reason, round) => ({
       ...common,
@@ -95,13 +96,18 @@ export class PracticeModule {
       repeats: false,
       reason,
     });
-    if (status === "struck") return wait("lockout", null);
+    if (status === "struck") {
+      return { ...wait("lockout", null), ready_at: timeOf(this.elapsed + bomb.fanfare.lockout_ms) };
+    }
     if (status === "running" && lost) return wait("lost_check", lost.round);
     const beat = status === "ready" ? bomb.beats[0] : bomb.beats.find((candidate) => candidate.check_ms > this.elapsed);
     if (!beat) return wait("last_check", null);
     const { round, move, position } = beat;
     const repeats = bomb.beats[round - 2]?.move === move;
-    return { ...common, action: status === "ready" ? "press" : "hold", round, move, position, repeats, reason: null };
+    const play = { ...common, round, move, position, repeats, reason: null };
+    return status === "ready"
+      ? { ...play, action: "press" }
+      : { ...play, action: "hold", check_at: timeOf(beat.check_ms) };
   }
 
   /** @param {Status} status */
