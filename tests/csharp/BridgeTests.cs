@@ -229,8 +229,12 @@ internal static class BridgeTests
             game.Add(1).Bomb.Widgets.Remove("ports");
             Roshambo unreadable = game.Add(2), byTheManual = game.Add(0);
             unreadable.Bomb.Widgets["batteries"].Add("{");
-            game.RunUntil("the others are reported", () => game.Schedules.Count == 2);
+            game.RunUntil("each module with a script is reported", () => game.Schedules.Count == 3);
+            game.Add(3).Bomb.Widgets.Remove("ports");
+            game.RunUntil("so is one that is found while connected", () => game.Schedules.Count == 4);
             game.RunFor(3);
+            Check.Equal("[null,null,null,null,null]", game.Shown(1, "moves"));
+            Check.Equal("[null,null,null,null,null]", game.Shown(4, "moves"));
             Check.Equal("[\"battery_holders\"]", game.Shown(2, "missing"));
             Check.That(unreadable.Presses + byTheManual.Presses == 0, "no doubtful answer is played");
             Check.Equal(2, game.Warnings.Count);

@@ -132,8 +132,17 @@ namespace RoshamboCompanion
         public void SendState(int? fps)
         {
             JsonObject state = Message("bomb_state");
-            state["edgework"] = Reader.Edgework();
-            state["buttons"] = Reader.Buttons();
+            try
+            {
+                state["edgework"] = Reader.Edgework();
+                state["buttons"] = Reader.Buttons();
+            }
+            catch
+            {
+                // The daemon must still learn that the module is new, or it would keep an earlier launch's runs.
+                if (!_hasSentState) SendBombState(Message("bomb_state"));
+                throw;
+            }
             if (fps != null) state["fps"] = fps;
             string text = Json.Write(state);
             if (text != _sentState && SendBombState(state)) _sentState = text;
