@@ -108,14 +108,21 @@ test("a restarted daemon is not sent a module that was in its fanfare", async (t
   assert.equal((await daemon.ask({ type: "subscribe" })).cue, null);
 });
 
-test("a copy of the game's bomb is not played with a slip, nor sent again after a restart", async (t) => {
+test("a copy of the game's bomb points to the game's, and is not sent again after a restart", async (t) => {
   const daemon = await startDaemon(t);
   const page = await openConsole(t, browser, daemon);
   await enterExample(page);
-  await daemon.ask({ type: "bomb_state", bomb: "2V5BQ9", edgework: EDGEWORK, buttons: BUTTONS });
+  await daemon.ask({ type: "bomb_state", bomb: "2V5BQ9", edgework: EDGEWORK, buttons: BUTTONS, first_report: true });
   await page.fill("#edgework", "5 in 4 [par ser] [rj] 2V5BQ9");
-  await says(page, "#say", /^The game has other moves/);
+  await says(page, "#note span", "The game has other moves for this serial.");
+  const { cue } = await daemon.ask({ type: "subscribe" });
+  assert.equal(cue.bomb, "2V5BQ9");
+  await press(page, "Show the game's");
+  await showsMoves(page, "rrrrp");
+  await page.click("#modules button");
+  await showsMoves(page, "rrrrs");
   await page.fill("#edgework", EDGEWORK);
+  await says(page, "#note span", "The game has this bomb too.");
   await says(page, "#status", "Ready");
   await daemon.stop();
   await daemon.start();

@@ -101,7 +101,7 @@ function draw() {
   const isReported = client.log !== "off" || draft.isGamesBomb === true;
   const isInRun = status === "running" || status === "paused";
   byId("playing").classList.toggle("first", isReported || isInRun);
-  drawNote(noteOf(store, blocker, follower.skippedActive, status, report), refresh);
+  drawNote(noteOf(store, client, blocker, follower.skippedActive, status, report), refresh);
   drawWorking(draft.last);
   sharing.draw(draft, blocker);
   animate();

@@ -49,19 +49,42 @@ function basisOf(draft) {
 }
 
 /**
+ * A typed copy of the game's bomb knows nothing of its runs, and a slip in it gives other moves.
+ * The page does not switch by itself, because the next keystroke would then correct the game's bomb.
  * @param {DraftStore} store
+ * @param {Roshambo} client
+ * @returns {Note | undefined}
+ */
+function noteOnCopy(store, { schedules, active }) {
+  const { last } = store.shown;
+  if (!last || last.bomb === last.serial) return undefined;
+  const games = [...schedules.values()].filter(({ bomb }) => bomb === last.serial);
+  const inPlay = games.filter(({ playable }) => playable);
+  const target = inPlay.find(({ bomb, module }) => bomb === active?.bomb && module === active.module) ?? inPlay[0];
+  if (!target) return undefined;
+  const differs = (/** @type {Schedule} */ { moves }) =>
+    moves.some((move, round) => move && last.moves[round] && move !== last.moves[round]);
+  const text = games.every(differs) ? "The game has other moves for this serial." : "The game has this bomb too.";
+  return { text, actions: [["Show the game's", () => store.show(target)]] };
+}
+
+/**
+ * @param {DraftStore} store
+ * @param {Roshambo} client
  * @param {Blocker | undefined} blocker
  * @param {Schedule | undefined} skippedActive The active module, if the page did not turn to it.
  * @param {ShownStatus} status
  * @param {(event: EventKind) => void} report Tells the daemon of the module on show.
  * @returns {Note}
  */
-export function noteOf(store, blocker, skippedActive, status, report) {
+export function noteOf(store, client, blocker, skippedActive, status, report) {
   /** @type {(choices: Choices) => Note["actions"]} */
   const edits = (choices) => Object.entries(choices).map(([label, change]) => [label, () => store.edit(change)]);
   const draft = store.shown;
   const { last } = draft;
   if (blocker?.choices) return { text: blocker.keepsMoves ? basisOf(draft) : "", actions: edits(blocker.choices) };
+  const onCopy = noteOnCopy(store, client);
+  if (onCopy) return onCopy;
   // A module that is in play matters more than waking this one.
   if (skippedActive) {
     const bomb = skippedActive.serial ?? `Bomb ${skippedActive.bomb}`;
