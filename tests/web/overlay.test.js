@@ -275,10 +275,14 @@ test("a rebuilt scene has the status and the tally of its moment, or no module",
   const bridge = daemon.client();
   const report = (event, more) => bridge.request({ type: "module_event", event, ...more });
   const { now } = await bridge.request({ type: "ping" });
-  /** What a page that loads now would show at each of its moments, as changes with their times before `now`. */
-  const timeline = async () => {
+  /**
+   * What a page that loads now would show at each of its moments, as changes with their times before `now`.
+   * The strikes below are older than the daemon. `counted` is how many an older daemon would have in its tally.
+   */
+  const timeline = async (counted = 2) => {
     const { bombs } = await bridge.request({ type: "history" });
-    const scene = { schedule: [...bridge.schedules.values()].at(-1), cue: bridge.cue, tally: bridge.tally };
+    const tally = { ...bridge.tally, strikes: bridge.tally.strikes + counted };
+    const scene = { schedule: [...bridge.schedules.values()].at(-1), cue: bridge.cue, tally };
     const rebuild = async ([scene, bombs, now]) => {
       const { momentsOf, sceneAt } = await import("/overlay/rewind.js");
       const moments = [now - 100_000, ...momentsOf(scene, bombs).filter((at) => at < now)].sort((a, b) => a - b);
@@ -303,6 +307,8 @@ test("a rebuilt scene has the status and the tally of its moment, or no module",
     [26_974, "ready - 0:2"],
   ];
   assert.deepEqual(await timeline(), strikes);
+  const uncounted = strikes.map(([ago, text]) => [ago, text.replace(/\d$/, "0")]);
+  assert.deepEqual(await timeline(0), uncounted);
 
   // A new run takes the last outcome out of the schedule.
   await report("started", { at: now - 2000, reports_checks: true });

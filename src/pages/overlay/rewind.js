@@ -20,12 +20,15 @@ function reachesBackTo(bombs, at) {
   return bombs.every(({ outcomes }) => outcomes.length < KEPT_OUTCOMES || outcomes.some((kept) => kept.at <= at));
 }
 
-/** @type {(tally: Tally, bombs: PastBomb[], at: number) => Tally} */
+/**
+ * The history also has outcomes from before the daemon started. They are its oldest, and were never in the tally.
+ * @type {(tally: Tally, bombs: PastBomb[], at: number) => Tally}
+ */
 function tallyAt({ solves, strikes }, bombs, at) {
   const later = allOutcomes(bombs).filter((outcome) => outcome.at > at);
   const laterSolves = later.filter((outcome) => outcome.result === "solved").length;
   const laterStrikes = later.length - laterSolves;
-  return { solves: solves - laterSolves, strikes: strikes - laterStrikes };
+  return { solves: Math.max(0, solves - laterSolves), strikes: Math.max(0, strikes - laterStrikes) };
 }
 
 /**
