@@ -501,12 +501,12 @@ test("an option that is lost in another, or given twice, shows the error and no 
 
 test("a number is read only if it has one meaning, and a name may hold any sign", () => {
   const read = (query) => readOptions(new URL(`http://127.0.0.1/overlay?${query}`));
-  for (const delay of ["2,500", "2.500", "2.5", "120,000", "1,200,000", "2 500", "2,500.0", "2.5s"]) {
+  for (const delay of ["2,500", "2.500", "2.5", "333,33", "120,000", "1,200,000", "2 500", "2,500.0", "2.5s"]) {
     assert.throws(() => read(`delay=${delay}`), /delay/, delay);
   }
   assert.deepEqual(
-    ["2500", "1666.667", "333,33"].map((delay) => read(`delay=${delay}`).delay),
-    [2500, 1666.667, 333.33],
+    ["2500", "1666.667", "1333,33"].map((delay) => read(`delay=${delay}`).delay),
+    [2500, 1666.667, 1333.33],
   );
   assert.equal(read("scale=1,250").scale, 1.25);
   assert.equal(read(new URLSearchParams({ bomb: "a=b?c&d#" })).bomb, "a=b?c&d#");
@@ -536,9 +536,10 @@ test("a file that release 352fd56 saved still shows, speaks and counts", async (
   await says(page, ".cue b", "Press and hold Rock, top left");
   await page.mouse.click(1, 1);
   await until(() => heard(page), ["rock", "top-left"]);
-  await daemon.client().request({ type: "module_event", event: "checked", round: 4, played: "rock" });
+  const bridge = daemon.client();
+  await bridge.request({ type: "module_event", event: "checked", round: 4, played: "rock" });
   await says(page, ".cue b", "Hold Paper, top middle");
-  await daemon.event("solved");
+  await bridge.request({ type: "module_event", event: "solved" });
   await says(page, "#tally", "1 solve · 0 strikes");
   await says(page, "#banner b", "Champion!");
 });
@@ -553,9 +554,10 @@ test("a file that release 2f687c8 saved still shows, speaks and counts", async (
   await says(page, ".cue b", "Press and hold Rock, top left");
   await page.mouse.click(1, 1);
   await until(() => heard(page), FIRST_PLAN);
-  await daemon.client().request({ type: "module_event", event: "checked", round: 4, played: "rock" });
+  const bridge = daemon.client();
+  await bridge.request({ type: "module_event", event: "checked", round: 4, played: "rock" });
   await says(page, ".cue b", "Hold Paper, top middle");
-  await daemon.event("solved");
+  await bridge.request({ type: "module_event", event: "solved" });
   await says(page, "#tally", "1 solve · 0 strikes");
 });
 
