@@ -73,7 +73,9 @@ internal sealed class Game : IDisposable
         foreach (string recording in Recordings.Where(path => File.ReadAllText(path).Contains("Roshambo Bridge")))
         {
             string printed = Command("replay --clean \"" + recording + "\"", WantsAnotherAnswer ? 1 : 0);
-            string[] findings = printed.Split('\n').Where(line => line.StartsWith(recording)).ToArray();
+            // It also says what it could not judge, which is no fault of the bridge's.
+            string remark = recording + ": not judged: ";
+            string[] findings = printed.Split('\n').Where(line => line.StartsWith(recording) && !line.StartsWith(remark)).ToArray();
             Check.That(findings.All(line => line.Contains("which wins, yet a strike follows")), "no other finding: " + printed);
         }
     }
