@@ -81,6 +81,23 @@ fn another_mods_line_wakes_the_bomb_of_a_silent_log() {
     assert_eq!(overlay.until(|it| it["type"] == "cue")["cue"]["action"], "press");
 }
 
+#[test]
+fn a_late_bridge_does_not_revive_a_bomb_that_ended_before_the_daemon_started() {
+    let folder = tempfile::tempdir().unwrap();
+    let retry = start_up().replace("#1", "#2");
+    fs::write(folder.path().join("Player.log"), start_up().to_owned() + &retry).unwrap();
+    let arguments = ["serve", "--follow", "Player.log"];
+    let mut daemon = Daemon::of(roshambo(&arguments).current_dir(&folder));
+    daemon.line_with("Following");
+    let mut bridge = daemon.connect();
+    bridge.ask(json!({
+        "type": "bomb_state", "bomb": "2V5BQ9", "module": 1, "first_report": false,
+        "edgework": bomb(0)["edgework"], "buttons": bomb(0)["buttons"],
+    }));
+    let snapshot = bridge.ask(json!({"type": "subscribe", "topics": ["cue"]}));
+    assert_eq!(snapshot["cue"]["module"], "2");
+}
+
 #[cfg(not(target_os = "macos"))]
 #[test]
 fn with_no_arguments_it_finds_the_log_and_recovers_the_current_mission() {

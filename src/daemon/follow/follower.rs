@@ -12,7 +12,7 @@ use super::places::LogPlace;
 use super::tail::{Change, Tail};
 use crate::daemon::hub::Hub;
 use crate::engine::{Engine, Input, WrongLog};
-use crate::gamelog::{Line, Scanner};
+use crate::gamelog::Scanner;
 use crate::notation::printable_path;
 use crate::wire::LogState;
 
@@ -156,9 +156,8 @@ impl Follower {
             Change::New(mut content) => {
                 *scanner = Scanner::default();
                 while let Some(chunk) = content.next_chunk()? {
-                    scanner.feed(chunk, false, |line, text| {
-                        keep_current_mission(&mut lines, &line, text)
-                    });
+                    scanner.feed(chunk, false, |_, text| lines.push_back(text.to_owned()));
+                    lines.drain(..lines.len().saturating_sub(MAX_BACKLOG_LINES));
                 }
                 let assumed_age = if was_seen_changing { Duration::ZERO } else { UNKNOWN_AGE };
                 let age = content.age().unwrap_or(assumed_age).into();
@@ -217,15 +216,5 @@ impl Follower {
                 }
             }
         }
-    }
-}
-
-fn keep_current_mission(lines: &mut VecDeque<String>, line: &Line, text: &str) {
-    match line {
-        Line::Reset => lines.clear(),
-        _ => lines.push_back(text.to_owned()),
-    }
-    if lines.len() > MAX_BACKLOG_LINES {
-        lines.pop_front();
     }
 }

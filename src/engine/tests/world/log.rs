@@ -72,10 +72,10 @@ impl Log {
         while let Some(mut entry) = self.unwritten.pop_front_if(|it| it.written_at <= until) {
             entry.written_at = entry.written_at.min(daemon.now);
             let what = game.happenings[entry.happening].1;
-            if is_reset(what) {
+            if what == Happening::Launched {
                 self.file.clear();
+                self.is_new_file = true;
             }
-            self.is_new_file |= what == Happening::Launched;
             self.file.push(entry.clone());
             self.unread.push(entry);
         }
