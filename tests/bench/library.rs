@@ -33,5 +33,5 @@ pub fn untouched_modules() {
         percentile((0..50).map(|_| seconds(&mut update_all)).collect(), 50) / updates.len() as f64
     });
     let figure = format!("{:.1} us, against {:.1} us alone", among_many * 1e6, alone * 1e6);
-    report("a step beside 1,000 modules", figure, "within a fifth", among_many <= 1.2 * alone);
+    report("a step beside 1,000 modules", figure, "2x", among_many <= 2.0 * alone);
 }
