@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::module::Module;
 use super::tree::{Facts, Slot};
 use super::turns::Turn;
 use super::whole::Whole;
@@ -21,12 +22,24 @@ struct Rank {
 }
 
 pub fn active(facts: &Facts) -> Option<Slot> {
+    let slot = best_of(facts, |_| true)?;
+    let whole = Whole::at(facts, slot);
+    if whole.module.progress.overdue_round(facts.now).is_none() || whole.is_watched() {
+        return Some(slot);
+    }
+    // The game may have crashed in this run, and then only a person can say what came next.
+    let is_typed_since = |other: &Module| !other.is_from_game() && other.turn > whole.module.turn;
+    best_of(facts, is_typed_since).or(Some(slot))
+}
+
+fn best_of(facts: &Facts, is_wanted: impl Fn(&Module) -> bool) -> Option<Slot> {
     let mut best: Option<(Rank, Slot)> = None;
     for bomb in facts.bombs.values().rev() {
         for (index, module) in bomb.modules.values().enumerate() {
             let whole = Whole { facts, bomb, module };
             let rank = rank(whole);
-            if best.is_none_or(|(best, _)| rank > best) && may_be_active(whole, rank) {
+            let is_better = best.is_none_or(|(best, _)| rank > best);
+            if is_better && is_wanted(module) && may_be_active(whole, rank) {
                 best = Some((rank, Slot { bomb: bomb.number, module: index }));
             }
         }

@@ -36,6 +36,8 @@ pub struct Facts {
     pub log: Log,
     /// The open connections that have said that they are the bridge.
     pub bridges: BTreeSet<ClientId>,
+    /// A bridge may only describe bombs, and leave their runs to hotkeys.
+    pub bridge_reports_runs: bool,
     pub turns: Turns,
     pub changes: Changes,
     module_count: u64,

@@ -10,6 +10,7 @@ use super::stamps::{Stamp, is_of_bomb};
 use super::tree::{Facts, Slot};
 use super::verdict::Verdict;
 use crate::engine::run::progress::State;
+use crate::engine::run::times::LONGEST_SILENCE;
 use crate::engine::settings::given_rate;
 use crate::fanfare::{FrameRate, Timestamp};
 use crate::rules::Board;
@@ -86,21 +87,26 @@ impl<'a> Whole<'a> {
     pub fn is_watched(self) -> bool {
         let Facts { log, now, .. } = self.facts;
         let is_in_log = self.module.is_in_mission(log) && *now < log.silent_from;
-        is_in_log || (self.module.is_known_to_bridge && self.bomb.signs.has_bridge())
+        let has_bridge = self.module.is_known_to_bridge && self.bomb.signs.has_bridge();
+        is_in_log || (has_bridge && self.facts.bridge_reports_runs)
     }
 
-    /// Whether a person has typed, under another name, a bomb that the game has had since then.
+    /// Whether a person has typed, under another name, a bomb that is or was just now the game's.
     pub fn repeats_games_bomb(self) -> bool {
         let is_games = |bomb: &Bomb| bomb.is_from_game() || bomb.has_games_name();
         if is_games(self.bomb) || self.bomb.serial.is_none() {
             return false;
         }
+        let turned_to_at = self.module.turn.unwrap_or_default().at;
         self.facts.bombs.values().any(|other| {
             if other.serial != self.bomb.serial || !is_games(other) {
                 return false;
             }
-            let gone_at = other.ended_at().or_else(|| other.dormant_from(&self.facts.log));
-            gone_at.is_none_or(|at| self.bomb.began_at <= at)
+            let forgotten_at = match other.ended_at() {
+                Some(ended_at) => Some(ended_at + LONGEST_SILENCE),
+                None => other.dormant_from(&self.facts.log),
+            };
+            forgotten_at.is_none_or(|at| turned_to_at <= at)
         })
     }
 }

@@ -56,7 +56,13 @@ pub fn apply(
     let (edgework_before, board_before) = (before.bomb.edgework(), before.board());
 
     store(facts, slot, &mut description);
+    let launched_at = facts.launched_at;
     let module = facts.edit_module(slot);
+    // Its first description never arrived, and not because this daemon was not yet running.
+    let joins_late = first_report == Some(false) && !module.is_known_to_bridge;
+    if joins_late && module.group.at > launched_at {
+        module.progress.witnesses.start_bridge_from_log();
+    }
     module.is_known_to_bridge |= is_bridge;
     module.is_introduced |= first_report.is_some();
     facts.add_sign_of_life(slot.bomb, client, is_bridge);

@@ -13,6 +13,11 @@ use crate::wire::{EventKind, ModuleName, ModuleOutcome, Outcome, OutcomePush, Ru
 pub fn address(facts: &Facts, name: &ModuleName, mut event: Event) -> Option<(Slot, Event)> {
     let slot = names::reported(facts, name)?;
     let whole = Whole::at(facts, slot);
+    // After a `clear`, the bridge must be told to describe the module again.
+    let is_undescribed = !whole.module.is_listed && whole.module.mission.is_none();
+    if is_undescribed && whole.module.finished_at().is_none() {
+        return None;
+    }
     if let Reporter::Person(client) = event.by {
         if whole.module.progress.is_awaited_from_bridge(event, &whole.verdict()) {
             event.by = Reporter::Bridge(client);
@@ -35,6 +40,8 @@ pub fn apply(facts: &mut Facts, slot: Slot, event: Event) -> Result<(), Ignored>
     let is_from_bridge = matches!(event.by, Reporter::Bridge(_));
     let is_late_selection =
         is_from_bridge && event.kind == EventKind::Selected && is_bridge_behind(facts);
+    let is_step = facts.module(slot).progress.is_report(event);
+    facts.bridge_reports_runs |= is_from_bridge && is_step;
 
     let module = facts.edit_module(slot);
     module.is_known_to_bridge |= is_from_bridge;
@@ -42,7 +49,7 @@ pub fn apply(facts: &mut Facts, slot: Slot, event: Event) -> Result<(), Ignored>
     let ends_run = matches!(progress.state(event.at), State::Running(_) | State::Unreported(_));
     let applied = if is_late_selection {
         Applied::ignored(event, Ignored::BehindOtherWitness)
-    } else if progress.is_report(event) {
+    } else if is_step {
         progress.apply_report(event, &context)
     } else {
         progress.apply_by_hand(event, &context)

@@ -171,6 +171,10 @@ impl Reader<'_> {
         if known.is_none() {
             facts.edit_module(slot).group = arrival.group;
             facts.turn_to(slot, arrival.turn);
+        } else if known.is_some_and(|it| it.turn == it.group) {
+            // The bridge has only described it, however long after the mission's first module.
+            let module = facts.edit_module(slot);
+            module.turn = module.turn.min(Some(arrival.group));
         }
         facts.add_statement(slot, Content::LoggedDescription);
         self.copy_description(slot, logged.number);

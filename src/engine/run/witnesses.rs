@@ -117,8 +117,8 @@ impl Witnesses {
         self.bridge.last_check()
     }
 
-    /// A log that was just found holds the module's whole past, which the bridge does not tell
-    /// again. So the bridge's next report goes on from there.
+    /// The log holds the module's whole past, which a bridge that has only now reached the daemon
+    /// does not tell again. So the bridge's next report goes on from there.
     pub fn start_bridge_from_log(&mut self) {
         if self.is_bridge_behind() {
             self.bridge = self.log;

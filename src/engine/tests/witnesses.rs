@@ -193,14 +193,82 @@ fn a_person_can_say_how_a_run_ended_once_its_bridge_has_fallen_silent() {
 
 #[test]
 fn a_crashed_games_run_gives_way_to_the_next_bomb_but_a_stalled_one_not_to_a_typed_bomb() {
-    for (fields, active) in [(json!({"first_report": true}), "1"), (json!({}), "7")] {
+    let cases = [
+        (true, json!({"first_report": true}), "1"),
+        (true, json!({}), "1"),
+        (false, json!({}), "7"),
+    ];
+    for (has_crashed, fields, active) in cases {
         let mut rig = Rig::new();
-        rig.post(introduced());
-        rig.post(start(json!({})));
+        rig.ask(introduced());
+        rig.ask(start(json!({})));
+        if has_crashed {
+            rig.disconnect(1000, BRIDGE);
+        }
         rig.wait_until(60_000);
         rig.post(with(state_of(&measured_bomb(2)), fields));
         assert_eq!(rig.active_at(60_000), active);
     }
+}
+
+#[test]
+fn a_bridge_that_joins_late_goes_on_from_the_log() {
+    let mut rig = Rig::new();
+    rig.log(&[mission_of(&first()), said(7, &[ENTER, "Played: Nothing", STRUCK])].concat());
+    rig.wait_until(10_000);
+    rig.ask(with(introduced(), json!({"first_report": false})));
+    rig.ask(start(json!({})));
+    assert_eq!(rig.cue_at(10_000), "hold 1 rock");
+}
+
+#[test]
+fn a_bridge_is_told_to_describe_a_module_again_after_a_clear() {
+    let mut rig = Rig::new();
+    rig.ask(introduced());
+    rig.ask_as(PERSON, json!({"type": "clear"}));
+    assert_eq!(rig.ask(start(json!({})))["code"], "unknown_module");
+    rig.ask(with(introduced(), json!({"first_report": false})));
+    rig.ask(start(json!({})));
+    assert_eq!((rig.cue_at(0).as_str(), rig.past_bombs()), ("hold 1 rock", 1));
+}
+
+#[test]
+fn hotkeys_count_beside_a_bridge_that_only_describes() {
+    let mut rig = Rig::new();
+    rig.ask(introduced());
+    rig.ask_as(PERSON, event("started", json!({})));
+    rig.wait_until(6000);
+    rig.ask_as(PERSON, event("struck", json!({})));
+    rig.wait_until(10_000);
+    rig.ask_as(PERSON, event("started", json!({})));
+    assert_eq!((rig.cue_at(25_000).as_str(), rig.tally()), ("wait unreported", [0, 1]));
+}
+
+#[test]
+fn a_typed_copy_is_active_only_long_after_the_games_bomb_has_ended_or_fallen_silent() {
+    for ending in [vec!["[Bomb] Boom".into()], vec![]] {
+        let mut rig = Rig::new();
+        rig.log(&[mission_of(&first()), ending].concat());
+        rig.wait_until(2000);
+        rig.ask_as(PERSON, example());
+        assert_ne!(rig.active_at(20_000), "1");
+        assert_eq!(rig.active_at(1_200_000), Value::Null);
+        rig.ask_as(PERSON, json!({"type": "module_event", "bomb": "1", "event": "selected"}));
+        assert_eq!(rig.active_at(1_200_000), "1");
+    }
+}
+
+#[test]
+fn factorys_first_bomb_is_active_once_the_log_shows_that_a_slow_bridges_bombs_came_together() {
+    let mut rig = Rig::new();
+    let other = measured_bomb(2);
+    let names = json!({"bomb": other["edgework"]["serial"], "module": 8, "first_report": true});
+    rig.ask(introduced());
+    rig.wait_until(1000);
+    rig.ask(with(state_of(&other), names));
+    let bombs = [vec![NEW_MISSION.into()], log::bomb_lines(&first()), log::bomb_lines(&other)];
+    rig.log(&[bombs.concat(), module_lines(&first(), 7), module_lines(&other, 8)].concat());
+    assert_eq!(rig.active_at(1000), "7");
 }
 
 #[test]
