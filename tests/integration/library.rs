@@ -56,7 +56,9 @@ fn a_folder_is_held_to_the_referee_and_to_expectations() {
     );
     let report = strict.run(folder.path()).unwrap();
     let text = report.to_string();
-    assert!(!report.passed() && !text.contains("honest.jsonl"), "{text}");
+    let on_honest = Vec::from_iter(text.lines().filter(|line| line.contains("honest.jsonl")));
+    assert!(!report.passed(), "{text}");
+    assert!(on_honest.len() == 1 && on_honest[0].contains(": not judged: 12 of"), "{text}");
     assert!(text.contains("yet a strike follows") && text.contains("never held"), "{text}");
     assert!(
         Replay::new().expect("typo").run(folder.path()).unwrap_err().to_string().contains("typo")

@@ -158,11 +158,11 @@ fn a_bridge_is_held_to_being_clean_and_to_expectations_of_its_own() {
     check(&lines).says(0, &["1 same", "expectations: 4"]);
 
     lines.remove(4);
-    lines.extend([event(11_000, "paused", json!({})), sent(11_000, json!({"type": "pang"}))]);
+    lines.extend([event(11_000, "solved", json!({})), sent(11_000, json!({"type": "pang"}))]);
     check(&lines).says(
         1,
         &[
-            ":9: 1/1: ignored: The event paused",
+            ":9: 1/1: ignored: The event solved",
             ":10: refused: type",
             "line 4 of its file never held",
             "beats[2].checked",
@@ -182,7 +182,7 @@ fn show_compares_a_bridge_with_the_log() {
             5,
             json!({"type": "bomb_state", "bomb": "2V5BQ9", "edgework": "4 in 3 [rj] [par ser]"}),
         ),
-        event(1020, "started", json!({"bomb": "2V5BQ9", "ago_ms": 20})),
+        event(1020, "started", json!({"bomb": "2V5BQ9", "ago_ms": 20, "reports_checks": true})),
         logged(1300, "[Roshambo #1] Entering the tournament"),
         event(5600, "checked", json!({"bomb": "2V5BQ9", "round": 1, "played": "paper"})),
         logged(5700, "[Roshambo #1] Played: Rock"),
