@@ -130,6 +130,11 @@ impl Comparison {
         self.add_recorded(recorded);
     }
 
+    /// Whether every step so far has sent, to the letter, what was recorded for it.
+    pub const fn is_verbatim(&self) -> bool {
+        self.is_verbatim
+    }
+
     pub fn note_input(&mut self, line: u64, input: Input<'_>) {
         self.line = line;
         match input {

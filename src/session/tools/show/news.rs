@@ -13,11 +13,10 @@ pub fn news(t: TimeSpan, last: Option<&Schedule>, schedule: &Schedule) -> Vec<En
     };
     let answer = &schedule.answer;
 
-    let text = describe_answer(answer);
-    if last.is_none_or(|last| describe_answer(&last.answer) != text) {
+    if last.is_none_or(|last| !is_same_answer(&last.answer, answer)) {
         let data =
             json!({"moves": answer.moves, "edgework": answer.edgework, "buttons": answer.buttons});
-        add(Kind::Answer, &text, data);
+        add(Kind::Answer, &describe_answer(answer), data);
     }
 
     match last {
@@ -61,6 +60,10 @@ pub fn news(t: TimeSpan, last: Option<&Schedule>, schedule: &Schedule) -> Vec<En
         add(Kind::Outcome, "The bomb is over.", json!({"over": true}));
     }
     entries
+}
+
+fn is_same_answer(last: &Answer, answer: &Answer) -> bool {
+    (last.moves, &last.edgework, &last.buttons) == (answer.moves, &answer.edgework, &answer.buttons)
 }
 
 /// The moves, and the bomb that they are for.

@@ -72,14 +72,12 @@ impl Timeline {
         for name in &moment.removed {
             self.schedules.remove(name);
         }
-        for output in moment.recorded.map_or(&[][..], |recorded| &recorded.outputs) {
-            self.tell_recorded(output);
-        }
-        self.tell_unsent(moment);
         if self.has_outputs {
             self.comparison.take(moment);
-            self.tell_differences();
+            self.tell_sent(moment);
         }
+        self.tell_unsent(moment);
+        self.tell_differences();
         self.referee.take_moment(moment);
         self.tell_findings();
         self.sum_up(moment.engine, BOMBS_AHEAD);
@@ -107,6 +105,25 @@ impl Timeline {
 
     fn remark(&mut self, text: String) {
         self.entries.push(Entry::new(self.t, Kind::Remark, text));
+    }
+
+    fn tell_sent(&mut self, moment: &Moment<'_>) {
+        if !self.comparison.is_verbatim() {
+            let outputs = moment.recorded.map_or(&[][..], |recorded| &recorded.outputs);
+            return outputs.iter().for_each(|output| self.tell_recorded(output));
+        }
+        // Today's outputs are the recorded ones, and need no decoding.
+        for output in &moment.step.outputs {
+            let schedules = match &output.message.body {
+                Response::Schedule(schedule) => std::slice::from_ref(schedule),
+                Response::Snapshot(snapshot) => &snapshot.schedules,
+                _ => continue,
+            };
+            for schedule in schedules {
+                let entries = self.news(Arc::clone(schedule));
+                self.entries.extend(entries);
+            }
+        }
     }
 
     fn tell_recorded(&mut self, output: &RecordedOutput) {
