@@ -83,7 +83,8 @@ pub fn run(args: Args) -> anyhow::Result<u8> {
 
 /// Finds the wanted bombs in a recording, and fails if there are none.
 pub fn select(file: &Path, wanted: &Wanted) -> anyhow::Result<Selection> {
-    let selection = session::select(|| open_recording(file), wanted)
+    let selection = open_recording(file)
+        .and_then(|reader| session::select(reader, wanted))
         .with_context(|| format!("cannot read {}", file.display()))?;
     let what = match wanted {
         Wanted::Bomb(name) if name.parse::<u32>().is_ok() => {

@@ -58,7 +58,7 @@ impl RecordingFile {
     pub fn cut(&self, bomb: String) -> Result<Option<Vec<u8>>, ReadError> {
         let is_whole = self.writer.drain(DRAIN_TIMEOUT) && !self.has_failed();
         let open = || Reader::new(File::open(&self.path)?);
-        let selection = session::select(open, &Wanted::Bomb(bomb))?;
+        let selection = session::select(open()?, &Wanted::Bomb(bomb))?;
         if selection.bombs.is_empty() {
             return Ok(None);
         }

@@ -12,12 +12,15 @@ use super::selection::{MissionLine, Missions, Selection};
 use crate::engine::Input;
 use crate::fanfare::{TimeSpan, Timestamp};
 use crate::gamelog::Line;
+use crate::rules::ROUNDS;
 use crate::session::check::expectation::State;
 use crate::session::driver::{Moment, walk};
 use crate::session::format::lines::{ExpectLine, Expectation, Header, WATCHER, WATCHER_INPUTS};
 use crate::session::format::reader::{ReadError, Reader};
 use crate::session::format::writer::{Transcript, write_line};
-use crate::wire::{ClientId, Id, ModuleName, Response, Schedule, Source, Status, read_json};
+use crate::wire::{
+    ClientId, Id, ModuleName, Move, Outcome, Response, Schedule, Source, Status, read_json,
+};
 
 const CUT_SHORT: &str = "The source was cut short while this was in play, so the rest is lost.";
 
@@ -51,6 +54,9 @@ struct Client {
     is_in_cut: bool,
 }
 
+/// A module's moves and outcome, and whether it is incomplete.
+type Summary = ([Option<Move>; ROUNDS], Option<Outcome>, bool);
+
 struct Cutter<'a> {
     selection: &'a Selection,
     /// Of the cut. It gets its starting time from the first input that is kept.
@@ -61,7 +67,7 @@ struct Cutter<'a> {
     /// The active bomb before the present step.
     active: Option<Id>,
     /// What was last expected of each module.
-    expected: BTreeMap<ModuleName, Value>,
+    expected: BTreeMap<ModuleName, Summary>,
     /// The kept modules that are neither solved nor over.
     in_play: BTreeSet<ModuleName>,
     unmet: u64,
@@ -117,7 +123,7 @@ impl Cutter<'_> {
     }
 
     fn schedule_in_cut(&self, name: &ModuleName) -> Option<Arc<Schedule>> {
-        self.recorder.as_ref()?.engine().schedule(name)
+        self.recorder.as_ref()?.engine().plain_schedule(name)
     }
 
     fn take(&mut self, moment: &Moment<'_>) {
@@ -262,7 +268,7 @@ impl Cutter<'_> {
     /// Writes what the source shows, whenever a module has a new answer or a new outcome.
     fn expect(&mut self, source: &Schedule, at: Timestamp) {
         let is_incomplete = source.status == Status::Incomplete;
-        let summary = json!([source.answer.moves, source.outcome, is_incomplete]);
+        let summary = (source.answer.moves, source.outcome.clone(), is_incomplete);
         let is_news = self.expected.get(&source.name()) != Some(&summary);
         self.expected.insert(source.name(), summary);
         if !is_news || !matches!(source.status, Status::Ready | Status::Struck | Status::Solved) {

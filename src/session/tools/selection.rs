@@ -88,37 +88,37 @@ impl Wanted {
     }
 }
 
-/// `open` reads the recording from its start, which is done twice.
-pub fn select<R: Read>(
-    open: impl Fn() -> Result<Reader<R>, ReadError>,
-    wanted: &Wanted,
-) -> Result<Selection, ReadError> {
+pub fn select(mut reader: Reader<impl Read>, wanted: &Wanted) -> Result<Selection, ReadError> {
     let mut selection = Selection::default();
-    let mut reader = open()?;
     let started_at = reader.header.started_at;
+    let mut missions = Missions::default();
+    // The log's modules on each bomb that is not wanted so far. Its serial may be yet to come.
+    let mut others: BTreeMap<u64, BTreeSet<(u64, u32)>> = BTreeMap::new();
     walk(&mut reader, |moment| {
+        let lines = missions.read(moment.input).into_iter();
+        let numbers = BTreeSet::from_iter(lines.filter_map(|logged| match logged.line {
+            Line::Module(number, _) => Some(number),
+            _ => None,
+        }));
         for schedule in &moment.changed {
-            if let Some(bomb) = moment.engine.bomb_named(&schedule.bomb)
-                && wanted.takes(&bomb, moment.t, schedule.over)
-            {
+            let Some(bomb) = moment.engine.bomb_named(&schedule.bomb) else { continue };
+            if wanted.takes(&bomb, moment.t, schedule.over) {
                 selection.bombs.insert(bomb.number, bomb.began_at - started_at);
             }
+            let number = schedule.module.as_str().parse().ok().filter(|it| numbers.contains(it));
+            let logged = number.map(|number| (missions.current, number));
+            if selection.bombs.contains_key(&bomb.number) {
+                selection.logged.extend(others.remove(&bomb.number).into_iter().flatten());
+                selection.logged.extend(logged);
+            } else if let Some(logged) = logged {
+                others.entry(bomb.number).or_default().insert(logged);
+            }
+        }
+        while others.len() > MAX_BOMBS {
+            others.pop_first();
         }
         if selection.bombs.len() > MAX_BOMBS {
             return Err(io::Error::other("a cut keeps at most 10,000 bombs"));
-        }
-        Ok(())
-    })?;
-
-    let mut missions = Missions::default();
-    walk(&mut open()?, |moment| {
-        let lines = missions.read(moment.input);
-        for schedule in &moment.changed {
-            let Ok(number) = schedule.module.as_str().parse() else { continue };
-            let is_its_line = |logged: &MissionLine<'_>| matches!(logged.line, Line::Module(of, _) if of == number);
-            if selection.has(&schedule.bomb, moment.engine) && lines.iter().any(is_its_line) {
-                selection.logged.insert((missions.current, number));
-            }
         }
         Ok(())
     })?;
