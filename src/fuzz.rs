@@ -82,7 +82,7 @@ fn recording(data: &[u8]) {
 }
 
 fn replay_bytes(recording: &[u8], strictness: Strictness) -> Result<FileReport, ReadError> {
-    replay(Reader::new(recording)?, strictness)
+    replay(Reader::new(recording)?, strictness, Default::default())
 }
 
 #[cfg(test)]

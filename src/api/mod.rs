@@ -11,5 +11,5 @@ mod wasm;
 pub use self::bomb::{Answer, Bomb};
 pub use self::engine::{Client, Engine, Message};
 pub use self::error::Error;
-pub use self::replay::{Replay, Report, check_clients, replay, replay_strictly};
+pub use self::replay::{Replay, Report, client_checks, replay, replay_strictly};
 pub use crate::rules::Move;

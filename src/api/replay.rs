@@ -6,7 +6,7 @@ use super::recordings::{
     Found, expectations_beside, find_recordings, open_recording, read_expectations,
 };
 use crate::notation::printable_path;
-use crate::session::{self, Detail, Expectations, FileReport, ReadError, Strictness};
+use crate::session::{self, ClientChecks, Detail, Expectations, FileReport, ReadError, Strictness};
 
 /// Replays a recording, a scenario or a folder of them, and compares what a client may rely on, as
 /// `roshambo replay` does. It fails if a file cannot be read; differences are in the report.
@@ -70,36 +70,28 @@ impl Replay {
 
     fn check(&self, path: &Path, expectations: &Expectations) -> Result<FileReport, Error> {
         let strictness = if self.is_strict { Strictness::Exact } else { Strictness::Compatible };
-        let mut report = open_recording(path)
-            .and_then(|it| session::replay(it, strictness))
-            .map_err(unreadable)?;
-        check_clients(path, self.is_clean, expectations, &mut report)?;
-        Ok(report)
+        let clients = client_checks(path, self.is_clean, expectations)?;
+        open_recording(path)
+            .and_then(|it| session::replay(it, strictness, clients))
+            .map_err(unreadable)
     }
 }
 
-/// Adds to `report` what the referee finds, if it is asked for, and holds the recording to
-/// `expectations` and to those beside it.
-pub fn check_clients(
+/// The referee if it is asked for, `expectations`, and those beside the recording at `path`.
+pub fn client_checks(
     path: &Path,
     with_referee: bool,
     expectations: &Expectations,
-    report: &mut FileReport,
-) -> Result<(), Error> {
-    let open = || open_recording(path).map_err(unreadable);
+) -> Result<ClientChecks, Error> {
+    let mut checks = ClientChecks::default();
     if with_referee {
-        session::check_with_referee(open()?, report).map_err(unreadable)?;
+        checks.ask_referee();
     }
-    if !expectations.is_empty() {
-        session::check_expectations(open()?, expectations, "its file", report)
-            .map_err(unreadable)?;
-    }
+    checks.expect(expectations.clone(), "its file");
     if let Some(beside) = expectations_beside(path) {
-        let own = read_expectations(Some(&beside))?;
-        session::check_expectations(open()?, &own, &printable_path(&beside), report)
-            .map_err(unreadable)?;
+        checks.expect(read_expectations(Some(&beside))?, &printable_path(&beside));
     }
-    Ok(())
+    Ok(checks)
 }
 
 fn unreadable(error: ReadError) -> Error {

@@ -32,7 +32,7 @@ pub struct Moment<'a> {
     /// `None` for an input that the driver has added.
     pub recorded: Option<&'a RecordedStep>,
     pub step: Step,
-    /// The schedules that changed, whether or not a client got them. Only [`walk`] fills it.
+    /// The schedules that changed, whether or not a client got them. See [`Driver::observe`].
     pub changed: Vec<Arc<Schedule>>,
     /// Likewise, the modules that are gone.
     pub removed: Vec<ModuleName>,
@@ -47,6 +47,12 @@ impl Driver {
             recorded_deadline: None,
             connected: if header.outputs { None } else { Some(BTreeSet::new()) },
         }
+    }
+
+    /// From now on, each moment has the schedules that changed and the modules that are gone.
+    pub fn observe(&mut self) {
+        let text = r#"{"type":"subscribe","topics":["schedule"]}"#;
+        self.step(self.started_at, Input::Text { client: OBSERVER, text });
     }
 
     pub const fn engine(&self) -> &Engine {
@@ -118,8 +124,7 @@ pub fn walk(
     mut visit: impl FnMut(&Moment<'_>) -> io::Result<()>,
 ) -> Result<Engine, ReadError> {
     let mut driver = Driver::new(&reader.header);
-    let text = r#"{"type":"subscribe","topics":["schedule"]}"#;
-    driver.step(driver.started_at, Input::Text { client: OBSERVER, text });
+    driver.observe();
     while let Some(item) = reader.next_item()? {
         let Item::Step(recorded) = item else { continue };
         let mut result = Ok(());

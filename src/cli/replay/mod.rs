@@ -15,7 +15,7 @@ use super::files;
 use super::host::HostArgs;
 use super::options::time_in_recording;
 use super::signals::runtime;
-use crate::api::check_clients;
+use crate::api::client_checks;
 use crate::api::recordings::{Found, find_recordings, read_expectations};
 use crate::client;
 use crate::fanfare::TimeSpan;
@@ -174,15 +174,17 @@ fn check(
     if args.bless {
         return bless(path, reader, args.paths.iter().any(|named| named == path));
     }
-    let mut report = if let Some(url) = &args.url {
+    let clients = client_checks(path, args.clean, expectations)?;
+    let report = if let Some(url) = &args.url {
         let tolerance = TimeSpan::from_millis(args.tolerance);
-        runtime()?.block_on(client::replay(reader, url, tolerance))?
+        let mut report = runtime()?.block_on(client::replay(reader, url, tolerance))?;
+        clients.run(open(path, &ProgressBar::hidden())?, &mut report)?;
+        report
     } else if args.strict {
-        session::replay(reader, Strictness::Exact)?
+        session::replay(reader, Strictness::Exact, clients)?
     } else {
-        session::replay(reader, Strictness::Compatible)?
+        session::replay(reader, Strictness::Compatible, clients)?
     };
-    check_clients(path, args.clean, expectations, &mut report)?;
     Ok(Outcome { report, rewritten: false })
 }
 
@@ -190,8 +192,8 @@ fn check(
 /// A file that `is_named` becomes a finished recording in any case, even if it is a scenario.
 fn bless(path: &Path, reader: Reader<impl Read>, is_named: bool) -> anyhow::Result<Outcome> {
     let is_to_convert = is_named && !(reader.header.outputs && reader.header.finished);
-    let mut report = session::replay(reader, Strictness::Exact)?;
-    check_clients(path, false, &Expectations::new(), &mut report)?;
+    let clients = client_checks(path, false, &Expectations::new())?;
+    let mut report = session::replay(reader, Strictness::Exact, clients)?;
     if report.failure_count > 0 {
         // Blessing would have settled these, and they would bury what it cannot.
         report.differences = Default::default();

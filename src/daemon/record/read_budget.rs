@@ -216,7 +216,9 @@ mod tests {
                     .append_to(&mut text);
             }
             Transcript::end(&mut text);
-            let report = replay(Reader::new(&text[..]).unwrap(), Strictness::Exact).unwrap();
+            let report =
+                replay(Reader::new(&text[..]).unwrap(), Strictness::Exact, Default::default())
+                    .unwrap();
             assert!(report.has_passed(), "{}", report.remarks(&seed.to_string(), Detail::Short));
             left_out += u32::from(budget.has_left_out);
         }

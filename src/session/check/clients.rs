@@ -1,15 +1,15 @@
 //! Checks the clients of a recording, with the referee and with a file of expectations.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::io::Read;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::diff::FieldDiff;
-use super::expectation::{State, unmet_by_schedule};
+use super::expectation::{State, schedule_for, unmet_by_schedule};
 use super::referee::{Finding, Referee};
 use super::report::{FileReport, details};
-use crate::engine::Input;
+use crate::engine::{Engine, Input};
 use crate::session::driver::{Moment, walk};
 use crate::session::format::lines::{Expectation, WATCHER};
 use crate::session::format::reader::{Item, ReadError, Reader, SourceLine};
@@ -39,18 +39,14 @@ pub fn read_expectations(input: impl Read) -> Result<Expectations, ReadError> {
     if found.is_empty() { damaged(1, "the file holds no expectation") } else { Ok(found) }
 }
 
-/// Plays a file to the referee, and gives `found` each finding. Returns how many requests it judged,
-/// and sentences on what it could not judge.
+/// Plays a file to the referee alone, and gives `found` each finding. Returns sentences on what it
+/// could not judge.
 pub fn find_faults(
     mut reader: Reader<impl Read>,
     mut found: impl FnMut(Finding),
-) -> Result<(u64, Vec<String>), ReadError> {
+) -> Result<Vec<String>, ReadError> {
     let mut referee = Referee::default();
-    let mut requests = 0;
     let engine = walk(&mut reader, |moment| {
-        if matches!(moment.input, Input::Text { client, .. } if client != WATCHER) {
-            requests += 1;
-        }
         referee.take_moment(moment);
         referee.lateness.clear();
         referee.findings.drain(..).for_each(&mut found);
@@ -58,63 +54,125 @@ pub fn find_faults(
     })?;
     referee.finish(reader.was_cut(), &engine);
     referee.findings.drain(..).for_each(found);
-    Ok((requests, referee.unjudged()))
+    Ok(referee.unjudged())
 }
 
-/// Adds each of the referee's findings to `report`.
-pub fn check_with_referee(
-    reader: Reader<impl Read>,
-    report: &mut FileReport,
-) -> Result<(), ReadError> {
-    let (requests, unjudged) = find_faults(reader, |finding| {
-        report.add_failure(finding.place.line, &finding.to_string(), Vec::new());
-    })?;
-    report.other_checks += requests;
-    report.unjudged = unjudged;
-    Ok(())
+/// What is asked of a recording's clients. It takes the steps of a replay, since reading the file
+/// and running the engine again for each check would cost more than the checks do.
+#[derive(Default)]
+pub struct ClientChecks {
+    referee: Option<Referee>,
+    awaited: Vec<Awaited>,
 }
 
-/// Each expectation must hold at some moment, and no sooner than the one before it. A failure calls
-/// their file `source`.
-pub fn check_expectations(
-    mut reader: Reader<impl Read>,
-    mut awaited: &[(u64, Expectation)],
-    source: &str,
-    report: &mut FileReport,
-) -> Result<(), ReadError> {
-    report.expectations += awaited.len() as u64;
-    let mut input = SourceLine::default();
-    // Where the next expectation came nearest to holding.
-    let mut nearest: Option<(SourceLine, Vec<FieldDiff>)> = None;
-    let mut candidates = Candidates::default();
-    walk(&mut reader, |moment| {
-        if let Some(recorded) = moment.recorded {
-            input.clone_from(&recorded.source);
+impl ClientChecks {
+    pub fn ask_referee(&mut self) {
+        self.referee = Some(Referee::default());
+    }
+
+    /// Each expectation must hold at some moment, and no sooner than the one before it. A failure
+    /// calls their file `source`.
+    pub fn expect(&mut self, expectations: Expectations, source: &str) {
+        if !expectations.is_empty() {
+            let (count, source) = (expectations.len() as u64, source.to_owned());
+            let left = expectations.into();
+            self.awaited.push(Awaited { source, count, left, ..Awaited::default() });
         }
-        while let [(_, next), later @ ..] = awaited {
-            let unmet = candidates.fewest_unmet(next, moment);
+    }
+
+    /// Plays a file for these checks alone, if there are any.
+    pub fn run(
+        mut self,
+        mut reader: Reader<impl Read>,
+        report: &mut FileReport,
+    ) -> Result<(), ReadError> {
+        if self.referee.is_none() && self.awaited.is_empty() {
+            return Ok(());
+        }
+        let engine = walk(&mut reader, |moment| {
+            self.take(moment, report);
+            Ok(())
+        })?;
+        self.finish(reader.was_cut(), &engine, report);
+        Ok(())
+    }
+
+    pub(super) const fn needs_changes(&self) -> bool {
+        !self.awaited.is_empty()
+    }
+
+    pub(super) fn take(&mut self, moment: &Moment<'_>, report: &mut FileReport) {
+        if let Some(referee) = &mut self.referee {
+            if matches!(moment.input, Input::Text { client, .. } if client != WATCHER) {
+                report.other_checks += 1;
+            }
+            referee.take_moment(moment);
+            referee.lateness.clear();
+            add_findings(referee, report);
+        }
+        self.awaited.iter_mut().for_each(|awaited| awaited.take(moment));
+    }
+
+    pub(super) fn finish(self, was_cut: bool, engine: &Engine, report: &mut FileReport) {
+        if let Some(mut referee) = self.referee {
+            referee.finish(was_cut, engine);
+            add_findings(&mut referee, report);
+            report.unjudged = referee.unjudged();
+        }
+        self.awaited.into_iter().for_each(|awaited| awaited.finish(report));
+    }
+}
+
+fn add_findings(referee: &mut Referee, report: &mut FileReport) {
+    for finding in referee.findings.drain(..) {
+        report.add_failure(finding.place.line, &finding.to_string(), Vec::new());
+    }
+}
+
+/// One file of expectations, and how far a recording has got with it.
+#[derive(Default)]
+struct Awaited {
+    source: String,
+    count: u64,
+    left: VecDeque<(u64, Expectation)>,
+    input: SourceLine,
+    /// Where the next expectation came nearest to holding.
+    nearest: Option<(SourceLine, Vec<FieldDiff>)>,
+    candidates: Candidates,
+}
+
+impl Awaited {
+    fn take(&mut self, moment: &Moment<'_>) {
+        if let Some(recorded) = moment.recorded {
+            self.input.clone_from(&recorded.source);
+        }
+        while let Some((_, next)) = self.left.front() {
+            let unmet = self.candidates.fewest_unmet(next, moment);
             if !unmet.is_empty() {
-                if nearest.as_ref().is_none_or(|(_, best)| distance(&unmet) <= distance(best)) {
-                    nearest = Some((input.clone(), unmet));
+                let best = self.nearest.as_ref().map(|(_, best)| distance(best));
+                if best.is_none_or(|best| distance(&unmet) <= best) {
+                    self.nearest = Some((self.input.clone(), unmet));
                 }
                 break;
             }
-            awaited = later;
-            nearest = None;
-            candidates = Candidates::default();
+            self.left.pop_front();
+            self.nearest = None;
+            self.candidates = Candidates::default();
         }
-        Ok(())
-    })?;
-    let Some((line, _)) = awaited.first() else { return Ok(()) };
-    let what = format!("the expectation on line {line} of {source} never held");
-    match nearest {
-        Some((input, unmet)) => {
-            let what = format!("{what}; it came nearest here");
-            report.add_failure(input.line, &what, details(&input, &unmet));
-        }
-        None => report.add_failure(1, &format!("{what}; nothing was recorded"), Vec::new()),
     }
-    Ok(())
+
+    fn finish(self, report: &mut FileReport) {
+        report.expectations += self.count;
+        let Some((line, _)) = self.left.front() else { return };
+        let what = format!("the expectation on line {line} of {} never held", self.source);
+        match self.nearest {
+            Some((input, unmet)) => {
+                let what = format!("{what}; it came nearest here");
+                report.add_failure(input.line, &what, details(&input, &unmet));
+            }
+            None => report.add_failure(1, &format!("{what}; nothing was recorded"), Vec::new()),
+        }
+    }
 }
 
 /// How far an expectation is from holding. With no module at all, it is furthest.
@@ -126,6 +184,8 @@ fn distance(unmet: &[FieldDiff]) -> usize {
 #[derive(Default)]
 struct Candidates {
     unmet: BTreeMap<ModuleName, Vec<FieldDiff>>,
+    /// The same modules, nearest first.
+    by_distance: BTreeSet<(usize, ModuleName)>,
     /// Once it has seen every module, it need only look at those that change.
     has_seen_all: bool,
 }
@@ -140,12 +200,16 @@ impl Candidates {
             if !name.matches(expectation.bomb.as_ref(), expectation.module.as_ref()) {
                 continue;
             }
-            match engine.schedule(&name) {
-                Some(it) => self.unmet.insert(name, unmet_by_schedule(expectation, &json!(it))),
-                None => self.unmet.remove(&name),
-            };
+            if let Some(last) = self.unmet.remove(&name) {
+                self.by_distance.remove(&(distance(&last), name.clone()));
+            }
+            if let Some(schedule) = schedule_for(expectation, &name, engine) {
+                let unmet = unmet_by_schedule(expectation, &schedule);
+                self.by_distance.insert((distance(&unmet), name.clone()));
+                self.unmet.insert(name, unmet);
+            }
         }
-        let nearest = self.unmet.values().min_by_key(|unmet| distance(unmet)).cloned();
+        let nearest = self.by_distance.first().map(|(_, name)| self.unmet[name].clone());
         let mut unmet = nearest.unwrap_or_else(|| unmet_by_schedule(expectation, &Value::Null));
         let state = State::without_module(engine, expectation, moment.step.reply());
         unmet.extend(state.unmet_beside_schedule(expectation));

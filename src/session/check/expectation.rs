@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::diff::{FieldDiff, Fields, diff};
 use crate::engine::Engine;
 use crate::session::format::lines::Expectation;
-use crate::wire::{Response, Snapshot};
+use crate::wire::{ModuleName, Response, Snapshot};
 
 const OF_REPLY: [&str; 2] = ["reply", "error"];
 const OF_SNAPSHOT: [&str; 3] = ["active", "cue", "tally"];
@@ -19,7 +19,7 @@ pub struct State {
 
 impl State {
     pub fn of(engine: &Engine, expectation: &Expectation, reply: Option<&Response>) -> Self {
-        let schedule = json!(engine.schedule(&expectation.name()));
+        let schedule = schedule_for(expectation, &expectation.name(), engine).unwrap_or_default();
         Self { schedule, ..Self::without_module(engine, expectation, reply) }
     }
 
@@ -51,6 +51,21 @@ impl State {
         }
         unmet(fields_of(expectation, |key| !is_of_schedule(key)), &got)
     }
+}
+
+/// A module's schedule. It has the working only if `expectation` asks about that, which is most of
+/// the time that it takes.
+pub fn schedule_for(
+    expectation: &Expectation,
+    name: &ModuleName,
+    engine: &Engine,
+) -> Option<Value> {
+    let schedule = if expectation.fields.contains_key("working") {
+        engine.schedule(name)
+    } else {
+        engine.plain_schedule(name)
+    };
+    schedule.map(|schedule| json!(schedule))
 }
 
 /// `schedule` is `null` if there is no such module.

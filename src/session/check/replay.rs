@@ -4,6 +4,7 @@ use std::io::Read;
 
 use serde_json::{Value, json};
 
+use super::clients::ClientChecks;
 use super::compare::Comparison;
 use super::diff::{FieldDiff, Fields, diff};
 use super::differences::Difference;
@@ -46,19 +47,24 @@ impl Tally {
     }
 }
 
-/// Compares the outputs, and checks every expectation.
+/// Compares the outputs, checks every expectation, and checks the clients in the same pass.
 pub fn replay(
     mut reader: Reader<impl Read>,
     strictness: Strictness,
+    mut clients: ClientChecks,
 ) -> Result<FileReport, ReadError> {
     let has_outputs = reader.header.outputs;
     let mut driver = Driver::new(&reader.header);
+    if clients.needs_changes() {
+        driver.observe();
+    }
     let mut comparison = Comparison::new(&reader.header, None);
     let mut tally = Tally::default();
     while let Some(item) = reader.next_item()? {
         match item {
             Item::Step(step) => driver.play_recorded(&step, |moment| {
                 tally.take(&moment);
+                clients.take(&moment, &mut tally.report);
                 if has_outputs && strictness == Strictness::Exact {
                     tally.report.add_differences(exact_differences(&moment, &step));
                 } else if has_outputs {
@@ -76,6 +82,7 @@ pub fn replay(
     report.note_end(&reader);
     comparison.finish(report.was_cut);
     report.add_differences(comparison.found);
+    clients.finish(report.was_cut, driver.engine(), &mut report);
     Ok(report)
 }
 

@@ -167,7 +167,7 @@ lines! {
 /// Fields that a module's schedule must have. Five are of other things: `reply` and `error` hold
 /// fields of the reply to the last request, and `active`, `cue` and `tally` are those of a snapshot.
 /// `{"between": [least, most]}` may stand for any number.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Expectation {
     /// `"1"` if absent, or any in a file for `--expect`.

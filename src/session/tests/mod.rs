@@ -39,7 +39,9 @@ fn a_run() -> String {
 }
 
 fn check(text: impl AsRef<[u8]>, strictness: Strictness) -> Result<FileReport, String> {
-    Reader::new(text.as_ref()).and_then(|it| replay(it, strictness)).map_err(|it| it.to_string())
+    Reader::new(text.as_ref())
+        .and_then(|it| replay(it, strictness, ClientChecks::default()))
+        .map_err(|it| it.to_string())
 }
 
 fn differences(text: &str, strictness: Strictness) -> String {
