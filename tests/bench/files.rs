@@ -7,9 +7,11 @@ use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
+use serde_json::json;
+
 use crate::rig::{
     PROGRAM, SCHEDULES, Server, baseline, percentile, report, report_against_baseline,
-    report_growth, seconds, updates,
+    report_growth, seconds, seconds_on_core, updates,
 };
 
 const MISSION: &str = include_str!("../data/example.log");
@@ -151,6 +153,97 @@ pub fn replay() {
         if let Some(program) = baseline() {
             let [ours, theirs] = replay_times([(PROGRAM, &large), (&program, &theirs)], options);
             report_against_baseline(what, ours, theirs);
+        }
+    }
+}
+
+/// Each command that reads a recording. The first is the measure of the others. The expectations
+/// never hold, so every step is held against them.
+const READS: [(&str, i32); 11] = [
+    ("replay", 0),
+    ("replay --strict", 0),
+    ("replay --clean", 0),
+    ("replay --expect schedule.jsonl", 1),
+    ("replay --expect tally.jsonl", 1),
+    ("replay --clean --expect schedule.jsonl", 1),
+    ("replay --bless", 0),
+    ("show", 0),
+    ("show --json", 0),
+    ("cut --bomb #1 --overwrite -o cut.jsonl", 0),
+    ("cut --from 0:00 --overwrite -o cut.jsonl", 0),
+];
+
+fn record_log(inputs: impl Iterator<Item = (usize, String)>, path: &Path) {
+    let line = |(t, text): (usize, String)| {
+        format!("{}\n", json!({"t": t, "in": "log", "lines": Vec::from_iter(text.lines())}))
+    };
+    let header = r#"{"format":"roshambo-session","version":1}"#;
+    fs::write(path, format!("{header}\n{}", String::from_iter(inputs.map(line)))).unwrap();
+    replay_with(PROGRAM, &["--bless"], path);
+}
+
+/// A night of so many missions, each with a strike and a win.
+fn record_missions(count: usize, path: &Path) {
+    let later = MISSION[start_up().len()..].lines();
+    let inputs = std::iter::once(start_up()).chain(later).map(String::from);
+    let night = std::iter::repeat_n(inputs, count).flatten();
+    record_log((0..).step_by(2000).zip(night), path);
+}
+
+/// One bomb with so many modules, each of which is logged and then started.
+fn record_modules(count: usize, path: &Path) {
+    let (bomb, module) = start_up().split_at(start_up().find("[Roshambo #1]").unwrap());
+    let numbered = |n| {
+        [module, "[Roshambo #1] Entering the tournament"]
+            .map(|text| (n, text.replace("#1]", &format!("#{n}]"))))
+    };
+    record_log(std::iter::once((0, bomb.into())).chain((1..=count).flat_map(numbered)), path);
+}
+
+/// The processor time of one command, which other work on the machine disturbs less than the clock's.
+fn read_time((words, code): (&str, i32), path: &Path) -> f64 {
+    let mut command = Command::new(PROGRAM);
+    command.args(words.split(' ')).arg(path).current_dir(path.parent().unwrap());
+    let mut child = command.stdout(Stdio::null()).spawn().unwrap();
+    // A process that has ended keeps its readings until it is waited for.
+    let process = Path::new("/proc").join(child.id().to_string());
+    while !fs::read_to_string(process.join("stat")).unwrap().contains(") Z ") {
+        sleep(Duration::from_millis(5));
+    }
+    let taken = seconds_on_core(&process);
+    assert_eq!(child.wait().unwrap().code(), Some(code), "{words}");
+    taken
+}
+
+type Record = fn(usize, &Path);
+
+pub fn reads() {
+    let folder = tempfile::tempdir().unwrap();
+    let [small, large, schedule, tally] =
+        ["small", "large", "schedule.jsonl", "tally.jsonl"].map(|it| folder.path().join(it));
+    fs::write(schedule, r#"{"expect":{"rounds_won":6}}"#).unwrap();
+    fs::write(tally, r#"{"expect":{"tally":{"solves":-1}}}"#).unwrap();
+    let recordings: [(&str, usize, Record); 3] = [
+        ("updates", 5000, |count, path| record_updates(PROGRAM, count, path)),
+        ("missions", 300, record_missions),
+        ("logged modules", 1000, record_modules),
+    ];
+    for (what, count, record) in recordings {
+        record(count / 10, &small);
+        record(count, &large);
+        let turn = |_| READS.map(|read| [&small, &large].map(|path| read_time(read, path)));
+        let turns = Vec::from_iter((0..3).map(turn));
+        let median = |read: usize, size: usize| {
+            percentile(turns.iter().map(|turn| turn[read][size]).collect(), 50)
+        };
+        println!("      a plain replay of {count} {what}: {:.0} ms", median(0, 1) * 1e3);
+        for (read, (words, _)) in READS.into_iter().enumerate() {
+            let taken = median(read, 1);
+            let ratio = taken / median(0, 1);
+            if read > 0 {
+                report(words, format!("{ratio:.2}x a plain replay's time"), "2x", ratio <= 2.0);
+            }
+            report_growth(what, median(read, 0), taken);
         }
     }
 }

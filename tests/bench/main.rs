@@ -9,7 +9,7 @@ mod soak;
 mod sockets;
 mod worst;
 
-const BENCHMARKS: [(&str, fn()); 15] = [
+const BENCHMARKS: [(&str, fn()); 16] = [
     ("solve", library::solve),
     ("step", library::untouched_modules),
     ("reply", sockets::reply),
@@ -25,6 +25,7 @@ const BENCHMARKS: [(&str, fn()); 15] = [
     ("cue", || in_a_browser("bench-cue.js")),
     ("page", || in_a_browser("bench-start.js")),
     ("replay", files::replay),
+    ("reads", files::reads),
 ];
 
 fn in_a_browser(script: &str) {
