@@ -1,21 +1,26 @@
 //! Takes what each step of a session says to the three questions, and collects what they find.
 
+mod clients;
+mod pending;
+mod unjudged;
+
 use std::collections::{BTreeMap, VecDeque};
 
-use super::agreement::{self, Heard, LoggedEnding, Step, denied};
+use self::clients::{Bridge, Client};
+use self::pending::Question;
+use self::unjudged::Counts;
+use super::agreement::{Heard, LoggedEnding, Step};
 use super::course::{Course, Report};
 use super::finding::{Fault, Finding, LONGEST_LAG, Lateness, Objection, Place};
 use super::module::{Coverage, Module};
 use super::moves::Moves;
-use super::{descriptions, timing};
-use crate::engine::{self, Content, Engine, Event, Input, ModuleKey, Reporter, Statement};
+use super::timing;
+use crate::engine::{self, Content, Engine, Input, ModuleKey, Statement};
 use crate::fanfare::Timestamp;
 use crate::gamelog::Ending;
 use crate::session::driver::Moment;
 use crate::session::format::lines::Closed;
-use crate::wire::{
-    self, ClientId, EventKind, LogState, ModuleEvent, ModuleName, Request, Response,
-};
+use crate::wire::{self, ClientId, EventKind, LogState, Request, Response};
 
 /// The WebSocket close codes for an invalid, binary, non-UTF-8 or oversized frame.
 const BAD_FRAME_CODES: [u16; 4] = [1002, 1003, 1007, 1009];
@@ -37,40 +42,6 @@ pub struct Referee {
     /// The bomb of the last finding on an ending, which its other modules need not repeat.
     misended_bomb: Option<u64>,
     counts: Counts,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Question {
-    Description,
-    Name,
-    Told(u32, Step),
-    Ending,
-}
-
-#[derive(Default)]
-struct Client {
-    requests: u64,
-    is_bridge: bool,
-}
-
-/// What the bridge has shown of itself.
-#[derive(Default)]
-struct Bridge {
-    reports_runs: bool,
-    reports_checks: bool,
-    /// Its last connection brought one request, as each does over HTTP.
-    is_posting: bool,
-    /// The module that it last called new under each name, and when, unless it has left since.
-    introduced: BTreeMap<ModuleName, (ModuleKey, Timestamp)>,
-}
-
-/// For saying what could not be judged.
-#[derive(Default)]
-struct Counts {
-    checks_without_played: u64,
-    /// The bridge's starts, checks and outcomes, and how many of them the log has told too.
-    reports: u64,
-    compared: u64,
 }
 
 impl Referee {
@@ -129,29 +100,6 @@ impl Referee {
             let objection = module.bridge.close(self.now);
             self.findings.extend(objection.map(|it| Finding::about(&module.name, it)));
         }
-    }
-
-    /// Sentences on what the recording gave no means to judge.
-    pub fn unjudged(&self) -> Vec<String> {
-        let Counts { checks_without_played, reports, compared } = self.counts;
-        let mut sentences = Vec::new();
-        if !self.bridge.reports_checks {
-            sentences.push(
-                "no bridge reports a check, so its edgework and timing were not tried".into(),
-            );
-        }
-        if checks_without_played > 0 {
-            sentences.push(format!(
-                "{checks_without_played} of the checks have no `played`, so they say nothing of the edgework"
-            ));
-        }
-        if compared < reports {
-            sentences.push(format!(
-                "{} of the bridge's {reports} reports have no line of the game's log to be held against",
-                reports - compared
-            ));
-        }
-        sentences
     }
 
     fn take_statement(
@@ -248,39 +196,6 @@ impl Referee {
         }
     }
 
-    fn second_first_report(
-        &mut self,
-        key: ModuleKey,
-        name: &ModuleName,
-        place: Place,
-    ) -> Option<Objection> {
-        if self.bridge.introduced.len() > MAX_MODULES {
-            self.bridge.introduced.pop_first();
-        }
-        let (last, last_at) = self.bridge.introduced.insert(name.clone(), (key, place.at))?;
-        // Over HTTP, nothing shows that the game has crashed and been launched again.
-        let may_be_relaunch = self.bridge.is_posting && place.at - last_at > LONGEST_LAG;
-        let last = self.modules.get_mut(&last)?;
-        if last.bridge.has_ended() || may_be_relaunch {
-            return None;
-        }
-        // The log's account stays with the first, so the two can no longer be compared.
-        last.has_disagreed = true;
-        let text = "`first_report` comes again for a module whose bomb has not ended, which begins \
-                    another bomb; the bridge probably sends it with every description.";
-        Some(Objection { place, fault: Fault::SecondFirstReport, text: text.into() })
-    }
-
-    /// An outcome that is posted looks like a person's to the engine, unless the run calls for it.
-    fn is_bridges(&mut self, client: ClientId, event: Event, request: &ModuleEvent) -> bool {
-        let client = self.clients.entry(client).or_default();
-        let is_posted =
-            self.bridge.is_posting && client.requests == 1 && request.active != Some(true);
-        let is_declared = matches!(event.by, Reporter::Bridge(_));
-        client.is_bridge |= is_declared && (client.requests == 1 || event.promises_checks());
-        is_declared || is_posted
-    }
-
     fn take_bridges(&mut self, key: ModuleKey, report: Report, attempt: u32, moves: &Moves) {
         let Report { event, place, is_forced, .. } = report;
         self.bridge.reports_runs |= matches!(event.kind, EventKind::Started | EventKind::Checked);
@@ -323,62 +238,6 @@ impl Referee {
         let lateness = timing::lateness(&module.name, sent, logged);
         self.lateness.push(lateness);
         self.counts.compared += 1;
-        self.add_disagreement(key, objection);
-    }
-
-    fn take_disconnection(&mut self, client: ClientId) {
-        let Some(Client { requests, is_bridge: true }) = self.clients.remove(&client) else {
-            return;
-        };
-        self.bridge.is_posting = requests == 1;
-        if self.bridge.is_posting {
-            return;
-        }
-        self.bridge.introduced.clear();
-        for module in self.modules.values_mut() {
-            module.bridge.take_gap(self.now);
-            module.coverage = Coverage::Broken;
-        }
-    }
-
-    /// The log's lines of this time may be lost, or be read long after they were written.
-    fn take_break_in_log(&mut self) {
-        self.pending
-            .retain(|(.., question)| !matches!(question, Question::Told(..) | Question::Ending));
-    }
-
-    fn ask_later(&mut self, key: ModuleKey, question: Question) {
-        self.pending.push_back((self.now, key, question));
-    }
-
-    fn ask(&mut self, key: ModuleKey, question: Question, engine: &Engine) {
-        let Some(module) = self.modules.get(&key) else { return };
-        let said = module.said.as_ref();
-        let objection = match question {
-            Question::Description => said.and_then(|(edgework, board, place)| {
-                let logged = engine.descriptions(key, &module.name.module)?.logged?;
-                Some(denied(*place, descriptions::conflict((edgework, *board), logged)?))
-            }),
-            Question::Name if !module.is_logged => said.and_then(|(edgework, _, place)| {
-                Some(denied(
-                    *place,
-                    descriptions::misnaming(&module.name, edgework.serial?, engine)?,
-                ))
-            }),
-            _ if self.is_log_unreadable || !self.bridge.reports_runs => None,
-            Question::Told(attempt, step) => {
-                let is_owed = self.bridge.reports_checks || !matches!(step, Step::Check(_));
-                module.check_told(attempt, step, is_owed)
-            }
-            Question::Ending if module.is_logged && module.coverage == Coverage::Whole => {
-                let objection = agreement::endings(module.sent_ending, module.logged_ending);
-                if objection.is_some() && self.misended_bomb.replace(key.bomb) != Some(key.bomb) {
-                    self.add(key, objection);
-                }
-                return;
-            }
-            Question::Name | Question::Ending => None,
-        };
         self.add_disagreement(key, objection);
     }
 

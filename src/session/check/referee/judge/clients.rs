@@ -1,0 +1,82 @@
+//! Which client is the bridge, and what its coming and going excuses.
+
+use std::collections::BTreeMap;
+
+use super::{MAX_MODULES, Referee};
+use crate::engine::{Event, ModuleKey, Reporter};
+use crate::fanfare::Timestamp;
+use crate::session::check::referee::finding::{Fault, LONGEST_LAG, Objection, Place};
+use crate::session::check::referee::module::Coverage;
+use crate::wire::{ClientId, ModuleEvent, ModuleName};
+
+#[derive(Default)]
+pub struct Client {
+    pub requests: u64,
+    pub is_bridge: bool,
+}
+
+/// What the bridge has shown of itself.
+#[derive(Default)]
+pub struct Bridge {
+    pub reports_runs: bool,
+    pub reports_checks: bool,
+    /// Its last connection brought one request, as each does over HTTP.
+    pub is_posting: bool,
+    /// The module that it last called new under each name, and when, unless it has left since.
+    pub introduced: BTreeMap<ModuleName, (ModuleKey, Timestamp)>,
+}
+
+impl Referee {
+    pub(super) fn second_first_report(
+        &mut self,
+        key: ModuleKey,
+        name: &ModuleName,
+        place: Place,
+    ) -> Option<Objection> {
+        if self.bridge.introduced.len() > MAX_MODULES {
+            self.bridge.introduced.pop_first();
+        }
+        let (last, last_at) = self.bridge.introduced.insert(name.clone(), (key, place.at))?;
+        // Over HTTP, nothing shows that the game has crashed and been launched again.
+        let may_be_relaunch = self.bridge.is_posting && place.at - last_at > LONGEST_LAG;
+        let last = self.modules.get_mut(&last)?;
+        if last.bridge.has_ended() || may_be_relaunch {
+            return None;
+        }
+        // The log's account stays with the first, so the two can no longer be compared.
+        last.has_disagreed = true;
+        let text = "`first_report` comes again for a module whose bomb has not ended, which begins \
+                    another bomb; the bridge probably sends it with every description.";
+        Some(Objection { place, fault: Fault::SecondFirstReport, text: text.into() })
+    }
+
+    /// An outcome that is posted looks like a person's to the engine, unless the run calls for it.
+    pub(super) fn is_bridges(
+        &mut self,
+        client: ClientId,
+        event: Event,
+        request: &ModuleEvent,
+    ) -> bool {
+        let client = self.clients.entry(client).or_default();
+        let is_posted =
+            self.bridge.is_posting && client.requests == 1 && request.active != Some(true);
+        let is_declared = matches!(event.by, Reporter::Bridge(_));
+        client.is_bridge |= is_declared && (client.requests == 1 || event.promises_checks());
+        is_declared || is_posted
+    }
+
+    pub(super) fn take_disconnection(&mut self, client: ClientId) {
+        let Some(Client { requests, is_bridge: true }) = self.clients.remove(&client) else {
+            return;
+        };
+        self.bridge.is_posting = requests == 1;
+        if self.bridge.is_posting {
+            return;
+        }
+        self.bridge.introduced.clear();
+        for module in self.modules.values_mut() {
+            module.bridge.take_gap(self.now);
+            module.coverage = Coverage::Broken;
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The questions that wait until the other witness has had its time.
+
+use super::Referee;
+use crate::engine::{Engine, ModuleKey};
+use crate::session::check::referee::agreement::{self, Step, denied};
+use crate::session::check::referee::descriptions;
+use crate::session::check::referee::module::Coverage;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Question {
+    Description,
+    Name,
+    Told(u32, Step),
+    Ending,
+}
+
+impl Referee {
+    /// The log's lines of this time may be lost, or be read long after they were written.
+    pub(super) fn take_break_in_log(&mut self) {
+        self.pending
+            .retain(|(.., question)| !matches!(question, Question::Told(..) | Question::Ending));
+    }
+
+    pub(super) fn ask_later(&mut self, key: ModuleKey, question: Question) {
+        self.pending.push_back((self.now, key, question));
+    }
+
+    pub(super) fn ask(&mut self, key: ModuleKey, question: Question, engine: &Engine) {
+        let Some(module) = self.modules.get(&key) else { return };
+        let said = module.said.as_ref();
+        let objection = match question {
+            Question::Description => said.and_then(|(edgework, board, place)| {
+                let logged = engine.descriptions(key, &module.name.module)?.logged?;
+                Some(denied(*place, descriptions::conflict((edgework, *board), logged)?))
+            }),
+            Question::Name if !module.is_logged => said.and_then(|(edgework, _, place)| {
+                Some(denied(
+                    *place,
+                    descriptions::misnaming(&module.name, edgework.serial?, engine)?,
+                ))
+            }),
+            _ if self.is_log_unreadable || !self.bridge.reports_runs => None,
+            Question::Told(attempt, step) => {
+                let is_owed = self.bridge.reports_checks || !matches!(step, Step::Check(_));
+                module.check_told(attempt, step, is_owed)
+            }
+            Question::Ending if module.is_logged && module.coverage == Coverage::Whole => {
+                let objection = agreement::endings(module.sent_ending, module.logged_ending);
+                if objection.is_some() && self.misended_bomb.replace(key.bomb) != Some(key.bomb) {
+                    self.add(key, objection);
+                }
+                return;
+            }
+            Question::Name | Question::Ending => None,
+        };
+        self.add_disagreement(key, objection);
+    }
+}

@@ -1,0 +1,37 @@
+//! What a recording that passes has not shown.
+
+use super::Referee;
+
+/// For saying what could not be judged.
+#[derive(Default)]
+pub struct Counts {
+    pub checks_without_played: u64,
+    /// The bridge's starts, checks and outcomes, and how many of them the log has told too.
+    pub reports: u64,
+    pub compared: u64,
+}
+
+impl Referee {
+    /// Sentences on what the recording gave no means to judge.
+    pub fn unjudged(&self) -> Vec<String> {
+        let Counts { checks_without_played, reports, compared } = self.counts;
+        let mut sentences = Vec::new();
+        if !self.bridge.reports_checks {
+            sentences.push(
+                "no bridge reports a check, so its edgework and timing were not tried".into(),
+            );
+        }
+        if checks_without_played > 0 {
+            sentences.push(format!(
+                "{checks_without_played} of the checks have no `played`, so they say nothing of the edgework"
+            ));
+        }
+        if compared < reports {
+            sentences.push(format!(
+                "{} of the bridge's {reports} reports have no line of the game's log to be held against",
+                reports - compared
+            ));
+        }
+        sentences
+    }
+}
