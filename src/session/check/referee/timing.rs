@@ -8,7 +8,7 @@ use serde_json::json;
 use super::agreement::{Heard, Pairs, Step, describe};
 use super::finding::{Fault, Lateness, Objection};
 use super::run::LATE_REPORT;
-use crate::fanfare::TimeSpan;
+use crate::fanfare::{TimeSpan, earliest_check};
 use crate::rules::ROUNDS;
 use crate::wire::{EventKind, ModuleName};
 
@@ -30,14 +30,19 @@ pub fn late_check(sent: Heard, logged: Heard) -> Option<Objection> {
 }
 
 /// For an attempt that both have told to its end. Its start and outcome show how late the log is.
+/// One line may still be later than those, so the check must also be too soon for the fanfare.
 pub fn early_check(pairs: &Pairs, attempt: u32) -> Option<Objection> {
     let lead = |step| {
         let pair = pairs.get(attempt, step);
         Some((pair.sent?, pair.logged?.place.at - pair.sent?.place.at))
     };
-    let log_lag = lead(Step::Start)?.1.max(lead(Step::Outcome)?.1);
-    let mut checks = (0..ROUNDS).filter_map(|round| lead(Step::Check(round)));
-    let (sent, lead) = checks.find(|(_, lead)| *lead > log_lag + LOG_JITTER)?;
+    let (start, start_lead) = lead(Step::Start)?;
+    let log_lag = start_lead.max(lead(Step::Outcome)?.1);
+    let (sent, lead) = (0..ROUNDS).find_map(|round| {
+        let (sent, lead) = lead(Step::Check(round))?;
+        let is_too_soon = sent.place.at - start.event.at < earliest_check(round);
+        (is_too_soon && lead > log_lag + LOG_JITTER).then_some((sent, lead))
+    })?;
     let text = format!(
         "the bridge reports {} {} ms before the game's log shows it, though that log is only {} ms \
          behind, so the cue would change before the check; the bridge probably reports it at a flash.",
