@@ -106,6 +106,16 @@ pub fn never_sent(logged: Heard) -> Objection {
     )
 }
 
+/// For a person's outcome, if the log has had long enough to tell it and has only the other kind.
+pub fn other_outcome(sent: Heard, logged: Event) -> Objection {
+    let text = format!(
+        "a client reports {}, but the game's log has {}; it probably sends a wrong outcome.",
+        describe(sent.event),
+        describe(logged)
+    );
+    denied(sent.place, text)
+}
+
 /// How the log says that a module's bomb ended.
 #[derive(Clone, Copy)]
 pub struct LoggedEnding {

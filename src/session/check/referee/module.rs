@@ -7,6 +7,7 @@ use super::moves::Moves;
 use super::run::LATE_REPORT;
 use super::timing;
 use crate::engine::{Event, Ignored};
+use crate::fanfare::Timestamp;
 use crate::rules::{Board, Edgework};
 use crate::wire::{BombEnding, EventKind, ModuleName};
 
@@ -36,6 +37,10 @@ pub struct Module {
     pub has_disagreed: bool,
     people: Course,
     last_by_person: Option<Event>,
+    /// A client that reports no checks has no attempts to go by, only its latest outcome.
+    persons_outcome: Option<Heard>,
+    logged_strike: Option<Event>,
+    logged_solve: Option<Event>,
     pairs: Pairs,
 }
 
@@ -53,6 +58,9 @@ impl Module {
             has_disagreed: false,
             people: Course::default(),
             last_by_person: None,
+            persons_outcome: None,
+            logged_strike: None,
+            logged_solve: None,
             pairs: Pairs::default(),
         }
     }
@@ -77,6 +85,31 @@ impl Module {
             return objection;
         };
         objection.or(Some(Objection { place, fault, text }))
+    }
+
+    /// Returns whether this is an outcome that the log should show too.
+    pub fn note_persons_outcome(&mut self, Report { event, place, is_forced, .. }: Report) -> bool {
+        let is_owed = Step::of(event) == Some(Step::Outcome) && !is_forced;
+        if is_owed {
+            self.persons_outcome = Some(Heard { event, place });
+        }
+        is_owed
+    }
+
+    pub fn note_logged(&mut self, event: Event) {
+        self.has_witness = true;
+        match event.kind {
+            EventKind::Struck => self.logged_strike = Some(event),
+            EventKind::Solved => self.logged_solve = Some(event),
+            _ => {}
+        }
+    }
+
+    /// For an outcome that a person told at `since`, long ago.
+    pub fn check_persons_outcome(&self, since: Timestamp) -> Option<Objection> {
+        let sent = self.persons_outcome.filter(|sent| sent.place.at == since)?;
+        let only = self.logged_strike.xor(self.logged_solve)?;
+        (only.kind != sent.event.kind).then(|| agreement::other_outcome(sent, only))
     }
 
     /// Takes a witness's event. Returns the other's too, if that has told of the same step.

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use super::pending::Question;
 use super::{MAX_MODULES, Referee};
 use crate::engine::{Event, ModuleKey, Reporter};
 use crate::fanfare::Timestamp;
 use crate::session::check::referee::finding::{Fault, LONGEST_LAG, Objection, Place};
-use crate::session::check::referee::module::Coverage;
+use crate::session::check::referee::module::{Coverage, Module};
 use crate::wire::{ClientId, ModuleEvent, ModuleName};
 
 #[derive(Default)]
@@ -48,6 +49,23 @@ impl Referee {
         let text = "`first_report` comes again for a module whose bomb has not ended, which begins \
                     another bomb; the bridge probably sends it with every description.";
         Some(Objection { place, fault: Fault::SecondFirstReport, text: text.into() })
+    }
+
+    /// If the log gives the bridge's bomb another serial, the engine takes it for a new one of the
+    /// same name. The bridge goes on with what it described, and is judged by that.
+    pub(super) fn follow_bridge(&mut self, key: ModuleKey, name: &ModuleName) {
+        let Some((own, _)) = self.bridge.introduced.get_mut(name) else { return };
+        let is_only_logged = self.modules[&key].is_logged && self.modules[&key].said.is_none();
+        let is_living = |first: &&mut Module| !first.is_logged && !first.bridge.has_ended();
+        let Some(first) = self.modules.get_mut(own).filter(is_living).filter(|_| is_only_logged)
+        else {
+            return;
+        };
+        *own = key;
+        let account = (first.said.take(), std::mem::take(&mut first.bridge), first.coverage);
+        let module = self.module(key);
+        (module.said, module.bridge, module.coverage) = account;
+        self.ask_later(key, Question::Description);
     }
 
     /// An outcome that is posted looks like a person's to the engine, unless the run calls for it.

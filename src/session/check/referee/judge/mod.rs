@@ -127,17 +127,20 @@ impl Referee {
                 let is_dated = request.at.is_some() || request.ago_ms.is_some();
                 let report =
                     Report { event, place, is_dated, is_forced: request.forced == Some(true) };
-                let described = engine.descriptions(key, &statement.name.module);
-                let moves = described.as_ref().map(Moves::of).unwrap_or_default();
+                self.follow_bridge(key, &statement.name);
+                let moves = self.moves(key, engine);
                 if self.is_bridges(client, event, &request) {
                     self.take_bridges(key, report, attempt, &moves);
                 } else {
                     let objection = self.module(key).take_persons(report, ignored, &moves);
                     self.add(key, objection);
+                    if self.module(key).note_persons_outcome(report) {
+                        self.ask_later(key, Question::PersonsOutcome(place.at));
+                    }
                 }
             }
             (Content::Event { event, attempt, .. }, _) => {
-                module.has_witness = true;
+                module.note_logged(event);
                 if !event.is_from_backlog && !self.is_log_unreadable {
                     self.pair(key, attempt, Heard { event, place });
                 }
@@ -194,6 +197,20 @@ impl Referee {
         if !is_same && module.is_logged {
             self.ask_later(*key, Question::Description);
         }
+    }
+
+    fn moves(&self, key: ModuleKey, engine: &Engine) -> Moves {
+        let module = &self.modules[&key];
+        let Some(mut described) = engine.descriptions(key, &module.name.module) else {
+            return Moves::default();
+        };
+        // The engine has nothing of the bridge's on a bomb that the log has put in its place.
+        if let Some((edgework, board, _)) = &module.said
+            && described.said.0.serial.is_none()
+        {
+            described.said = (edgework, *board);
+        }
+        Moves::of(&described)
     }
 
     fn take_bridges(&mut self, key: ModuleKey, report: Report, attempt: u32, moves: &Moves) {

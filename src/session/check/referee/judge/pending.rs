@@ -2,6 +2,7 @@
 
 use super::Referee;
 use crate::engine::{Engine, ModuleKey};
+use crate::fanfare::Timestamp;
 use crate::session::check::referee::agreement::{self, Step, denied};
 use crate::session::check::referee::descriptions;
 use crate::session::check::referee::module::Coverage;
@@ -12,13 +13,14 @@ pub enum Question {
     Name,
     Told(u32, Step),
     Ending,
+    PersonsOutcome(Timestamp),
 }
 
 impl Referee {
     /// The log's lines of this time may be lost, or be read long after they were written.
     pub(super) fn take_break_in_log(&mut self) {
         self.pending
-            .retain(|(.., question)| !matches!(question, Question::Told(..) | Question::Ending));
+            .retain(|(.., question)| matches!(question, Question::Description | Question::Name));
     }
 
     pub(super) fn ask_later(&mut self, key: ModuleKey, question: Question) {
@@ -39,7 +41,9 @@ impl Referee {
                     descriptions::misnaming(&module.name, edgework.serial?, engine)?,
                 ))
             }),
-            _ if self.is_log_unreadable || !self.bridge.reports_runs => None,
+            _ if self.is_log_unreadable => None,
+            Question::PersonsOutcome(since) => module.check_persons_outcome(since),
+            _ if !self.bridge.reports_runs => None,
             Question::Told(attempt, step) => {
                 let is_owed = self.bridge.reports_checks || !matches!(step, Step::Check(_));
                 module.check_told(attempt, step, is_owed)
