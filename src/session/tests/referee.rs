@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Reader, find_faults};
 use crate::engine::tests::{example, with};
+use crate::session::referee::{Fault, Finding};
 
 const CHECKS_MS: [u64; 5] = [4633, 6217, 7650, 8983, 10_367];
 const WIN: [&str; 5] = ["rock", "rock", "rock", "rock", "paper"];
@@ -85,16 +86,40 @@ fn dated(lines: Vec<Value>, now: u64) -> Vec<Value> {
     lines.into_iter().map(date).collect()
 }
 
-/// The findings on these inputs, which follow the example bomb.
-fn findings(parts: &[Vec<Value>]) -> Vec<String> {
-    let mut lines = [vec![sent(0, example())], parts.concat()].concat();
+fn ending(t: u64, name: &str) -> Vec<Value> {
+    vec![sent(t, json!({"type": "bomb_event", "event": name}))]
+}
+
+fn logged_ending(t: u64, line: &str) -> Vec<Value> {
+    vec![json!({"t": t, "in": "log", "lines": [line]})]
+}
+
+fn first_report(t: u64) -> Vec<Value> {
+    vec![sent(t, with(example(), json!({"first_report": true})))]
+}
+
+/// Long enough for either witness to have told everything.
+fn much_later() -> Vec<Value> {
+    vec![json!({"t": 100_000, "in": "tick"})]
+}
+
+/// The findings on these inputs, and the sentences on what was not judged.
+fn verdict(parts: &[Vec<Value>]) -> (Vec<Finding>, Vec<String>) {
+    let mut lines = parts.concat();
     // The log has the bomb first, as it does in the game.
     lines.sort_by_key(|line| (line["t"].as_u64(), line["in"] != "log"));
     lines.insert(0, json!({"format": "roshambo-session", "version": 1, "started_at": 1_000_000}));
     let text = String::from_iter(lines.iter().map(|line| format!("{line}\n")));
     let mut found = Vec::new();
-    find_faults(Reader::new(text.as_bytes()).unwrap(), |it| found.push(it.to_string())).unwrap();
-    found
+    let reader = Reader::new(text.as_bytes()).unwrap();
+    let unjudged = find_faults(reader, |it| found.push(it)).unwrap();
+    (found, unjudged)
+}
+
+/// The findings on these inputs, which follow the example bomb.
+fn findings(parts: &[Vec<Value>]) -> Vec<String> {
+    let (found, _) = verdict(&[vec![sent(0, example())], parts.concat()]);
+    found.iter().map(Finding::to_string).collect()
 }
 
 /// Each request on a connection of its own.
@@ -107,7 +132,7 @@ fn over_http(lines: Vec<Value>) -> Vec<Value> {
 
 #[test]
 fn what_a_real_game_can_do_passes() {
-    let tick = vec![json!({"t": 100_000, "in": "tick"})];
+    let tick = much_later();
     let resent =
         [vec![sent(8000, example())], dated(run(1000, &WIN[..2]), 8000), win(1000)[3..].to_vec()];
     let cases = [
@@ -149,11 +174,7 @@ fn what_a_real_game_can_do_passes() {
         ("a freeze in mid-run", vec![run(1000, &WIN[..2]), leaves(50_000), tick.clone()]),
         (
             "an explosion before the strike",
-            vec![
-                run(1000, &["paper"]),
-                vec![sent(5800, json!({"type": "bomb_event", "event": "exploded"}))],
-                tick.clone(),
-            ],
+            vec![run(1000, &["paper"]), ending(5800, "exploded"), tick.clone()],
         ),
         (
             "a stall and then a pause in a lockout",
@@ -186,7 +207,7 @@ fn what_a_real_game_can_do_passes() {
 
 #[test]
 fn each_bug_gets_one_sentence_that_names_it() {
-    let tick = vec![json!({"t": 100_000, "in": "tick"})];
+    let tick = much_later();
     let without = |index| [&win(1000)[..index], &win(1000)[index + 1..]].concat();
     let cases = [
         (
@@ -212,13 +233,7 @@ fn each_bug_gets_one_sentence_that_names_it() {
             "yet no strike follows",
         ),
         (vec![run(1000, &WIN), tick.clone()], "no solve or strike follows check 5"),
-        (
-            vec![
-                run(1000, &WIN),
-                vec![sent(12_000, json!({"type": "bomb_event", "event": "defused"}))],
-            ],
-            "the bomb is defused in mid-run",
-        ),
+        (vec![run(1000, &WIN), ending(12_000, "defused")], "the bomb is defused in mid-run"),
         (vec![dated(run(1000, &["paper"]), 9000), leaves(9001)], "yet no strike follows"),
         (vec![run(1000, &["paper"]), one(6100, "stopped")], "yet no strike follows"),
         (
@@ -294,12 +309,17 @@ fn each_bug_gets_one_sentence_that_names_it() {
             "reports check 1 with paper, but the game's log has check 1 with scissors",
         ),
         (
-            vec![log_of_run(1010, &["paper"]), one(1000, "started"), one(12_000, "solved")],
+            vec![
+                log_of_run(1010, &["paper"]),
+                one(1000, "started"),
+                one(12_000, "solved"),
+                tick.clone(),
+            ],
             "reports a solve, but the game's log has a strike in round 1",
         ),
         (
             vec![log_of_run(1000, &WIN)[..1].to_vec(), win(1000), tick.clone()],
-            "reports a start, which the game's log never shows",
+            "reports a start, which the game's log does not show within 15 s",
         ),
         (
             vec![log_of_run(1010, &WIN), run(1000, &WIN[..3]), tick],
@@ -327,10 +347,9 @@ fn each_bug_gets_one_sentence_that_names_it() {
             "closed the connection: binary",
         ),
     ];
-    for (parts, words) in cases {
-        let found = findings(&parts);
-        assert!(found.len() == 1 && found[0].contains(words), "wanted {words}, got {found:#?}");
-    }
+    let mut wrong = Vec::from_iter(cases.map(|(parts, words)| (words, findings(&parts))));
+    wrong.retain(|(words, found)| found.len() != 1 || !found[0].contains(words));
+    assert!(wrong.is_empty(), "wanted and got: {wrong:#?}");
 }
 
 #[test]
@@ -342,4 +361,223 @@ fn counted_widgets_and_a_description_that_is_corrected_at_once_deny_nothing() {
         state(950, "1 lit 0 unlit, [wide] [narrow]"),
     ];
     assert_eq!(findings(&[log_of_run(1000, &WIN), lines]), [""; 0]);
+}
+
+/// What our own bridge and the game's log each tell of one bomb.
+struct Story {
+    bridge: Vec<Value>,
+    log: Vec<Value>,
+}
+
+impl Story {
+    /// A strike in round 2, a won retry, and the defusal.
+    fn defused() -> Self {
+        let lost = ["rock", "paper"];
+        let reports = [run(1000, &lost), one(7617, "struck"), win(12_000)];
+        let lines = [log_of_run(1000, &lost), log_of_run(12_000, &WIN)[1..].to_vec()];
+        Self {
+            bridge: [first_report(0), reports.concat(), ending(25_000, "defused")].concat(),
+            log: [lines.concat(), logged_ending(25_000, "[Bomb] A winner is you!!")].concat(),
+        }
+    }
+
+    /// A strike in round 1, and later the explosion.
+    fn exploded() -> Self {
+        let reports = [run(1000, &["paper"]), one(6033, "struck")];
+        Self {
+            bridge: [first_report(0), reports.concat(), ending(25_000, "exploded")].concat(),
+            log: [log_of_run(1000, &["paper"]), logged_ending(25_000, "[Bomb] Boom")].concat(),
+        }
+    }
+
+    fn adding(mut self, reports: Vec<Value>) -> Self {
+        self.bridge.extend(reports);
+        self
+    }
+
+    fn changing(mut self, event: &str, change: impl Fn(&mut Value)) -> Self {
+        self.bridge.iter_mut().filter(|it| it["message"]["event"] == event).for_each(change);
+        self
+    }
+
+    fn ending_as(mut self, name: Option<&str>) -> Self {
+        self.bridge.retain(|it| it["message"]["type"] != "bomb_event");
+        self.adding(name.map(|name| ending(25_000, name)).unwrap_or_default())
+    }
+
+    fn with_checks_early_by(self, ms: u64) -> Self {
+        self.changing("checked", |it| it["t"] = json!(it["t"].as_u64().unwrap() - ms))
+    }
+
+    fn alone(&self) -> Vec<Finding> {
+        verdict(&[self.bridge.clone(), much_later()]).0
+    }
+
+    fn beside_log(&self, lag: u64) -> Vec<Finding> {
+        verdict(&[self.bridge.clone(), at_times(self.log.clone(), |t| t + lag), much_later()]).0
+    }
+}
+
+/// From a prompt log to one that is nearly a whole run behind.
+const LOG_LAGS: [u64; 4] = [0, 15, 2000, 9000];
+
+#[track_caller]
+fn assert_only(found: &[Finding], fault: Fault, words: &str) {
+    let is_it = |finding: &Finding| finding.fault == fault && finding.text.contains(words);
+    assert!(found.len() == 1 && is_it(&found[0]), "wanted {fault:?}, {words}; got {found:#?}");
+}
+
+#[test]
+fn an_honest_bridge_passes_alone_and_beside_a_log_that_is_late_throughout() {
+    let pause = |t| [one(t, "paused"), one(t + 300, "resumed")].concat();
+    for (case, story) in [
+        ("a defusal", Story::defused()),
+        ("an explosion", Story::exploded()),
+        ("a pause before any run", Story::defused().adding(pause(300))),
+        ("a pause between runs", Story::defused().adding(pause(11_000))),
+        ("a pause after the solve", Story::defused().adding(pause(24_000))),
+    ] {
+        assert!(story.alone().is_empty(), "{case}: {:#?}", story.alone());
+        for lag in LOG_LAGS {
+            let found = story.beside_log(lag);
+            assert!(found.is_empty(), "{case}, {lag} ms: {found:#?}");
+        }
+    }
+}
+
+#[test]
+fn what_the_game_cannot_produce_is_found_alone_and_the_log_never_hides_it() {
+    let wrong_serial = |mut story: Story| {
+        story.bridge[0]["message"]["edgework"]["serial"] = json!("AB1CD2");
+        story
+    };
+    let cases = [
+        (
+            Story::exploded().adding(one(15_000, "struck")),
+            Fault::MissingStart,
+            "a strike comes with no run before it",
+        ),
+        (
+            Story::exploded().adding(one(15_000, "solved")),
+            Fault::MissingStart,
+            "a solve comes with no run before it",
+        ),
+        (
+            Story::defused().adding(first_report(500)),
+            Fault::SecondFirstReport,
+            "`first_report` comes again",
+        ),
+        (
+            Story::exploded().ending_as(Some("defused")),
+            Fault::MissingOutcome,
+            "the bomb is defused with this module unsolved",
+        ),
+        (
+            Story::exploded().changing("checked", |it| it["message"]["played"] = json!("rock")),
+            Fault::StrikeAfterWin,
+            "check 1 had rock, which wins",
+        ),
+        (
+            Story::exploded().with_checks_early_by(2000),
+            Fault::TooSoon,
+            "check 1 comes 2633 ms after the start",
+        ),
+        (Story::defused().adding(one(24_000, "solved")), Fault::Ignored, "the module is solved"),
+    ];
+    for (story, fault, words) in &cases {
+        assert_only(&story.alone(), *fault, words);
+    }
+    for story in cases.into_iter().map(|case| case.0).chain([wrong_serial(Story::defused())]) {
+        let alone = story.alone();
+        assert!(!alone.is_empty());
+        for (lag, lone) in
+            LOG_LAGS.into_iter().flat_map(|lag| alone.iter().map(move |it| (lag, it)))
+        {
+            let found = story.beside_log(lag);
+            let is_same = |it: &Finding| (it.fault, it.place.at) == (lone.fault, lone.place.at);
+            assert!(found.iter().any(is_same), "{lag} ms: {lone} is not in {found:#?}");
+        }
+    }
+}
+
+#[test]
+fn an_outcome_on_a_module_that_was_never_played_names_that_module() {
+    let on_second = |lines| changed(lines, 0, json!({"module": "2"}));
+    for outcome in ["struck", "solved"] {
+        let stray = [on_second(first_report(0)), on_second(one(2000, outcome))].concat();
+        let found = Story::exploded().adding(stray).alone();
+        assert_only(&found, Fault::MissingStart, "passes on another module's");
+        assert!(found[0].to_string().starts_with("2V5BQ9/2: "), "{}", found[0]);
+    }
+}
+
+#[test]
+fn a_check_that_is_reported_at_a_flash_is_early_however_late_the_log_is() {
+    let (grey, white) = (380, 700);
+    for early in [grey, white] {
+        for lag in LOG_LAGS {
+            let found = Story::defused().with_checks_early_by(early).beside_log(lag);
+            let words = format!("check 1 with rock {} ms before the game's log", early + lag);
+            assert_only(&found, Fault::Mistimed, &words);
+        }
+    }
+}
+
+#[test]
+fn one_late_line_of_the_log_does_not_make_a_check_early() {
+    let Story { bridge, log } = Story::defused();
+    let first_check = 1000 + CHECKS_MS[0];
+    let log = at_times(log, |t| if t == first_check { t + 700 } else { t });
+    let found = Story { bridge, log }.beside_log(15);
+    assert!(found.is_empty(), "{found:#?}");
+}
+
+#[test]
+fn a_bridge_that_is_two_seconds_late_is_called_late_and_nothing_else() {
+    let Story { bridge, log } = Story::defused();
+    let story = Story { bridge: at_times(bridge, |t| t + 2000), log };
+    let words = "the bridge reports check 1 with rock 2000 ms after the game's log shows it";
+    assert_only(&story.beside_log(0), Fault::Mistimed, words);
+}
+
+#[test]
+fn an_ending_that_is_missing_or_wrong_is_denied_by_the_log() {
+    let mut left_running = Story::exploded();
+    left_running.log.pop();
+    for (story, words) in [
+        (Story::defused().ending_as(None), "has a win, but the bridge sends no `bomb_event`"),
+        (Story::exploded().ending_as(None), "has an explosion, but the bridge sends no"),
+        (Story::defused().ending_as(Some("exploded")), "exploded, but the game's log has a win"),
+        (Story::exploded().ending_as(Some("abandoned")), "abandoned, but the game's log has an"),
+        (left_running, "as exploded, but the game's log has no end within 15 s"),
+    ] {
+        assert!(story.alone().is_empty(), "{words}: {:#?}", story.alone());
+        for lag in LOG_LAGS {
+            assert_only(&story.beside_log(lag), Fault::DeniedByLog, words);
+        }
+    }
+}
+
+#[test]
+fn a_pass_says_what_was_not_judged() {
+    let unjudged = |bridge: &[Value], log: &[Value]| {
+        let (found, unjudged) = verdict(&[bridge.to_vec(), log.to_vec(), much_later()]);
+        assert!(found.is_empty(), "{found:#?}");
+        unjudged
+    };
+    let Story { bridge, log } = Story::defused();
+    assert_eq!(unjudged(&bridge, &log), [""; 0]);
+    assert_eq!(
+        unjudged(&bridge, &[]),
+        ["11 of the bridge's 11 reports have no line of the game's log to be held against"]
+    );
+    assert_eq!(
+        unjudged(&first_report(0), &[]),
+        ["no bridge reports a check, so its edgework and timing were not tried"]
+    );
+    let silent = Story::defused().changing("checked", |it| it["message"]["played"] = Value::Null);
+    assert_eq!(
+        unjudged(&silent.bridge, &log),
+        ["7 of the checks have no `played`, so they say nothing of the edgework"]
+    );
 }
