@@ -100,12 +100,11 @@ impl Plan {
         self.bridge_kind() == Kind::Ours || !self.has(Feature::Bridge) || !is_log_ever_late
     }
 
-    /// The referee rightly fails a bridge whose reports are late, whatever has held them up.
-    fn is_refereed(&self) -> bool {
-        let is_late = [Feature::LateLog, Feature::LateBridge, Feature::Freezes]
-            .into_iter()
-            .any(|it| self.has(it));
-        !is_late && (self.bridge_kind() == Kind::Ours || !self.has(Feature::Bridge))
+    /// The referee rightly fails a bridge whose reports are late, whatever has held them up. It waits
+    /// only 15 s for the log.
+    fn is_refereed(&self, log_lag: u64) -> bool {
+        let is_log_in_time = log_lag < 15 * SECOND || !self.has(Feature::Log);
+        is_log_in_time && !self.has(Feature::LateBridge) && !self.has(Feature::Freezes)
     }
 }
 
@@ -130,6 +129,7 @@ pub struct Night {
     bridge: Option<Bridge>,
     console: Option<Console>,
     is_frozen: bool,
+    is_refereed: bool,
 }
 
 impl Night {
@@ -167,6 +167,7 @@ impl Night {
                 .then(|| Bridge::new(plan.bridge_kind(), bridge_lag, plan.bug)),
             console,
             is_frozen: false,
+            is_refereed: plan.is_refereed(log_lag),
         }
     }
 
@@ -187,7 +188,7 @@ impl Night {
         if self.plan.bug.is_some() {
             return Ok(());
         }
-        if self.plan.is_refereed() {
+        if self.is_refereed {
             judge::the_referee_finds_nothing(&self.game, &self.daemon)?;
         }
         judge::each_life_is_one_past_bomb(&self.game, &mut self.daemon)
@@ -353,7 +354,7 @@ impl Night {
             return Ok(());
         }
         self.steps += 1;
-        if self.plan.is_refereed() {
+        if self.is_refereed {
             judge::the_referee_finds_nothing(&self.game, &self.daemon)?;
         }
         judge::note_unended_seeds(&self.game, &self.truth, &mut self.daemon);
