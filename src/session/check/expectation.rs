@@ -53,8 +53,8 @@ impl State {
     }
 }
 
-/// A module's schedule. It has the working only if `expectation` asks about that, which is most of
-/// the time that it takes.
+/// A module's schedule. Encoding takes time, so it has the working, or any field at all, only if
+/// `expectation` asks about that.
 pub fn schedule_for(
     expectation: &Expectation,
     name: &ModuleName,
@@ -65,7 +65,8 @@ pub fn schedule_for(
     } else {
         engine.plain_schedule(name)
     };
-    schedule.map(|schedule| json!(schedule))
+    let is_asked_about = expectation.fields.keys().any(|key| is_of_schedule(key));
+    schedule.map(|schedule| if is_asked_about { json!(schedule) } else { json!({}) })
 }
 
 /// `schedule` is `null` if there is no such module.
