@@ -35,6 +35,8 @@ pub struct Module {
     pub is_logged: bool,
     /// Later disagreements mostly follow from the first, so each module gets one finding on them.
     pub has_disagreed: bool,
+    /// It gets one more on its name or description, which no event explains.
+    pub is_misdescribed: bool,
     people: Course,
     last_by_person: Option<Event>,
     /// A client that reports no checks has no attempts to go by, only its latest outcome.
@@ -56,6 +58,7 @@ impl Module {
             has_witness: false,
             is_logged: false,
             has_disagreed: false,
+            is_misdescribed: false,
             people: Course::default(),
             last_by_person: None,
             persons_outcome: None,

@@ -57,6 +57,12 @@ impl Referee {
             }
             Question::Name | Question::Ending => None,
         };
-        self.add_disagreement(key, objection);
+        if !matches!(question, Question::Description | Question::Name) {
+            self.add_disagreement(key, objection);
+        } else if objection.is_some()
+            && !std::mem::replace(&mut self.module(key).is_misdescribed, true)
+        {
+            self.add(key, objection);
+        }
     }
 }
