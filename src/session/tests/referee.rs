@@ -254,7 +254,7 @@ fn each_bug_gets_one_sentence_that_names_it() {
         ),
         (
             vec![log_of_run(1010, &["paper"]), log_of_run(30_010, &WIN)[1..].to_vec(), win(30_000)],
-            "the game's log has check 1 with paper, which the bridge probably fails to report",
+            "the game's log has a start, which the bridge does not report",
         ),
         (
             vec![

@@ -9,7 +9,7 @@ use super::timing;
 use crate::engine::{Event, Ignored};
 use crate::fanfare::Timestamp;
 use crate::rules::{Board, Edgework};
-use crate::wire::{BombEnding, EventKind, ModuleName};
+use crate::wire::{BombEnding, ClientId, EventKind, ModuleName};
 
 /// How much of the module's story the bridge must tell.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -37,8 +37,12 @@ pub struct Module {
     pub has_disagreed: bool,
     /// It gets one more on its name or description, which no event explains.
     pub is_misdescribed: bool,
+    /// The client that described it first.
+    pub describer: Option<ClientId>,
+    /// A logged start that nobody reported. It is a fault once the describer turns out to report runs.
+    pub missed_start: Option<Objection>,
+    pub last_by_person: Option<Event>,
     people: Course,
-    last_by_person: Option<Event>,
     /// A client that reports no checks has no attempts to go by, only its latest outcome.
     persons_outcome: Option<Heard>,
     logged_strike: Option<Event>,
@@ -59,6 +63,8 @@ impl Module {
             is_logged: false,
             has_disagreed: false,
             is_misdescribed: false,
+            describer: None,
+            missed_start: None,
             people: Course::default(),
             last_by_person: None,
             persons_outcome: None,

@@ -182,6 +182,7 @@ impl Referee {
             self.module(*key).bridge = Course::from_beginning(place.at);
         }
         let module = self.module(*key);
+        module.describer.get_or_insert(client);
         module.bridge.take_description();
         if module.coverage == Coverage::None {
             let is_late =
@@ -230,6 +231,9 @@ impl Referee {
         }
         let has_place = module.coverage != Coverage::Broken || event.attempt.is_some();
         let is_unlogged = !module.is_logged;
+        let is_describer = module.describer == event.by.client();
+        let missed_start = module.missed_start.take_if(|_| reports_runs && is_describer);
+        self.add_disagreement(key, missed_start);
         self.add(key, objection);
         if Step::of(event).is_none() || is_forced {
             return;

@@ -43,6 +43,13 @@ impl Referee {
             }),
             _ if self.is_log_unreadable => None,
             Question::PersonsOutcome(since) => module.check_persons_outcome(since),
+            Question::Told(attempt, Step::Start) if !self.bridge.reports_runs => {
+                let missed =
+                    module.check_told(attempt, Step::Start, module.last_by_person.is_none());
+                let module = self.module(key);
+                module.missed_start = module.missed_start.take().or(missed);
+                return;
+            }
             _ if !self.bridge.reports_runs => None,
             Question::Told(attempt, step) => {
                 let is_owed = self.bridge.reports_checks || !matches!(step, Step::Check(_));
