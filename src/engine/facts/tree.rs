@@ -10,6 +10,7 @@ use super::history::History;
 use super::log::Log;
 use super::module::Module;
 use super::turns::{Latest, Turn, Turns};
+use super::whole::Whole;
 use crate::engine::settings::Settings;
 use crate::engine::step::{Content, ModuleKey, Statement};
 use crate::fanfare::Timestamp;
@@ -209,14 +210,15 @@ impl Facts {
             return;
         }
         self.list(slot);
-        let now = self.now;
         let module = self.edit_module(slot);
         let turn = module.turn.map_or(turn, |last| last.max(turn));
         module.turn = Some(turn);
-        module.progress.dismiss_unreported_run(now);
         let latest = Latest { turn, group: module.group, bomb: slot.bomb };
         let is_known_to_bridge = module.is_known_to_bridge;
-        self.turns.record(latest, is_known_to_bridge);
+        // Whoever edits a copy of the game's bomb has not left that bomb.
+        if !Whole::at(self, slot).repeats_games_bomb() {
+            self.turns.record(latest, is_known_to_bridge);
+        }
     }
 
     /// Records a client's request about a bomb as a sign of life.

@@ -270,5 +270,7 @@ fn turn_to(facts: &mut Facts, slot: Slot, sender: Sender, changed_at: Timestamp,
     if is_new {
         facts.edit_module(slot).group = arrival.group;
     }
+    let now = facts.now;
+    facts.edit_module(slot).progress.dismiss_unreported_run(now);
     facts.turn_to(slot, arrival.turn);
 }

@@ -169,7 +169,9 @@ impl Reader<'_> {
         module.mission = Some(mission);
         let arrival = facts.turns.for_mission(mission, self.at, known);
         if known.is_none() {
-            facts.edit_module(slot).group = arrival.group;
+            let module = facts.edit_module(slot);
+            module.group = arrival.group;
+            module.progress.dismiss_unreported_run(self.at);
             facts.turn_to(slot, arrival.turn);
         } else if known.is_some_and(|it| it.turn == it.group) {
             // The bridge has only described it, however long after the mission's first module.

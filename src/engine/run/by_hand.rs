@@ -15,7 +15,10 @@ impl Progress {
             _ if self.solved_at().is_some() => Err(Ignored::ModuleSolved),
             EventKind::Selected | EventKind::Started if context.is_over => Err(Ignored::BombOver),
             // A selection is no part of a run, so it makes no other event out of order.
-            EventKind::Selected => return Applied { event, result: Ok(()), outcome: None },
+            EventKind::Selected => {
+                self.dismiss_unreported_run(context.now);
+                return Applied { event, result: Ok(()), outcome: None };
+            }
             EventKind::Solved => self.on_solved(event),
             _ if event.at < self.latest_at => Err(Ignored::OutOfOrder),
             EventKind::Started => self.on_started(event, context),

@@ -233,6 +233,26 @@ fn a_bridge_is_told_to_describe_a_module_again_after_a_clear() {
 }
 
 #[test]
+fn a_start_that_is_dated_a_whole_fanfare_back_is_an_unreported_run() {
+    let mut rig = Rig::new();
+    rig.ask(example());
+    rig.event(20_000, "started", json!({"ago_ms": 14_000}));
+    assert_eq!(rig.cue_at(20_000), "wait unreported");
+    assert_eq!(rig.active_at(60_000), Value::Null);
+}
+
+#[test]
+fn an_edit_of_a_typed_copy_leaves_the_bomb_with_the_games_name_active() {
+    let mut rig = Rig::new();
+    rig.ask(example());
+    rig.wait_until(1000);
+    rig.ask(as_logged(example()));
+    rig.wait_until(2000);
+    rig.update(json!({"edgework": "4 in 3"}));
+    assert_eq!(rig.active_at(2000), "7");
+}
+
+#[test]
 fn hotkeys_count_beside_a_bridge_that_only_describes() {
     let mut rig = Rig::new();
     rig.ask(introduced());
