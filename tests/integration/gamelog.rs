@@ -170,7 +170,9 @@ fn clients_learn_of_a_wrong_file_and_a_stale_bomb_is_not_active() {
     let mut stale = tempfile::NamedTempFile::new_in(&folder).unwrap();
     stale.write_all(start_up().as_bytes()).unwrap();
     stale.as_file().set_modified(std::time::UNIX_EPOCH).unwrap();
-    stale.persist(&path).unwrap();
+    // Windows refuses to replace the file in a moment when the daemon has it open.
+    let stale = stale.into_temp_path();
+    eventually("the log's replacement", || fs::rename(&stale, &path).ok());
     overlay.until(|it| it["type"] == "log" && it["log_warning"].is_null());
     let snapshot = overlay.ask(json!({"type": "subscribe"}));
     assert_eq!(
