@@ -47,11 +47,8 @@ pub fn find_recordings(paths: &[PathBuf], for_all: Option<&Path>) -> Result<Foun
     let mut recordings = Vec::new();
     let mut expectations = Vec::new();
     for path in paths {
-        if !path.is_dir() {
-            recordings.push(path.clone());
-            continue;
-        }
-        for file in jsonl_files_in(path)? {
+        let files = if path.is_dir() { jsonl_files_in(path)? } else { vec![path.clone()] };
+        for file in files {
             if for_all.is_some_and(|it| same_file::is_same_file(&file, it).unwrap_or(false)) {
                 continue;
             }

@@ -26,6 +26,14 @@ fn a_recording_is_held_to_the_expectations_beside_it() {
     expect(&beside, &[hold.clone(), json!({"status": "solved", "tally": {"solves": 1}})]);
     run(&["replay", text(folder.path())]).says(0, &["1 same", "expectations: 4"]);
 
+    // As a shell passes them for `*.jsonl`.
+    run(&["replay", text(&beside), &win]).says(0, &["1 same", "expectations: 4"]);
+
+    expect(&beside, &[json!({"module": 7, "cue": {"action": "hold"}})]);
+    run(&["replay", &win]).says(1, &["cue.module"]);
+    expect(&beside, &[json!({"cue": {"action": "hold", "round": 5, "move": "rock"}})]);
+    run(&["replay", &win]).says(1, &[r#"cue.move: wanted "rock", got "paper""#]);
+
     expect(&beside, &[json!({"tally": {"solves": 1}}), hold]);
     let outdated =
         fs::read_to_string(&win).unwrap().replacen(r#""press_ms":0"#, r#""press_ms":1"#, 1);

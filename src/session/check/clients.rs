@@ -177,7 +177,12 @@ impl Awaited {
 
 /// How far an expectation is from holding. With no module at all, it is furthest.
 fn distance(unmet: &[FieldDiff]) -> usize {
-    if unmet.iter().any(|field| field.path == "absent") { usize::MAX } else { unmet.len() }
+    if unmet.iter().any(|field| field.path == "absent") {
+        return usize::MAX;
+    }
+    // A `null` in place of an object misses each of its fields.
+    let fields_in = |it: &FieldDiff| Some(it.wanted.as_ref()?.as_object()?.len());
+    unmet.iter().map(|field| fields_in(field).unwrap_or(1)).sum()
 }
 
 /// What each module that one expectation could be about does not meet of it.

@@ -49,7 +49,16 @@ impl State {
         for key in OF_SNAPSHOT {
             got[key] = self.snapshot[key].clone();
         }
-        unmet(fields_of(expectation, |key| !is_of_schedule(key)), &got)
+        let mut wanted = fields_of(expectation, |key| !is_of_schedule(key));
+        // A cue must be that of the module that the expectation names.
+        if let Some(Value::Object(cue)) = wanted.get_mut("cue") {
+            for (key, name) in [("bomb", &expectation.bomb), ("module", &expectation.module)] {
+                if let Some(name) = name {
+                    cue.entry(key).or_insert_with(|| json!(name));
+                }
+            }
+        }
+        unmet(wanted, &got)
     }
 }
 
