@@ -409,6 +409,29 @@ impl Story {
         self.changing("checked", |it| it["t"] = json!(it["t"].as_u64().unwrap() - ms))
     }
 
+    /// The bridge's connection is lost at `from`, with all that it says until it is back at `to`.
+    fn with_gap(self, from: u64, to: u64) -> Self {
+        let time = |line: &Value| line["t"].as_u64().unwrap();
+        let (before, mut after): (Vec<_>, _) =
+            self.bridge.into_iter().partition(|it| time(it) < from);
+        after.retain(|it| time(it) > to);
+        after.insert(0, sent(to, with(example(), json!({"first_report": false}))));
+        Self { bridge: [before, leaves(from), by(2, after)].concat(), log: self.log }
+    }
+
+    fn with_attempts(mut self) -> Self {
+        for line in self.bridge.iter_mut().filter(|it| it["message"]["type"] == "module_event") {
+            line["message"]["attempt"] =
+                json!(if line["t"].as_u64() < Some(12_000) { 1 } else { 2 });
+        }
+        self
+    }
+
+    fn without_checks(mut self) -> Self {
+        self.bridge.retain(|it| it["message"]["event"] != "checked");
+        self.changing("started", |it| it["message"]["reports_checks"] = json!(false))
+    }
+
     fn alone(&self) -> Vec<Finding> {
         verdict(&[self.bridge.clone(), much_later()]).0
     }
@@ -436,6 +459,17 @@ fn an_honest_bridge_passes_alone_and_beside_a_log_that_is_late_throughout() {
         ("a pause before any run", Story::defused().adding(pause(300))),
         ("a pause between runs", Story::defused().adding(pause(11_000))),
         ("a pause after the solve", Story::defused().adding(pause(24_000))),
+        ("a gap before its first event", Story::defused().with_gap(500, 3000)),
+        ("the same, with attempts", Story::defused().with_attempts().with_gap(500, 3000)),
+        ("checks after the explosion", {
+            let Story { bridge, log } = Story::exploded();
+            let played = ["rock", "paper"];
+            let log = [log, log_of_run(20_000, &played)[1..].to_vec()].concat();
+            Story { bridge, log }.adding(run(20_000, &played))
+        }),
+        ("no checks", Story::defused().without_checks()),
+        ("a hotkey's strike first", Story::defused().adding(by(9, one(7400, "struck")))),
+        ("a hotkey's solve first", Story::defused().adding(by(9, one(22_700, "solved")))),
     ] {
         assert!(story.alone().is_empty(), "{case}: {:#?}", story.alone());
         for lag in LOG_LAGS {
@@ -482,6 +516,12 @@ fn what_the_game_cannot_produce_is_found_alone_and_the_log_never_hides_it() {
             Fault::TooSoon,
             "check 1 comes 2633 ms after the start",
         ),
+        (
+            Story::defused().adding(one(23_100, "stopped")).ending_as(None),
+            Fault::Ignored,
+            "takes back the solve",
+        ),
+        (Story::exploded().adding(one(6100, "stopped")), Fault::Ignored, "takes back the strike"),
         (Story::defused().adding(one(24_000, "solved")), Fault::Ignored, "the module is solved"),
     ];
     for (story, fault, words) in &cases {
@@ -580,4 +620,56 @@ fn a_pass_says_what_was_not_judged() {
         unjudged(&silent.bridge, &log),
         ["7 of the checks have no `played`, so they say nothing of the edgework"]
     );
+}
+
+#[test]
+fn a_pass_says_that_a_gap_or_an_early_stop_left_something_out() {
+    let Story { bridge, log } = Story::defused().with_gap(8000, 8500);
+    let (found, unjudged) = verdict(&[bridge, log, much_later()]);
+    assert!(found.is_empty() && unjudged.len() == 1, "{found:#?} {unjudged:#?}");
+    assert!(unjudged[0].starts_with("7 of the bridge's reports follow a gap"), "{unjudged:#?}");
+
+    let Story { bridge, log } = Story::defused().ending_as(None);
+    let (found, unjudged) = verdict(&[bridge, log]);
+    assert!(found.is_empty() && unjudged.len() == 1, "{found:#?} {unjudged:#?}");
+    assert!(unjudged[0].starts_with("the recording stops before"), "{unjudged:#?}");
+}
+
+#[test]
+fn a_gap_excuses_no_mistimed_check_of_a_later_run() {
+    for (shift, words) in [(-700, "700 ms before the game's log"), (1200, "1200 ms after")] {
+        let story = Story::defused().with_attempts().with_gap(8000, 8500);
+        let move_later_checks = |line: &mut Value| {
+            let t = line["t"].as_i64().unwrap();
+            line["t"] = json!(if t > 12_000 { t + shift } else { t });
+        };
+        let story = story.changing("checked", move_later_checks);
+        let story = if shift > 0 { story.changing("solved", move_later_checks) } else { story };
+        assert_only(&story.beside_log(0), Fault::Mistimed, words);
+    }
+}
+
+#[test]
+fn a_retry_without_first_report_is_found_even_if_the_log_shows_the_next_bomb() {
+    let Story { bridge, log } = Story::exploded();
+    let again = Story::defused();
+    let mut retry = at_times(again.bridge, |t| t + 30_000);
+    retry[0] = sent(30_000, example());
+    let log = [log, at_times(again.log, |t| t + 30_000)].concat();
+    let story = Story { bridge: [bridge, retry].concat(), log };
+    for found in [story.alone(), story.beside_log(0), story.beside_log(30)] {
+        let is_it = |it: &Finding| it.text.contains("the next bomb without `first_report`");
+        assert!(found.iter().any(is_it), "{found:#?}");
+    }
+}
+
+#[test]
+fn a_second_roshambo_that_the_bridge_leaves_out_is_found() {
+    let Story { bridge, mut log } = Story::exploded();
+    let lines = log[0]["lines"].as_array_mut().unwrap();
+    let of_module = lines.iter().filter_map(|it| it.as_str()?.strip_prefix("[Roshambo #1]"));
+    let second = Vec::from_iter(of_module.map(|rest| json!(format!("[Roshambo #2]{rest}"))));
+    lines.extend(second);
+    log.push(json!({"t": 20_000, "in": "log", "lines": ["[Roshambo #2] Entering the tournament"]}));
+    assert_only(&Story { bridge, log }.beside_log(0), Fault::DeniedByLog, "never describes");
 }

@@ -91,7 +91,7 @@ pub fn contradiction(sent: Heard, logged: Heard) -> Option<Objection> {
 pub fn never_logged(sent: Heard) -> Objection {
     let text = format!(
         "the bridge reports {}, which the game's log does not show within 15 s; \
-         the bridge probably sends it for the wrong module, or by a clock of its own.",
+         the bridge probably sends it for the wrong module or `attempt`, or by a clock of its own.",
         describe(sent.event)
     );
     denied(sent.place, text)
@@ -102,7 +102,9 @@ pub fn never_sent(logged: Heard) -> Objection {
     let what = describe(logged.event);
     denied(
         logged.place,
-        format!("the game's log has {what}, which the bridge does not report within 15 s."),
+        format!(
+            "the game's log has {what}, which the bridge does not report within 15 s, or gives another `attempt`."
+        ),
     )
 }
 

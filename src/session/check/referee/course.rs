@@ -85,9 +85,9 @@ impl Course {
             EventKind::Paused | EventKind::Resumed => self.on_pause_or_resume(event),
             EventKind::Stopped => self.on_stopped(report, moves),
             _ if matches!(self.phase, Phase::Solved) => ignored(event, Ignored::ModuleSolved),
-            EventKind::Started | EventKind::Checked if self.has_ended => {
-                ignored(event, Ignored::BombOver)
-            }
+            EventKind::Started if self.has_ended => ignored(event, Ignored::BombOver),
+            // A fanfare plays on after its bomb's end, but nothing comes of its checks.
+            EventKind::Checked if self.has_ended => return None,
             EventKind::Started => self.on_started(report, moves),
             EventKind::Checked => self.on_checked(event, moves),
             EventKind::Struck | EventKind::Solved => self.on_outcome(report, reports_runs, moves),
@@ -179,8 +179,19 @@ impl Course {
 
     fn on_stopped(&mut self, report: Report, moves: &Moves) -> Option<Flaw> {
         let flaw = self.missing_outcome(report.event.at, SHORTEST_STEP, moves);
-        self.enter(Phase::Idle(report.event.at));
-        flaw.filter(|_| !report.is_forced)
+        let undone = match self.enter(Phase::Idle(report.event.at)) {
+            Phase::Solved => Some("solve"),
+            Phase::Struck(at) if report.event.at - at < LOCKOUT => Some("strike"),
+            _ => None,
+        };
+        let undoing = undone.filter(|_| !self.has_ended).map(|what| {
+            let text = format!(
+                "`stopped` takes back the {what}, so the cue says to press; \
+                 the bridge probably sends it at the end of every run."
+            );
+            (Fault::Ignored, text)
+        });
+        flaw.or(undoing).filter(|_| !report.is_forced)
     }
 
     /// A start in mid-run is no fault by itself, because Twitch Plays restarts a fanfare.

@@ -7,10 +7,11 @@ use crate::wire::ModuleName;
 /// One sentence on a module that the log lacks, if the log has its bomb.
 pub fn misnaming(name: &ModuleName, serial: Serial, engine: &Engine) -> Option<String> {
     let numbers = engine.logged_modules(serial);
-    if numbers.is_empty() {
+    let is_named_by_serial = name.bomb.as_str() == serial.as_str();
+    if numbers.is_empty() || (is_named_by_serial && numbers.contains(&name.module)) {
         return None;
     }
-    if name.bomb.as_str() != serial.as_str() {
+    if !is_named_by_serial {
         return Some(format!(
             "the game's log calls this bomb {serial}, so the two cannot be compared; \
              the bridge probably does not send the serial as `bomb`."

@@ -25,6 +25,10 @@ pub enum Coverage {
 pub struct Module {
     pub name: ModuleName,
     pub coverage: Coverage,
+    /// When the bridge first spoke of the module after it was last away.
+    pub back_at: Option<Timestamp>,
+    /// The attempt of the bridge's latest report.
+    pub attempt: u32,
     pub bridge: Course,
     /// The clients' latest description, which outlasts a `clear`.
     pub said: Option<(Edgework, Board, Place)>,
@@ -55,6 +59,8 @@ impl Module {
         Self {
             name,
             coverage: Coverage::None,
+            back_at: None,
+            attempt: 0,
             bridge: Course::default(),
             said: None,
             sent_ending: None,
@@ -129,12 +135,19 @@ impl Module {
 
     /// For a step that both have just told.
     pub fn compare(&self, attempt: u32, sent: Heard, logged: Heard) -> Option<Objection> {
-        let contradiction = agreement::contradiction(sent, logged);
-        // After a reconnection, reports are late for a good reason.
-        if contradiction.is_some() || self.coverage == Coverage::Broken {
-            return contradiction;
-        }
-        timing::late_check(sent, logged).or_else(|| timing::early_check(&self.pairs, attempt))
+        // What happened while the bridge was away is late for a good reason.
+        let was_away = self.coverage == Coverage::Broken && Some(logged.place.at) < self.back_at;
+        agreement::contradiction(sent, logged)
+            .or_else(|| timing::late_check(sent, logged).filter(|_| !was_away))
+            .or_else(|| timing::early_check(&self.pairs, attempt))
+    }
+
+    /// For a module that no client has described, though the bridge has another on its bomb.
+    pub fn check_left_out(&self, attempt: u32) -> Option<Objection> {
+        let logged = self.pairs.get(attempt, Step::Start).logged?;
+        let text = "the game's log has a start on this module, which the bridge never describes; \
+                    the bridge probably finds only one Roshambo on a bomb.";
+        Some(agreement::denied(logged.place, text.into()))
     }
 
     /// For a step that one witness told long ago. `is_owed` says that the bridge tells such steps.

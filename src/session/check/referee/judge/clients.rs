@@ -6,9 +6,10 @@ use super::pending::Question;
 use super::{MAX_MODULES, Referee};
 use crate::engine::{Event, ModuleKey, Reporter};
 use crate::fanfare::Timestamp;
+use crate::rules::Serial;
 use crate::session::check::referee::finding::{Fault, LONGEST_LAG, Objection, Place};
 use crate::session::check::referee::module::{Coverage, Module};
-use crate::wire::{ClientId, ModuleEvent, ModuleName};
+use crate::wire::{ClientId, EventKind, Id, ModuleEvent, ModuleName};
 
 #[derive(Default)]
 pub struct Client {
@@ -25,6 +26,8 @@ pub struct Bridge {
     pub is_posting: bool,
     /// The module that it last called new under each name, and when, unless it has left since.
     pub introduced: BTreeMap<ModuleName, (ModuleKey, Timestamp)>,
+    /// The serials of the bombs that it has ended, by their names, until it begins the next.
+    pub ended: BTreeMap<Id, Option<Serial>>,
 }
 
 impl Referee {
@@ -45,7 +48,7 @@ impl Referee {
             return None;
         }
         // The log's account stays with the first, so the two can no longer be compared.
-        last.has_disagreed = true;
+        last.coverage = Coverage::Broken;
         let text = "`first_report` comes again for a module whose bomb has not ended, which begins \
                     another bomb; the bridge probably sends it with every description.";
         Some(Objection { place, fault: Fault::SecondFirstReport, text: text.into() })
@@ -68,7 +71,8 @@ impl Referee {
         self.ask_later(key, Question::Description);
     }
 
-    /// An outcome that is posted looks like a person's to the engine, unless the run calls for it.
+    /// A posted outcome looks like a hotkey's. The engine takes either for the bridge's if the run
+    /// calls for it, but only a bridge that posts can have sent it.
     pub(super) fn is_bridges(
         &mut self,
         client: ClientId,
@@ -78,9 +82,20 @@ impl Referee {
         let client = self.clients.entry(client).or_default();
         let is_posted =
             self.bridge.is_posting && client.requests == 1 && request.active != Some(true);
-        let is_declared = matches!(event.by, Reporter::Bridge(_));
-        client.is_bridge |= is_declared && (client.requests == 1 || event.promises_checks());
-        is_declared || is_posted
+        let is_outcome = matches!(event.kind, EventKind::Struck | EventKind::Solved);
+        let is_bare = is_outcome && event.attempt.is_none() && request.forced.is_none();
+        let is_declared = matches!(event.by, Reporter::Bridge(_)) && !is_bare;
+        client.is_bridge |= is_declared;
+        client.is_bridge || is_posted
+    }
+
+    pub(super) fn take_request(&mut self, id: ClientId) {
+        let client = self.clients.entry(id).or_default();
+        client.requests += 1;
+        // It keeps this connection open, so its last one was no post, but was lost.
+        if client.is_bridge && std::mem::take(&mut self.bridge.is_posting) {
+            self.take_gap(|module| module.describer != Some(id));
+        }
     }
 
     pub(super) fn take_disconnection(&mut self, client: ClientId) {
@@ -88,13 +103,17 @@ impl Referee {
             return;
         };
         self.bridge.is_posting = requests == 1;
-        if self.bridge.is_posting {
-            return;
+        if !self.bridge.is_posting {
+            self.take_gap(|_| true);
         }
+    }
+
+    fn take_gap(&mut self, is_affected: impl Fn(&Module) -> bool) {
         self.bridge.introduced.clear();
-        for module in self.modules.values_mut() {
+        for module in self.modules.values_mut().filter(|module| is_affected(module)) {
             module.bridge.take_gap(self.now);
             module.coverage = Coverage::Broken;
+            module.back_at = None;
         }
     }
 }

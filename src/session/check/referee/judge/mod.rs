@@ -10,12 +10,12 @@ use self::clients::{Bridge, Client};
 use self::pending::Question;
 use self::unjudged::Counts;
 use super::agreement::{Heard, LoggedEnding, Step};
-use super::course::{Course, Report};
+use super::course::{Course, Report, ignored};
 use super::finding::{Fault, Finding, LONGEST_LAG, Lateness, Objection, Place};
 use super::module::{Coverage, Module};
 use super::moves::Moves;
 use super::timing;
-use crate::engine::{self, Content, Engine, Input, ModuleKey, Statement};
+use crate::engine::{self, Content, Engine, Ignored, Input, ModuleKey, Statement};
 use crate::fanfare::Timestamp;
 use crate::gamelog::Ending;
 use crate::session::driver::Moment;
@@ -71,7 +71,7 @@ impl Referee {
             self.ask(key, question, engine);
         }
         match input {
-            Input::Text { client, .. } => self.clients.entry(client).or_default().requests += 1,
+            Input::Text { client, .. } => self.take_request(client),
             Input::Disconnected { client } => self.take_disconnection(client),
             Input::Backlog { .. } => self.take_break_in_log(),
             Input::LogState(state) => {
@@ -92,8 +92,12 @@ impl Referee {
     /// A recording that `was_cut` may have lost the end of a run, so it is not held to that.
     pub fn finish(&mut self, was_cut: bool, engine: &Engine) {
         for (_, key, question) in std::mem::take(&mut self.pending) {
-            if matches!(question, Question::Description | Question::Name) {
-                self.ask(key, question, engine);
+            let found = self.findings.len();
+            self.ask(key, question, engine);
+            // The other witness might yet have told of the event, had the recording gone on.
+            if !matches!(question, Question::Description | Question::Name) {
+                self.counts.stops_too_soon |= self.findings.len() > found;
+                self.findings.truncate(found);
             }
         }
         for module in self.modules.values_mut().filter(|_| !was_cut) {
@@ -148,6 +152,11 @@ impl Referee {
             (Content::Ending(ending), _) => {
                 module.bridge.take_ending(ending, place, self.bridge.reports_runs);
                 module.sent_ending.get_or_insert((ending, place));
+                if self.bridge.ended.len() > MAX_MODULES {
+                    self.bridge.ended.pop_first();
+                }
+                let serial = module.said.as_ref().and_then(|(edgework, ..)| edgework.serial);
+                self.bridge.ended.insert(statement.name.bomb.clone(), serial);
                 self.ask_later(key, Question::Ending);
             }
             // Among several bombs, nothing says which one a win is of.
@@ -161,6 +170,7 @@ impl Referee {
                 let objection =
                     module.bridge.close(place.at).filter(|_| module.coverage == Coverage::Whole);
                 self.bridge.introduced.remove(&statement.name);
+                self.bridge.ended.remove(&statement.name.bomb);
                 self.add(key, objection);
             }
             _ => {}
@@ -183,6 +193,7 @@ impl Referee {
         }
         let module = self.module(*key);
         module.describer.get_or_insert(client);
+        module.back_at.get_or_insert(place.at);
         module.bridge.take_description();
         if module.coverage == Coverage::None {
             let is_late =
@@ -197,6 +208,9 @@ impl Referee {
         }
         if !is_same && module.is_logged {
             self.ask_later(*key, Question::Description);
+        }
+        if first_report.is_some() || self.bridge.ended.get(&name.bomb) != Some(&edgework.serial) {
+            self.bridge.ended.remove(&name.bomb);
         }
     }
 
@@ -222,20 +236,28 @@ impl Referee {
             self.counts.checks_without_played += 1;
         }
         let reports_runs = self.bridge.reports_runs;
+        // The log may have shown the engine the next bomb, but the bridge must say so too.
+        let bomb = &self.modules[&key].name.bomb;
+        let is_on_ended_bomb =
+            event.kind == EventKind::Started && self.bridge.ended.remove(bomb).is_some();
         let module = self.module(key);
         module.has_witness = true;
-        let objection = module.bridge.take(report, reports_runs, moves);
+        module.back_at.get_or_insert(place.at);
+        let revival = ignored(event, Ignored::BombOver).filter(|_| is_on_ended_bomb);
+        let revival = revival.map(|(fault, text)| Objection { place, fault, text });
+        let objection = module.bridge.take(report, reports_runs, moves).or(revival);
         // The log does not show what another mod does to a module.
         if is_forced {
             module.coverage = Coverage::Broken;
         }
         let has_place = module.coverage != Coverage::Broken || event.attempt.is_some();
         let is_unlogged = !module.is_logged;
+        let plays_on_after_end = event.kind == EventKind::Checked && module.bridge.has_ended();
         let is_describer = module.describer == event.by.client();
         let missed_start = module.missed_start.take_if(|_| reports_runs && is_describer);
         self.add_disagreement(key, missed_start);
         self.add(key, objection);
-        if Step::of(event).is_none() || is_forced {
+        if Step::of(event).is_none() || is_forced || plays_on_after_end {
             return;
         }
         self.counts.reports += 1;
@@ -244,8 +266,13 @@ impl Referee {
         }
         // The engine counts an attempt that starts by the clock only from its next report.
         let is_uncounted = event.kind == EventKind::Started && !event.reports_checks;
+        let module = self.module(key);
+        module.attempt = module.attempt.max(attempt.saturating_add(is_uncounted.into()));
+        let attempt = event.attempt.unwrap_or(module.attempt);
         if has_place {
-            self.pair(key, attempt.saturating_add(is_uncounted.into()), Heard { event, place });
+            self.pair(key, attempt, Heard { event, place });
+        } else if !is_unlogged {
+            self.counts.unplaced += 1;
         }
     }
 

@@ -51,6 +51,12 @@ impl Referee {
                 return;
             }
             _ if !self.bridge.reports_runs => None,
+            Question::Told(attempt, Step::Start) if module.coverage == Coverage::None => {
+                let bomb = ModuleKey { module: 0, ..key }..=ModuleKey { module: u64::MAX, ..key };
+                let mut others = self.modules.range(bomb).map(|(_, other)| other);
+                let is_bridged = others.any(|it| it.is_logged && it.coverage == Coverage::Whole);
+                module.check_left_out(attempt).filter(|_| is_bridged && module.attempt == 0)
+            }
             Question::Told(attempt, step) => {
                 let is_owed = self.bridge.reports_checks || !matches!(step, Step::Check(_));
                 module.check_told(attempt, step, is_owed)

@@ -9,12 +9,17 @@ pub struct Counts {
     /// The bridge's starts, checks and outcomes, and how many of them the log has told too.
     pub reports: u64,
     pub compared: u64,
+    /// Those that follow a gap and name no attempt.
+    pub unplaced: u64,
+    /// It ends with something that only one witness has told.
+    pub stops_too_soon: bool,
 }
 
 impl Referee {
     /// Sentences on what the recording gave no means to judge.
     pub fn unjudged(&self) -> Vec<String> {
-        let Counts { checks_without_played, reports, compared } = self.counts;
+        let Counts { checks_without_played, reports, compared, unplaced, stops_too_soon } =
+            self.counts;
         let mut sentences = Vec::new();
         if !self.bridge.reports_checks {
             sentences.push(
@@ -26,11 +31,21 @@ impl Referee {
                 "{checks_without_played} of the checks have no `played`, so they say nothing of the edgework"
             ));
         }
-        if compared < reports {
+        if compared + unplaced < reports {
             sentences.push(format!(
                 "{} of the bridge's {reports} reports have no line of the game's log to be held against",
-                reports - compared
+                reports - compared - unplaced
             ));
+        }
+        if unplaced > 0 {
+            sentences.push(format!(
+                "{unplaced} of the bridge's reports follow a gap and have no `attempt`, so they have no place in the game's log"
+            ));
+        }
+        if stops_too_soon {
+            sentences.push(
+                "the recording stops before both the bridge and the log have told of an event or a bomb's end".into(),
+            );
         }
         sentences
     }
