@@ -1,34 +1,10 @@
 //! Which client is the bridge, and what its coming and going excuses.
 
-use std::collections::BTreeMap;
-
-use super::pending::Question;
-use super::{MAX_MODULES, Referee};
+use super::state::{Client, MAX_MODULES, Question, Referee};
 use crate::engine::{Event, ModuleKey, Reporter};
-use crate::fanfare::Timestamp;
-use crate::rules::Serial;
 use crate::session::check::referee::finding::{Fault, LONGEST_LAG, Objection, Place};
 use crate::session::check::referee::module::{Coverage, Module};
-use crate::wire::{ClientId, EventKind, Id, ModuleEvent, ModuleName};
-
-#[derive(Default)]
-pub struct Client {
-    pub requests: u64,
-    pub is_bridge: bool,
-}
-
-/// What the bridge has shown of itself.
-#[derive(Default)]
-pub struct Bridge {
-    pub reports_runs: bool,
-    pub reports_checks: bool,
-    /// Its last connection brought one request, as each does over HTTP.
-    pub is_posting: bool,
-    /// The module that it last called new under each name, and when, unless it has left since.
-    pub introduced: BTreeMap<ModuleName, (ModuleKey, Timestamp)>,
-    /// The serials of the bombs that it has ended, by their names, until it begins the next.
-    pub ended: BTreeMap<Id, Option<Serial>>,
-}
+use crate::wire::{ClientId, EventKind, ModuleEvent, ModuleName};
 
 impl Referee {
     pub(super) fn second_first_report(

@@ -1,20 +1,10 @@
 //! The questions that wait until the other witness has had its time.
 
-use super::Referee;
+use super::state::{Question, Referee};
 use crate::engine::{Engine, ModuleKey};
-use crate::fanfare::Timestamp;
 use crate::session::check::referee::agreement::{self, Step, denied};
 use crate::session::check::referee::descriptions;
 use crate::session::check::referee::module::Coverage;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Question {
-    Description,
-    Name,
-    Told(u32, Step),
-    Ending,
-    PersonsOutcome(Timestamp),
-}
 
 impl Referee {
     /// The log's lines of this time may be lost, or be read long after they were written.

@@ -1,19 +1,6 @@
 //! What a recording that passes has not shown.
 
-use super::Referee;
-
-/// For saying what could not be judged.
-#[derive(Default)]
-pub struct Counts {
-    pub checks_without_played: u64,
-    /// The bridge's starts, checks and outcomes, and how many of them the log has told too.
-    pub reports: u64,
-    pub compared: u64,
-    /// Those that follow a gap and name no attempt.
-    pub unplaced: u64,
-    /// It ends with something that only one witness has told.
-    pub stops_too_soon: bool,
-}
+use super::state::{Counts, Referee};
 
 impl Referee {
     /// Sentences on what the recording gave no means to judge.
