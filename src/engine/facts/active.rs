@@ -59,13 +59,13 @@ fn rank(Whole { facts, bomb, module }: Whole<'_>) -> Rank {
 }
 
 fn may_be_active(whole: Whole<'_>, rank: Rank) -> bool {
-    let Whole { facts, module, .. } = whole;
+    let Whole { facts, bomb, module } = whole;
     let now = facts.now;
     let is_past = module.active_until(now).is_some_and(|end| end <= now);
     if !module.is_listed || module.turn.is_none() || is_past || whole.dormancy().is_some() {
         return false;
     }
-    !is_left_behind(whole, rank) && !whole.repeats_games_bomb()
+    !is_left_behind(whole, rank) && !facts.repeats_games_bomb(bomb, module)
 }
 
 /// Whether the player has gone on to another bomb, so that this module does not come back by itself.

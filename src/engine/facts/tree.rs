@@ -10,7 +10,7 @@ use super::history::History;
 use super::log::Log;
 use super::module::Module;
 use super::turns::{Latest, Turn, Turns};
-use super::whole::Whole;
+use crate::engine::run::times::LONGEST_SILENCE;
 use crate::engine::settings::Settings;
 use crate::engine::step::{Content, ModuleKey, Statement};
 use crate::fanfare::Timestamp;
@@ -129,6 +129,25 @@ impl Facts {
         self.find(name, |_, module| module.is_listed)
     }
 
+    /// Whether a person has typed, under another name, a bomb that is or was just now the game's.
+    pub fn repeats_games_bomb(&self, bomb: &Bomb, module: &Module) -> bool {
+        let is_games = |bomb: &Bomb| bomb.is_from_game() || bomb.has_games_name();
+        if is_games(bomb) || bomb.serial.is_none() {
+            return false;
+        }
+        let turned_to_at = module.turn.unwrap_or_default().at;
+        self.bombs.values().any(|other| {
+            if other.serial != bomb.serial || !is_games(other) {
+                return false;
+            }
+            let forgotten_at = match other.ended_at() {
+                Some(ended_at) => Some(ended_at + LONGEST_SILENCE),
+                None => other.dormant_from(&self.log),
+            };
+            forgotten_at.is_none_or(|at| turned_to_at <= at)
+        })
+    }
+
     pub fn touch_bomb(&mut self, number: u64) {
         let bomb = &self.bombs[&number];
         for (module, _) in bomb.listed_modules() {
@@ -206,17 +225,16 @@ impl Facts {
     /// The player turns to a module, which shows that it is there and still to be played.
     pub fn turn_to(&mut self, slot: Slot, turn: Turn) {
         let module = self.module(slot);
-        if module.ended_at.is_some() || (module.finished_at().is_some() && !module.is_listed) {
+        if module.ended_at.is_some() || !module.is_listed {
             return;
         }
-        self.list(slot);
         let module = self.edit_module(slot);
         let turn = module.turn.map_or(turn, |last| last.max(turn));
         module.turn = Some(turn);
         let latest = Latest { turn, group: module.group, bomb: slot.bomb };
         let is_known_to_bridge = module.is_known_to_bridge;
         // Whoever edits a copy of the game's bomb has not left that bomb.
-        if !Whole::at(self, slot).repeats_games_bomb() {
+        if !self.repeats_games_bomb(self.bomb(slot.bomb), self.module(slot)) {
             self.turns.record(latest, is_known_to_bridge);
         }
     }

@@ -10,7 +10,6 @@ use super::stamps::{Stamp, is_of_bomb};
 use super::tree::{Facts, Slot};
 use super::verdict::Verdict;
 use crate::engine::run::progress::State;
-use crate::engine::run::times::LONGEST_SILENCE;
 use crate::engine::settings::given_rate;
 use crate::fanfare::{FrameRate, Timestamp};
 use crate::rules::Board;
@@ -89,24 +88,5 @@ impl<'a> Whole<'a> {
         let is_in_log = self.module.is_in_mission(log) && *now < log.silent_from;
         let has_bridge = self.module.is_known_to_bridge && self.bomb.signs.has_bridge();
         is_in_log || (has_bridge && self.facts.bridge_reports_runs)
-    }
-
-    /// Whether a person has typed, under another name, a bomb that is or was just now the game's.
-    pub fn repeats_games_bomb(self) -> bool {
-        let is_games = |bomb: &Bomb| bomb.is_from_game() || bomb.has_games_name();
-        if is_games(self.bomb) || self.bomb.serial.is_none() {
-            return false;
-        }
-        let turned_to_at = self.module.turn.unwrap_or_default().at;
-        self.facts.bombs.values().any(|other| {
-            if other.serial != self.bomb.serial || !is_games(other) {
-                return false;
-            }
-            let forgotten_at = match other.ended_at() {
-                Some(ended_at) => Some(ended_at + LONGEST_SILENCE),
-                None => other.dormant_from(&self.facts.log),
-            };
-            forgotten_at.is_none_or(|at| turned_to_at <= at)
-        })
     }
 }

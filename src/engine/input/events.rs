@@ -14,8 +14,7 @@ pub fn address(facts: &Facts, name: &ModuleName, mut event: Event) -> Option<(Sl
     let slot = names::reported(facts, name)?;
     let whole = Whole::at(facts, slot);
     // After a `clear`, the bridge must be told to describe the module again.
-    let is_undescribed = !whole.module.is_listed && whole.module.mission.is_none();
-    if is_undescribed && whole.module.finished_at().is_none() {
+    if !whole.module.is_listed && whole.module.finished_at().is_none() {
         return None;
     }
     if let Reporter::Person(client) = event.by {
@@ -91,7 +90,7 @@ fn count(facts: &mut Facts, slot: Slot, event: Event, outcome: Outcome, ends_run
     // A module that is cleared and sent again is still solved only once.
     let is_repeat =
         is_solve && !ends_run && facts.bomb(slot.bomb).outcomes.iter().any(is_its_solve);
-    if is_repeat || Whole::at(facts, slot).repeats_games_bomb() {
+    if is_repeat || facts.repeats_games_bomb(facts.bomb(slot.bomb), facts.module(slot)) {
         return;
     }
     let record = ModuleOutcome { module: module.clone(), outcome: outcome.clone() };

@@ -253,6 +253,15 @@ fn an_edit_of_a_typed_copy_leaves_the_bomb_with_the_games_name_active() {
 }
 
 #[test]
+fn a_late_log_does_not_bring_back_a_module_that_the_bridge_has_cleared() {
+    let mut rig = Rig::new();
+    rig.ask(introduced());
+    rig.ask(as_logged(json!({"type": "clear"})));
+    rig.log(&[mission_of(&first()), said(7, &[ENTER])].concat());
+    assert_eq!(rig.active_at(0), Value::Null);
+}
+
+#[test]
 fn hotkeys_count_beside_a_bridge_that_only_describes() {
     let mut rig = Rig::new();
     rig.ask(introduced());
