@@ -6,7 +6,7 @@ use super::finding::{Fault, Objection, Place};
 use super::moves::Moves;
 use super::run::{Flaw, LATE_REPORT, Run, Start};
 use crate::engine::{Event, Ignored};
-use crate::fanfare::{LOCKOUT, TimeSpan, Timestamp, earliest_retry};
+use crate::fanfare::{LOCKOUT, TimeSpan, Timestamp, earliest_check, earliest_retry};
 use crate::rules::ROUNDS;
 use crate::wire::{BombEnding, EventKind};
 
@@ -267,7 +267,11 @@ impl Course {
         match self.phase {
             Phase::Unknown => true,
             // A module's first report may come late, if no daemon was running.
-            Phase::Idle(since) => event.at < since || event.attempt.is_some(),
+            Phase::Idle(since) => {
+                let round = event.round.filter(|_| event.kind == EventKind::Checked);
+                let since_start = round.map(earliest_check).unwrap_or_default();
+                event.at < since + since_start || event.attempt.is_some()
+            }
             _ => false,
         }
     }

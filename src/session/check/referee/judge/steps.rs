@@ -156,7 +156,11 @@ impl Referee {
         place: Place,
         engine: &Engine,
     ) {
-        self.clients.entry(client).or_default().is_bridge |= first_report.is_some();
+        let sender = self.clients.entry(client).or_default();
+        sender.is_bridge |= first_report.is_some();
+        if first_report == Some(false) && sender.requests == 1 {
+            self.modules.values_mut().for_each(|module| module.bridge.take_description());
+        }
         if first_report == Some(true) {
             let objection = self.second_first_report(*key, name, place);
             self.add(*key, objection);
