@@ -338,6 +338,15 @@ impl Mission {
             self.happenings.retain(|it| it.0 <= self.now);
             let endings = [Happening::Exploded, Happening::Crashed, Happening::MissionEnded];
             ending = self.random.choice(endings).unwrap();
+            let count = |is_it: fn(&Happening) -> bool| {
+                self.happenings.iter().filter(|it| is_it(&it.1)).count()
+            };
+            let built = count(|it| matches!(it, Happening::BombBuilt(_)));
+            let is_won = built > 0 && count(|it| matches!(it, Happening::Defused(_))) == built;
+            // A bomb that is defused cannot explode.
+            if is_won && ending == Happening::Exploded {
+                ending = Happening::MissionEnded;
+            }
         }
         let mut strikes = self.happenings.iter().filter(|it| matches!(it.1, Happening::Struck(_)));
         if let Some(&(at, strike)) = strikes.nth(STRIKES_TO_EXPLODE - 1) {

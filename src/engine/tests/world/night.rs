@@ -101,8 +101,14 @@ impl Plan {
     }
 
     /// The referee rightly fails a bridge whose reports are late, whatever has held them up. It waits
-    /// only 15 s for the log.
-    fn is_refereed(&self, log_lag: u64) -> bool {
+    /// only 15 s for the log. It also fails what a restarted daemon refuses, as it does the end of a
+    /// bomb that a plain bridge has not described again, and it cannot see a crash behind posts.
+    fn is_refereed(&self, log_lag: u64, game: &Game) -> bool {
+        let has_crash = game.happenings.iter().any(|it| it.1 == Happening::Crashed);
+        let is_plain = self.has(Feature::Bridge) && self.bridge_kind() != Kind::Ours;
+        if is_plain && (self.has(Feature::Restarts) || (self.has(Feature::Posts) && has_crash)) {
+            return false;
+        }
         let is_log_in_time = log_lag < 15 * SECOND || !self.has(Feature::Log);
         is_log_in_time && !self.has(Feature::LateBridge) && !self.has(Feature::Freezes)
     }
@@ -154,6 +160,7 @@ impl Night {
             daemon.step(Input::Backlog { lines, age: TimeSpan::from_millis(24 * 60 * MINUTE) });
             console.leftover = MEASURED[0]["edgework"]["serial"].as_str();
         }
+        let is_refereed = plan.is_refereed(log_lag, &game);
         Self {
             truth: Truth::new(&game),
             game,
@@ -167,7 +174,7 @@ impl Night {
                 .then(|| Bridge::new(plan.bridge_kind(), bridge_lag, plan.bug)),
             console,
             is_frozen: false,
-            is_refereed: plan.is_refereed(log_lag),
+            is_refereed,
         }
     }
 
