@@ -185,6 +185,24 @@ fn what_a_real_game_can_do_passes() {
                 one(25_000, "resumed"),
             ],
         ),
+        (
+            "a solve that a gap took",
+            vec![run(1000, &WIN), leaves(20_000), by(2, ending(30_000, "defused")), tick.clone()],
+        ),
+        (
+            "a first report in mid-run",
+            vec![by(2, [first_report(7000), win(1000)[2..].to_vec()].concat())],
+        ),
+        (
+            "a console's edit in a gap",
+            vec![
+                log_of_run(1000, &WIN),
+                first_report(1),
+                leaves(500),
+                by(3, vec![sent(600, example())]),
+                by(2, dated(Story::defused().with_attempts().bridge[1..3].to_vec(), 7000)),
+            ],
+        ),
         ("a reconnect", vec![run(1000, &WIN[..2]), leaves(7500), by(2, resent.concat())]),
         (
             "checks that say nothing",

@@ -99,6 +99,7 @@ impl Course {
     }
 
     pub fn take_ending(&mut self, ending: BombEnding, place: Place, reports_runs: bool) {
+        self.take_return();
         if std::mem::replace(&mut self.has_ended, true) {
             return;
         }
@@ -125,7 +126,7 @@ impl Course {
     }
 
     /// A bridge that has come back need not report what it missed.
-    pub fn take_description(&mut self) {
+    pub fn take_return(&mut self) {
         if matches!(self.phase, Phase::Unknown) {
             self.owed = None;
         }

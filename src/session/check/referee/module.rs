@@ -25,7 +25,7 @@ pub enum Coverage {
 pub struct Module {
     pub name: ModuleName,
     pub coverage: Coverage,
-    /// When the bridge first spoke of the module after it was last away.
+    /// When the bridge's first event on the module came, after it was last away.
     pub back_at: Option<Timestamp>,
     /// The attempt of the bridge's latest report.
     pub attempt: u32,

@@ -159,7 +159,7 @@ impl Referee {
         let sender = self.clients.entry(client).or_default();
         sender.is_bridge |= first_report.is_some();
         if first_report == Some(false) && sender.requests == 1 {
-            self.modules.values_mut().for_each(|module| module.bridge.take_description());
+            self.modules.values_mut().for_each(|module| module.bridge.take_return());
         }
         if first_report == Some(true) {
             let objection = self.second_first_report(*key, name, place);
@@ -168,8 +168,7 @@ impl Referee {
         }
         let module = self.module(*key);
         module.describer.get_or_insert(client);
-        module.back_at.get_or_insert(place.at);
-        module.bridge.take_description();
+        module.bridge.take_return();
         if module.coverage == Coverage::None {
             let is_late =
                 first_report == Some(false) || (first_report.is_none() && module.has_witness);
