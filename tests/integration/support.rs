@@ -332,5 +332,5 @@ pub fn body(response: &str) -> &str {
 }
 
 pub fn parsed(response: &str) -> Value {
-    serde_json::from_str(body(response)).unwrap()
+    serde_json::from_str(body(response)).expect(response)
 }

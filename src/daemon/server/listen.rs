@@ -4,6 +4,7 @@ use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll};
+use std::time::Duration;
 
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::Notify;
@@ -59,13 +60,13 @@ impl Listeners {
             // On Linux our own socket is in the way, and the new one covers loopback too.
             if bind.is_unspecified() && attempt.as_ref().is_err_and(CannotListen::is_port_taken) {
                 sockets.loopback = None;
-                attempt = listen(bind, port);
+                attempt = listen_after_close(bind, port);
             }
             result = attempt.map(|(socket, _)| sockets.other = Some(socket));
         }
         let is_loopback_covered = bind.is_unspecified() && sockets.other.is_some();
         if sockets.loopback.is_none() && !is_loopback_covered {
-            sockets.loopback = Some(listen(LOOPBACK, port)?.0);
+            sockets.loopback = Some(listen_after_close(LOOPBACK, port)?.0);
         }
         result
     }
@@ -96,6 +97,20 @@ impl Listeners {
     fn sockets(&self) -> MutexGuard<'_, Sockets> {
         self.sockets.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// Under Wine, a socket that was just closed keeps its port for a moment.
+fn listen_after_close(
+    address: IpAddr,
+    port: u16,
+) -> Result<(TcpListener, SocketAddr), CannotListen> {
+    for _ in 0..20 {
+        match listen(address, port) {
+            Err(error) if error.is_port_taken() => std::thread::sleep(Duration::from_millis(10)),
+            result => return result,
+        }
+    }
+    listen(address, port)
 }
 
 fn listen(address: IpAddr, port: u16) -> Result<(TcpListener, SocketAddr), CannotListen> {
