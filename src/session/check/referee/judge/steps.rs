@@ -165,6 +165,7 @@ impl Referee {
             let objection = self.second_first_report(*key, name, place);
             self.add(*key, objection);
             self.module(*key).bridge = Course::from_beginning(place.at);
+            self.ask_later(*key, Question::Name);
         }
         let module = self.module(*key);
         module.describer.get_or_insert(client);
