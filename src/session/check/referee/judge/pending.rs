@@ -9,8 +9,7 @@ use crate::session::check::referee::module::Coverage;
 impl Referee {
     /// The log's lines of this time may be lost, or be read long after they were written.
     pub(super) fn take_break_in_log(&mut self) {
-        self.pending
-            .retain(|(.., question)| matches!(question, Question::Description | Question::Name));
+        self.pending.retain(|(.., question)| question.is_about_description());
     }
 
     pub(super) fn ask_later(&mut self, key: ModuleKey, question: Question) {
@@ -60,7 +59,7 @@ impl Referee {
             }
             Question::Name | Question::Ending => None,
         };
-        if !matches!(question, Question::Description | Question::Name) {
+        if !question.is_about_description() {
             self.add_disagreement(key, objection);
         } else if objection.is_some()
             && !std::mem::replace(&mut self.module(key).is_misdescribed, true)

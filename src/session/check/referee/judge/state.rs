@@ -58,6 +58,13 @@ pub enum Question {
     PersonsOutcome(Timestamp),
 }
 
+impl Question {
+    /// The others are about events, which a witness may still be about to tell.
+    pub const fn is_about_description(self) -> bool {
+        matches!(self, Self::Description | Self::Name)
+    }
+}
+
 /// For saying what could not be judged.
 #[derive(Default)]
 pub struct Counts {

@@ -15,6 +15,7 @@ use crate::wire::{self, ClientId, EventKind, LogState, Request, Response};
 
 /// The WebSocket close codes for an invalid, binary, non-UTF-8 or oversized frame.
 const BAD_FRAME_CODES: [u16; 4] = [1002, 1003, 1007, 1009];
+
 impl Referee {
     pub fn take_moment(&mut self, moment: &Moment<'_>) {
         let line = moment.recorded.map_or(0, |recorded| recorded.source.line);
@@ -66,7 +67,7 @@ impl Referee {
             let found = self.findings.len();
             self.ask(key, question, engine);
             // The other witness might yet have told of the event, had the recording gone on.
-            if !matches!(question, Question::Description | Question::Name) {
+            if !question.is_about_description() {
                 self.counts.stops_too_soon |= self.findings.len() > found;
                 self.findings.truncate(found);
             }
@@ -218,7 +219,7 @@ impl Referee {
         let module = self.module(key);
         module.has_witness = true;
         module.back_at.get_or_insert(place.at);
-        let revival = ignored(event, Ignored::BombOver).filter(|_| is_on_ended_bomb);
+        let revival = if is_on_ended_bomb { ignored(event, Ignored::BombOver) } else { None };
         let revival = revival.map(|(fault, text)| Objection { place, fault, text });
         let objection = module.bridge.take(report, reports_runs, moves).or(revival);
         // The log does not show what another mod does to a module.
